@@ -7,7 +7,7 @@ import axelrod_ewa as ewa
 from axelrod_ewa.games import as_payoffs
 from axelrod_ewa.lab import SIMULATED_PLAYS
 from axelrod_ewa.lab.strategies import LAB_STRATEGIES
-from axelrod_ewa.play.tables import pack
+from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.files import save_table
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from timing import best_seconds, report
 
 import axelrod_ewa as ewa
-from axelrod_ewa.play.tables import pack
+from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.importing import quick_axelrod_import
 from axelrod_ewa.training.sink_study import THESIS_OPPONENTS
 from axelrod_ewa.training.thesis.evolution import POPULATION

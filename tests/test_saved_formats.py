@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from axelrod_ewa import LearningRule, expected_payoffs, simulate
-from axelrod_ewa.learning import simulator
 from axelrod_ewa.runs.files import load_arrays, load_json, load_table
+from axelrod_ewa.simulation import simulator
 from tests.training.jobs import YARDSTICKS, field_of, run, task_of
 
 

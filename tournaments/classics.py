@@ -10,8 +10,8 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     from axelrod_ewa import Tournament
 
-from axelrod_ewa.bridge.lineup import our_players
 from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.plots.style import save_figure
 

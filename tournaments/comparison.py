@@ -14,8 +14,8 @@ with quick_axelrod_import():
     from axelrod_ewa import ReinforcementFSM, Tournament
 
 from axelrod_ewa.bridge.built_ins import built_in
-from axelrod_ewa.bridge.lineup import our_players
 from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.games import PAPER_GAMES
 
 NOISES = (0, 0.05)

@@ -24,7 +24,7 @@ RECIPES = {
 
 def main(names: list[str]) -> None:
     from axelrod_ewa import checks
-    from axelrod_ewa.bridge.trained import SHIPPED_FOLDER
+    from axelrod_ewa.bridge.players.trained import SHIPPED_FOLDER
     from axelrod_ewa.bridge.training_job import TrainingJob
 
     for name in [checks.option("machine", name, RECIPES) for name in names] or RECIPES:

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from axelrod_ewa import Machine
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.importing import quick_axelrod_import
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.annealing import Evolution

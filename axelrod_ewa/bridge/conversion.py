@@ -7,15 +7,15 @@ from typing import Any
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.compilation.cache import remembered
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.exploration import explore
 from axelrod_ewa.bridge.compilation.families import fixed_sequence, stored_machine
 from axelrod_ewa.bridge.compilation.identity import is_library_class
-from axelrod_ewa.bridge.match_settings import MatchSettings, checked_player, is_stochastic
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import Table, as_table
+from axelrod_ewa.machines.tables import Table, as_table
 
 
 def table_from_player(
@@ -26,7 +26,7 @@ def table_from_player(
     prob_end: float | None = None,
 ) -> Table:
     """The table that plays as ``player`` does in such a match, or else ``NotCompilable``."""
-    settings = MatchSettings(game, turns, prob_end, noise)
+    settings = AxelrodSettings(game, turns, prob_end, noise)
     return compile_player(checked_player(player), settings, noisy=noise > 0).table
 
 
@@ -35,7 +35,7 @@ def machine_from_player(player: axl.Player, **match: Any) -> Machine:
 
     ``match`` holds what ``axl.Match`` takes: game, turns, prob_end, noise and match_attributes.
     """
-    settings = MatchSettings(**match)
+    settings = AxelrodSettings(**match)
     try:
         if machine := stored_machine(_ready(checked_player(player), settings)):
             return machine
@@ -52,7 +52,7 @@ def machine_from_player(player: axl.Player, **match: Any) -> Machine:
     return Machine.moore(moves.tolist(), table.successor.tolist(), name=name)
 
 
-def compile_player(player: axl.Player, settings: MatchSettings, noisy: bool) -> Compiled:
+def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled:
     """Compile what a tournament would play: a clone of ``player``, reset for this match."""
     from_library = is_library_class(type(player))
     if not from_library and vars(type(player)).get("compilable") is not True:
@@ -78,7 +78,7 @@ def compile_player(player: axl.Player, settings: MatchSettings, noisy: bool) -> 
     return remembered(ready, settings.longest, noisy, compile_anew)
 
 
-def _ready(player: axl.Player, settings: MatchSettings) -> axl.Player:
+def _ready(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
     try:
         return settings.make_ready(player.clone())
     except Exception as error:

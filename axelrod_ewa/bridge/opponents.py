@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.conversion import NotCompilable, table_from_player
-from axelrod_ewa.bridge.machine_player import ACTIONS, MachinePlayer
-from axelrod_ewa.bridge.match_settings import MatchSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.playable import describe_failures, failure, playable_built_ins
+from axelrod_ewa.bridge.players.machine_player import ACTIONS, MachinePlayer
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.field import Live, Opponent
 from axelrod_ewa.training.stand_ins import Records
@@ -85,14 +85,14 @@ def _strategy(player: axl.Player, task: Task) -> Table | Live:
         return _LivePlayer(player, _match_settings(task))
 
 
-def _match_settings(task: Task) -> MatchSettings:
-    return MatchSettings(task.payoffs, task.turns, noise=task.noise)
+def _match_settings(task: Task) -> AxelrodSettings:
+    return AxelrodSettings(task.payoffs, task.turns, noise=task.noise)
 
 
 class _LivePlayer:
     """Plays as ``axl.Match`` does, but keeps the moves that were meant as well as those made."""
 
-    def __init__(self, player: axl.Player, settings: MatchSettings) -> None:
+    def __init__(self, player: axl.Player, settings: AxelrodSettings) -> None:
         self.player, self.settings = player.clone(), settings
         self.is_random = is_stochastic(player)
         self.is_slow = bool(axl.Classifiers["long_run_time"](player)) or (

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.built_ins import built_ins
-from axelrod_ewa.bridge.match_settings import MatchSettings
 from axelrod_ewa.games import GameLike, game_title
 
 _TRIAL_TURNS = 5
@@ -19,7 +19,7 @@ def playable_built_ins(
 
     One that was asked for by its own name is not left out: it is an error.
     """
-    settings, names = MatchSettings(game, turns), list(names)
+    settings, names = AxelrodSettings(game, turns), list(names)
     players = built_ins(names)
     errors = {player.name: error for player in players if (error := failure(player, settings))}
     singles = [named[0].name for name in names if errors and len(named := built_ins([name])) == 1]
@@ -29,7 +29,7 @@ def playable_built_ins(
     return [player for player in players if player.name not in errors], note
 
 
-def failure(player: axl.Player, settings: MatchSettings) -> str | None:
+def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
     """The error of a built-in in a short trial.
 
     Users' classes, and Darwin, are not tried: a trial could change what they do afterwards.

@@ -14,7 +14,7 @@ from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Run
 from axelrod_ewa.games import OUTCOMES, SEATS, game_title
 
 if TYPE_CHECKING:
-    from axelrod_ewa.learning.simulation import Simulation
+    from axelrod_ewa.simulation.result import Simulation
 
 
 @Parameter(name="*", group="Learning rule")
@@ -94,11 +94,11 @@ def simulate(
     trace
         Keep each pair's moves for only this many final turns.
     """
-    from axelrod_ewa.learning.setting import Setting
+    from axelrod_ewa.simulation.design import Design
 
     learning = rule.build()
-    setting = Setting.checked(game, learning, None, turns, noise, seed, trace)
-    summary = {**setting.summary(), "pairs": pairs}
+    design = Design.checked(game, learning, None, turns, noise, seed, trace)
+    summary = {**design.summary(), "pairs": pairs}
     folder = output.out and output.folder("simulate", summary)
     with running.options(folder) as options:
         run = ewa.simulate(
@@ -111,7 +111,7 @@ def simulate(
 
 
 def _results(run: Simulation) -> dict[str, Any]:
-    from axelrod_ewa.learning.simulation import FINAL_TURNS
+    from axelrod_ewa.simulation.result import FINAL_TURNS
 
     last = min(FINAL_TURNS, run.turns)
     likeliest = {}

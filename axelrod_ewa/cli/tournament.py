@@ -60,9 +60,9 @@ def tournament(
 
     import numpy as np
 
-    from axelrod_ewa.bridge.lineup import our_players
     from axelrod_ewa.bridge.playable import playable_built_ins
-    from axelrod_ewa.bridge.tournament import Tournament
+    from axelrod_ewa.bridge.players.lineup import our_players
+    from axelrod_ewa.bridge.tournament.tournament import Tournament
     from axelrod_ewa.runs.chunks import part_of, worker_count
 
     settings: dict[str, Any] = {"turns": turns, "prob_end": prob_end, "noise": noise}

@@ -16,11 +16,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.ewa.choice import Odds, weigh
+from axelrod_ewa.agents.ewa.lessons import Lessons
+from axelrod_ewa.agents.ewa.model import Model
+from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.lab.histories import Floats
-from axelrod_ewa.learning.choice import Odds, weigh
-from axelrod_ewa.learning.lessons import Lessons
-from axelrod_ewa.learning.model import Model
-from axelrod_ewa.learning.update import Learners, forget, update
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import uniform
 

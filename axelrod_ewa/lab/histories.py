@@ -14,7 +14,7 @@ from axelrod_ewa.lab.matching import starts, subject_key
 from axelrod_ewa.lab.reading import MOVE_COLUMNS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MOVES
-from axelrod_ewa.play.tables import pack
+from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.kernels import kernel
 
 Floats = NDArray[np.float64]

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.choice import new_odds
+from axelrod_ewa.agents.ewa.lessons import Lessons, draw_lesson, new_lessons
+from axelrod_ewa.agents.ewa.model import Model, build_model
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.filtering import Clusters, new_lanes, run_filter
 from axelrod_ewa.lab.histories import Floats, Histories, bounds
-from axelrod_ewa.learning.choice import new_odds
-from axelrod_ewa.learning.lessons import Lessons, draw_lesson, new_lessons
-from axelrod_ewa.learning.model import Model, build_model
-from axelrod_ewa.learning.rule import LearningRule
-from axelrod_ewa.learning.update import new_learners
 from axelrod_ewa.runs.kernels import lean_kernel
 
 _NO_STREAMS = np.zeros(0, np.uint64)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.ewa.rule import LearningRule, checked_rule
 from axelrod_ewa.games import OUTCOMES, SEATS, GameLike, Payoffs, as_payoffs
 from axelrod_ewa.lab.cells import trimmed
 from axelrod_ewa.lab.histories import Histories, as_histories
-from axelrod_ewa.learning.rule import LearningRule, checked_rule
 
 Rules: TypeAlias = LearningRule | Mapping[str, LearningRule] | Sequence[LearningRule] | None
 Games: TypeAlias = "GameLike | Mapping[Any, GameLike] | None"

@@ -10,9 +10,10 @@ import numpy as np
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import listed
-from axelrod_ewa.play.chain import chain_of, match_length, walk
+from axelrod_ewa.machines.tables import Strategy, as_table, machine_table
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.chain import chain_of, walk
 from axelrod_ewa.play.elimination import expected_totals
-from axelrod_ewa.play.tables import Strategy, as_table, machine_table
 
 
 class Absorption(NamedTuple):
@@ -37,9 +38,10 @@ def absorption(
         raise TypeError(f"machine must be a Machine, not {reprlib.repr(machine)}")
     chosen = machine.sinks() if states is None else listed("states", states)
     chosen = [checks.count("each of states", each, 0, machine.n_states - 1) for each in chosen]
-    limit, ending = match_length(turns, prob_end)
+    settings = MatchSettings.of(turns=turns, prob_end=prob_end, noise=noise)
+    limit, ending = settings.limit, settings.ending
     table, state_of_row = machine_table(machine)
-    chance, successor, row = chain_of(table, as_table(opponent), noise)
+    chance, successor, row = chain_of(table, as_table(opponent), settings.noise)
     inside = np.isin(state_of_row[row], chosen)
     if limit == math.inf:
         stopping = np.where(inside, 1.0, ending)

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import MIRRORED, GameLike, Seat, as_payoffs
+from axelrod_ewa.games import MIRRORED, GameLike, Seat
 from axelrod_ewa.machines.graphs import closed_groups
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MAX_STATES
-from axelrod_ewa.play.chain import in_slices, match_length, outcome_chances
+from axelrod_ewa.machines.tables import Strategy, as_table
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.chain import in_slices, outcome_chances
 from axelrod_ewa.play.elimination import ALMOST_NEVER, Floats, expected_totals
-from axelrod_ewa.play.tables import Strategy, as_table
 from axelrod_ewa.runs.kernels import kernel
 
 # Moves closer in value than this share of the largest payoff tie, and C is played.
@@ -75,10 +76,9 @@ def best_response(
 
     ``seat`` is the responder's, and is needed only in an asymmetric game.
     """
-    payoffs = as_payoffs(game)
-    earnings = payoffs.by_outcome(payoffs.seat_index(seat))
-    limit, ending = match_length(turns, prob_end)
-    noise = checks.probability("noise", noise)
+    settings = MatchSettings.of(game, turns, prob_end, noise)
+    earnings = settings.payoffs.by_outcome(settings.payoffs.seat_index(seat))
+    limit, ending, noise = settings.limit, settings.ending, settings.noise
     table = as_table(opponent)
     chances = outcome_chances.py_func(np.array([1.0, 0.0]), table.cooperation[:, None], noise)
     chance = np.stack(chances, axis=2)

@@ -1,15 +1,13 @@
 """The Markov chain of two strategies playing each other, over the pairs of states they reach."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa import checks
 from axelrod_ewa.games import MIRRORED
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.kernels import kernel
 
@@ -25,14 +23,7 @@ class Chain(NamedTuple):
     first_state: NDArray[np.int32]  # [pair]
 
 
-def match_length(turns: float | None, prob_end: float | None) -> tuple[float, float]:
-    """The checked limit on turns, infinite if there is none, and the chance of ending each turn."""
-    limit = math.inf if turns is None or turns == math.inf else checks.count("turns", turns)
-    return limit, 0.0 if prob_end is None else checks.probability("prob_end", prob_end)
-
-
 def chain_of(first: Table, second: Table, noise: float) -> Chain:
-    noise = checks.probability("noise", noise)
     chain = Chain(*joint_chain(*first, 0, *second, 0, noise))
     if not len(chain.chance):
         raise ValueError(

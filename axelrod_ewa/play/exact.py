@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.games import GameLike, as_payoffs
-from axelrod_ewa.play.chain import Chain, chain_of, match_length, walk
+from axelrod_ewa.games import GameLike
+from axelrod_ewa.machines.tables import Strategy, Table, as_table
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.chain import Chain, chain_of, walk
 from axelrod_ewa.play.elimination import dense_moves, expected_totals, sparse_moves
-from axelrod_ewa.play.tables import Strategy, as_table
 
 
 def expected_payoffs(
@@ -25,22 +26,15 @@ def expected_payoffs(
     first has the row. The match lasts ``turns``, or ends after each turn with chance
     ``prob_end``, or does whichever comes first. With neither, this is the long-run mean.
     """
-    payoffs = as_payoffs(game)
-    shares = outcome_shares(first, second, turns, prob_end, noise)
+    settings = MatchSettings.of(game, turns, prob_end, noise)
+    shares, payoffs = outcome_shares(as_table(first), as_table(second), settings), settings.payoffs
     return float(shares @ np.ravel(payoffs.row)), float(shares @ np.ravel(payoffs.column))
 
 
-def outcome_shares(
-    first: Strategy,
-    second: Strategy,
-    turns: float | None = None,
-    prob_end: float | None = None,
-    noise: float = 0.0,
-) -> NDArray[np.float64]:
+def outcome_shares(first: Table, second: Table, settings: MatchSettings) -> NDArray[np.float64]:
     """The shares of turns that end CC, CD, DC and DD, the first player's move first."""
-    limit, ending = match_length(turns, prob_end)
-    chain = chain_of(as_table(first), as_table(second), noise)
-    counts = _outcome_counts(chain, limit, ending)
+    chain = chain_of(first, second, settings.noise)
+    counts = _outcome_counts(chain, settings.limit, settings.ending)
     return counts / counts.sum()
 
 

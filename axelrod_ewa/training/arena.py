@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import MIRRORED
-from axelrod_ewa.play.tables import Table, pack
+from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import below, random_bits, uniform
 from axelrod_ewa.training.genomes import Genome

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams

@@ -12,15 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import GameLike, Seat, as_payoffs
+from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.tables import Table, as_table, pack
+from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.exact import outcome_shares
-from axelrod_ewa.play.tables import Table, as_table, pack
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import resolve_seed, streams
 from axelrod_ewa.training.thesis.evolution import evolve
-from axelrod_ewa.training.thesis.one_game import MAX_STATES, Match, Pool, play_one_game
+from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcement
 
 if TYPE_CHECKING:
@@ -68,10 +69,13 @@ def sink_study(
         games = checks.count("games", THESIS_GAMES if games is None else games)
     elif games is not None:
         raise ValueError("games is for reinforcement; evolution plays one game with each machine")
-    payoffs, noise, seed = as_payoffs(game), checks.probability("noise", noise), resolve_seed(seed)
+    match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed)
+    payoffs, noise = match.payoffs, match.noise
     own_seat = payoffs.seat_index(seat)
     chunks = [
-        _Chunk(Match(table, payoffs.by_outcome(own_seat), turns, noise), states, games, seed, part)
+        _Chunk(
+            GameArrays(table, payoffs.by_outcome(own_seat), turns, noise), states, games, seed, part
+        )
         for table in tables.values()
         for part in split(runs, _runs_in_a_chunk(games, states, turns))
     ]
@@ -130,7 +134,7 @@ def _runs_in_a_chunk(games: int | None, states: int, turns: int) -> int:
 
 @dataclass(frozen=True)
 class _Chunk:
-    match: Match
+    match: GameArrays
     states: int
     games: int | None  # None for evolution
     seed: int
@@ -166,12 +170,14 @@ def _reinforced(chunk: _Chunk, run_streams: NDArray[np.uint64]) -> Iterator[dict
         yield {**_measures(pool, 0, chunk.match), "weight_c": on_c, "weight_d": on_d}
 
 
-def _measures(pool: Pool, slot: int, match: Match) -> dict[str, float]:
+def _measures(pool: Pool, slot: int, match: GameArrays) -> dict[str, float]:
     machine = pool.machine(slot)
     reachable = machine.reachable_sinks()
     # Much quicker than as_table, which must allow for Mealy machines and other starts.
     table = Table(1.0 - np.array(machine.outputs), np.array(machine.targets, np.int32))
-    shares = outcome_shares(table, match.opponent, match.turns, noise=match.noise)
+    shares = outcome_shares(
+        table, match.opponent, MatchSettings.of(turns=match.turns, noise=match.noise)
+    )
     return {
         "sinks": len(machine.sinks()),
         "reachable_sinks": len(reachable),

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.training.features import Feature, features
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Payoffs, Seat, as_payoffs
+from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
+from axelrod_ewa.match_settings import MatchSettings
 
 # How much the machine's own payoff and its opponent's count.
 OBJECTIVES = {"score": (1, 0), "difference": (1, -1), "joint": (1, 1)}
@@ -16,12 +17,10 @@ MAX_TURNS = 10_000
 
 
 @dataclass(frozen=True)
-class Task:
-    payoffs: Payoffs
+class Task(MatchSettings):
+    turns: int
     seat: int
     objective: str
-    turns: int
-    noise: float
     states: int
     reads_own_move: bool
 
@@ -36,18 +35,16 @@ class Task:
         states: int,
         reads_own_move: bool | None,
     ) -> "Task":
-        payoffs, noise = as_payoffs(game), checks.probability("noise", noise)
+        match = MatchSettings.of(game, checks.count("turns", turns, 1, MAX_TURNS), None, noise)
         if reads_own_move not in (None, True, False):
             raise TypeError(f"reads_own_move must be True, False or None, not {reads_own_move!r}")
         return cls(
-            payoffs,
-            payoffs.seat_index(seat),
-            checks.option("objective", objective, OBJECTIVES),
-            checks.count("turns", turns, 1, MAX_TURNS),
-            noise,
-            checks.count("states", states, 1, MAX_STATES),
+            **vars(match),
+            seat=match.payoffs.seat_index(seat),
+            objective=checks.option("objective", objective, OBJECTIVES),
+            states=checks.count("states", states, 1, MAX_STATES),
             # Without noise, a machine's state can already tell it what it played.
-            noise > 0 if reads_own_move is None else bool(reads_own_move),
+            reads_own_move=match.noise > 0 if reads_own_move is None else bool(reads_own_move),
         )
 
     @property

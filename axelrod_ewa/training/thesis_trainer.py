@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import pack
+from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.field import Field, Purpose, shares_of

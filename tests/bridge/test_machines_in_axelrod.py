@@ -16,7 +16,7 @@ from axelrod_ewa import (
     axelrod_game,
     expected_payoffs,
 )
-from axelrod_ewa.bridge.machine_player import fsm_arguments
+from axelrod_ewa.bridge.players.machine_player import fsm_arguments
 from axelrod_ewa.cli.main import main
 from tests.generators import machines, moves, random_machine
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from axelrod_ewa.bridge.matches import mersenne
+from axelrod_ewa.bridge.tournament.matches import mersenne
 
 
 @pytest.mark.parametrize("seed", [0, 5489, 2**32 - 2])

@@ -8,8 +8,8 @@ from axelrod import strategy_transformers as transformers
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge.built_ins import built_ins
-from axelrod_ewa.bridge.matches import compiled_pairs, jobs
 from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.tournament.matches import compiled_pairs, jobs
 from tests.oracles.axelrod_tournament import differences, play_both
 
 C, D = axl.Action.C, axl.Action.D

@@ -4,7 +4,7 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge.built_ins import built_ins
-from axelrod_ewa.bridge.lineup import our_players
+from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import PAPER_GAMES
 from axelrod_ewa.runs.files import load_table

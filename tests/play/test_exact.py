@@ -6,14 +6,20 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from axelrod_ewa import Machine, Payoffs, expected_payoffs
+from axelrod_ewa.machines.tables import as_table
+from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play import chain
 from axelrod_ewa.play.elimination import expected_totals
 from axelrod_ewa.play.exact import outcome_shares
-from axelrod_ewa.play.tables import as_table
 from tests.generators import games, machines, random_machine
 from tests.oracles import exact as oracle
 
 noises = st.sampled_from([0, 0.125, 1])
+
+
+def shares_of(first, second, turns=None, prob_end=None, noise=0):
+    settings = MatchSettings.of("axelrod", turns, prob_end, noise)
+    return outcome_shares(as_table(first), as_table(second), settings)
 
 
 def test_tit_for_tat_against_itself_with_noise():
@@ -35,9 +41,9 @@ def test_prob_end_discounts(prob_end):
 
 @given(machines(), machines(), noises)
 def test_the_long_run_is_the_limit_of_long_matches(first, second, noise):
-    long_match = outcome_shares(first, second, 10**9, noise=noise)
-    assert outcome_shares(first, second, noise=noise) == approx(long_match, abs=1e-4)
-    assert outcome_shares(first, second, math.inf, 0, noise) == approx(long_match, abs=1e-4)
+    long_match = shares_of(first, second, 10**9, noise=noise)
+    assert shares_of(first, second, noise=noise) == approx(long_match, abs=1e-4)
+    assert shares_of(first, second, math.inf, 0, noise) == approx(long_match, abs=1e-4)
 
 
 def test_the_long_run_of_a_periodic_chain():
@@ -46,7 +52,7 @@ def test_the_long_run_of_a_periodic_chain():
 
 def test_the_long_run_of_a_chain_with_two_ends():
     copies_first_move = Machine.moore("CCD", [[1, 2], [1, 1], [2, 2]])
-    shares = outcome_shares(copies_first_move, 0.25)
+    shares = shares_of(copies_first_move, 0.25)
     assert shares == approx([9 / 16, 3 / 16, 3 / 16, 1 / 16])
 
 
@@ -54,14 +60,14 @@ def test_the_long_run_of_a_chain_with_two_ends():
 def test_the_rarest_noise_still_decides_the_long_run(noise):
     assert expected_payoffs("tit-for-tat", "tit-for-tat", noise=noise)[0] == approx(2.25, 1e-12)
     two_strikes = Machine.moore("CCD", [[0, 1], [0, 2], [2, 2]])
-    assert outcome_shares(two_strikes, "All-C", noise=noise)[2] == approx((1 - noise) ** 2, 1e-12)
+    assert shares_of(two_strikes, "All-C", noise=noise)[2] == approx((1 - noise) ** 2, 1e-12)
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_large_chains_agree_between_methods(noise):
     pair = random_machine(60, 1), random_machine(40, 2)
-    stepped = outcome_shares(*pair, turns=3_800, prob_end=0.01, noise=noise)
-    assert outcome_shares(*pair, prob_end=0.01, noise=noise) == approx(stepped, abs=1e-13)
+    stepped = shares_of(*pair, turns=3_800, prob_end=0.01, noise=noise)
+    assert shares_of(*pair, prob_end=0.01, noise=noise) == approx(stepped, abs=1e-13)
 
 
 def test_a_cycle_of_thousands_of_states():
@@ -97,4 +103,4 @@ def test_tangled_chains_agree_with_elimination(prob_end):
     chance, successor, _ = chain.chain_of(*pair, noise=0.3)
     assert len(chance) > 5_000
     counts = expected_totals(chance, successor, prob_end, chance)[0]
-    assert outcome_shares(*pair, None, prob_end, 0.3) == approx(counts / counts.sum(), abs=1e-12)
+    assert shares_of(*pair, None, prob_end, 0.3) == approx(counts / counts.sum(), abs=1e-12)

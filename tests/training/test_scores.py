@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import expected_payoffs
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.scores import measure
 from tests.training.jobs import YARDSTICKS, task_of

@@ -13,7 +13,7 @@ import platformdirs
 
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.identity import digest, match_digest
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.files import load_arrays, save_arrays
 
 FOLDER_VARIABLE = "AXELROD_EWA_CACHE"

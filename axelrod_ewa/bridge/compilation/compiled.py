@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 
 
 class NotCompilable(ValueError):

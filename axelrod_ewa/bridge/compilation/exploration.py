@@ -7,14 +7,14 @@ from collections.abc import Collection
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.identity import class_state
 from axelrod_ewa.bridge.compilation.probe import Probe, own_attributes
 from axelrod_ewa.bridge.compilation.views import Interruption, Summary
-from axelrod_ewa.bridge.machine_player import ACTIONS
-from axelrod_ewa.bridge.match_settings import MatchSettings, is_stochastic
+from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.machines.minimisation import minimal_form
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 
 MAX_STATES = 100_000
 _MAX_MEMORY_BYTES = 2**28
@@ -22,7 +22,7 @@ _MAX_MEMORY_BYTES = 2**28
 State = tuple[bytes, Summary, Summary]
 
 
-def explore(player: axl.Player, settings: MatchSettings, noisy: bool) -> Compiled:
+def explore(player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled:
     """The exact table of a player. Unless ``noisy``, it holds only if moves are as intended."""
     probe, shared_state = None, class_state(type(player))
     try:
@@ -39,7 +39,7 @@ def explore(player: axl.Player, settings: MatchSettings, noisy: bool) -> Compile
     return compiled
 
 
-def _tabulate(probe: Probe, player: axl.Player, settings: MatchSettings, noisy: bool) -> Compiled:
+def _tabulate(probe: Probe, player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled:
     while True:
         try:
             states, chances, successors, complete = _search(probe, settings.longest, noisy)
@@ -96,7 +96,7 @@ def _search(
 
 
 def _check_reset(
-    player: axl.Player, settings: MatchSettings, first: bytes, memories: Collection[bytes]
+    player: axl.Player, settings: AxelrodSettings, first: bytes, memories: Collection[bytes]
 ) -> None:
     """Axelrod plays every repetition with one clone, so ``reset`` must undo all that play does."""
     fresh = {name: pickle.dumps(value) for name, value in pickle.loads(first).items()}
@@ -112,7 +112,7 @@ def _check_reset(
         raise NotCompilable(f"it keeps {min(kept)!r} from one match to the next")
 
 
-def _check_replay(player: axl.Player, settings: MatchSettings, table: Table, noisy: bool) -> None:
+def _check_replay(player: axl.Player, settings: AxelrodSettings, table: Table, noisy: bool) -> None:
     """A net for state that exploration cannot see: the live player must follow its table."""
     clone, random = player.clone(), np.random.default_rng(0)
     tosses = axl.RandomGenerator()

@@ -6,9 +6,9 @@ from axelrod.strategies.finite_state_machines import FSMPlayer, SimpleFSM
 
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.exploration import MAX_STATES
-from axelrod_ewa.bridge.machine_player import ACTIONS, MachinePlayer
+from axelrod_ewa.bridge.players.machine_player import ACTIONS, MachinePlayer
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 
 
 def runs_strategy_of(player: axl.Player, family: type[axl.Player]) -> bool:

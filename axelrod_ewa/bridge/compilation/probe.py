@@ -6,6 +6,7 @@ from typing import Any
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.views import (
     Coin,
@@ -16,8 +17,7 @@ from axelrod_ewa.bridge.compilation.views import (
     Summary,
     bounded_len,
 )
-from axelrod_ewa.bridge.machine_player import ACTIONS
-from axelrod_ewa.bridge.match_settings import is_stochastic
+from axelrod_ewa.bridge.players.machine_player import ACTIONS
 
 _BOOKKEEPING = {"_history", "_random", "_seed", "classifier", "init_kwargs", "match_attributes"}
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.machine_player import ACTIONS
+from axelrod_ewa.bridge.players.machine_player import ACTIONS
 
 MAX_REMEMBERED_MOVES = 12
 # A count whose limit keeps rising is being compared with a moving number, so it is kept whole.

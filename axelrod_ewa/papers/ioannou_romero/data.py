@@ -15,7 +15,6 @@ from axelrod_ewa import checks
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
 from axelrod_ewa.lab.comparison import final_payoffs
 from axelrod_ewa.lab.reading import read_plays
-from axelrod_ewa.learning.simulation import Simulation
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
 from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, Settings, runs
@@ -23,6 +22,7 @@ from axelrod_ewa.papers.report import load_data, save_data
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.simulation.result import Simulation
 
 Data: TypeAlias = Mapping[str, pd.DataFrame]
 People: TypeAlias = Mapping[str, NDArray[np.float64]]

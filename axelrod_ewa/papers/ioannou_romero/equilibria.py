@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES, Payoffs
+from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
 from axelrod_ewa.machines.named import PAPER_MACHINES
-from axelrod_ewa.play.deterministic import mean_payoffs, move_tables
 
 # Two machines have four pairs of states, so these turns show their whole cycle.
 OPENING_TURNS = 6

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES, PAPER_GAMES, as_payoffs, game_title
-from axelrod_ewa.learning.simulation import FINAL_TURNS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.papers.ioannou_romero.data import Data, select, settings_of
@@ -18,6 +17,7 @@ from axelrod_ewa.plots import simulation as draw
 from axelrod_ewa.plots.best_responses import best_responses
 from axelrod_ewa.plots.style import panels, styled
 from axelrod_ewa.plots.sweep import sweep
+from axelrod_ewa.simulation.result import FINAL_TURNS
 
 _SEATS = ["row_payoff", "column_payoff"]
 _PAIRS = (len(PAPER_MACHINES),) * 2

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES
-from axelrod_ewa.learning.simulation import FINAL_TURNS, Simulation
 from axelrod_ewa.machines.named import PAPER_MACHINES
 from axelrod_ewa.papers.claims import Estimate
 from axelrod_ewa.papers.ioannou_romero.equilibria import nash_pairs
 from axelrod_ewa.papers.ioannou_romero.plan import READINGS, SETTLING_TURN
+from axelrod_ewa.simulation.result import FINAL_TURNS, Simulation
 
 NEAR = 0.25
 COOPERATORS = (1, 5, 7, 10, 12)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import PAPER_GAMES, Payoffs, as_payoffs
-from axelrod_ewa.learning.populations import simulate_populations
-from axelrod_ewa.learning.rule import LearningRule
-from axelrod_ewa.learning.simulation import FINAL_TURNS, Simulation
-from axelrod_ewa.learning.simulator import simulate
 from axelrod_ewa.machines.enumeration import all_machines
 from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.simulation.populations import simulate_populations
+from axelrod_ewa.simulation.result import FINAL_TURNS, Simulation
+from axelrod_ewa.simulation.simulator import simulate
 
 READINGS = ("cluster", "long-run")
 LARGER_SETS = {"228 machines": (4, 4), "1054 machines": (3, 6)}  # Most states and transitions.

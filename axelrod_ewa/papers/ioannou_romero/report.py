@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from axelrod_ewa.games import PAPER_GAMES, game_title
-from axelrod_ewa.learning.simulation import FINAL_TURNS
 from axelrod_ewa.papers.claims import Claim
 from axelrod_ewa.papers.ioannou_romero import figures, plan
 from axelrod_ewa.papers.ioannou_romero.claims import all_claims, estimate
@@ -15,6 +14,7 @@ from axelrod_ewa.papers.ioannou_romero.data import TABLES, Data, settings_of
 from axelrod_ewa.papers.ioannou_romero.measures import NEAR
 from axelrod_ewa.papers.report import Section, load_data, write_report
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.simulation.result import FINAL_TURNS
 
 _MODELS = {"actions": "Actions", "machines": "26 machines"}
 

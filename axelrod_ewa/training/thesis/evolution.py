@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import below, random_bits
-from axelrod_ewa.training.thesis.one_game import Match, Pool, play_one_game
+from axelrod_ewa.training.thesis.one_game import GameArrays, Pool, play_one_game
 
 POPULATION, MAX_GENERATIONS, PATIENCE = 50, 500, 50
 
 
-def evolve(match: Match, states: int, stream: np.uint64) -> tuple[Pool, int, int]:
+def evolve(match: GameArrays, states: int, stream: np.uint64) -> tuple[Pool, int, int]:
     """One run: its pool, the slot of its best machine, and how many generations it took."""
     slots = 2 * POPULATION
     moves, targets = np.zeros(slots, np.uint64), np.zeros((slots, 2 * states), np.uint8)
@@ -26,7 +26,7 @@ def evolve(match: Match, states: int, stream: np.uint64) -> tuple[Pool, int, int
 
 
 @kernel
-def _evolve(pool: Pool, ranking: NDArray[np.uint64], match: Match, stream: np.uint64) -> int:
+def _evolve(pool: Pool, ranking: NDArray[np.uint64], match: GameArrays, stream: np.uint64) -> int:
     """``ranking`` lists the survivors' slots, best first, and then the slots free for children."""
     parents, children = ranking[:POPULATION], ranking[POPULATION:]
     generation, last_gain, record = 0, 0, -np.inf

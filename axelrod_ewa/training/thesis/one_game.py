@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.tables import Table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import random_bits, uniform
 
@@ -14,8 +14,8 @@ MAX_STATES = 64  # One word holds a bit for each.
 _NONE, _TWO = np.uint64(0), np.uint64(2)
 
 
-class Match(NamedTuple):
-    """What every game of a run has in common."""
+class GameArrays(NamedTuple):
+    """What every game of a run has in common, as kernels read it."""
 
     opponent: Table
     rewards: NDArray[np.float64]  # [the machine's outcome]
@@ -49,7 +49,7 @@ class Pool(NamedTuple):
 
 @kernel
 def play_one_game(
-    pool: Pool, slots: NDArray[np.uint64], match: Match, stream: np.uint64
+    pool: Pool, slots: NDArray[np.uint64], match: GameArrays, stream: np.uint64
 ) -> np.uint64:
     """Set the fitness of the machines in up to 64 slots.
 

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from axelrod_ewa import Machine, expected_payoffs
-from axelrod_ewa.play.tables import as_table
+from axelrod_ewa.machines.tables import as_table
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.thesis.evolution import evolve
-from axelrod_ewa.training.thesis.one_game import MAX_STATES, Match, Pool, play_one_game
+from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
 from tests import generators
 from tests.oracles import thesis
 
@@ -28,7 +28,7 @@ def measures(machine, fitness, generations):
 def test_runs_are_distributed_as_the_plain_protocol_gives_them(opponent, states, turns, noise):
     table, ours, plain = as_table(opponent), [], []
     for stream, other_stream in streams(0, 0, 1600).reshape(-1, 2):
-        pool, best, generations = evolve(Match(table, AXELROD, turns, noise), states, stream)
+        pool, best, generations = evolve(GameArrays(table, AXELROD, turns, noise), states, stream)
         ours.append(measures(pool.machine(best), pool.fitness[best], generations))
         rows, *result = plain_evolve(table, AXELROD, states, turns, noise, other_stream)
         plain.append(measures(Machine.moore(rows[:, 2], rows[:, :2].tolist()), *result))
@@ -51,7 +51,7 @@ def test_one_game_scores_the_exact_payoff_on_average(states, opponent, game, noi
     machine = Machine.moore(moves, targets.tolist())
     assert one.machine(0) == machine
     pool, scores = Pool(*(part.repeat(64, axis=0) for part in one)), []
-    match = Match(as_table(opponent), game.by_outcome(0), 12, noise)
+    match = GameArrays(as_table(opponent), game.by_outcome(0), 12, noise)
     for stream in streams(states, 0, 100):
         play_one_game(pool, np.arange(64, dtype=np.uint64), match, stream)
         scores.extend(pool.fitness)

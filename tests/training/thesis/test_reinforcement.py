@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from axelrod_ewa import Payoffs, expected_payoffs
-from axelrod_ewa.play.tables import pack
+from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.thesis.reinforcement import MAX_STATES, Reinforcement

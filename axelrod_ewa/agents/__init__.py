@@ -1,0 +1,1 @@
+"""Compiled players: the protocol, and a file or folder for each kind."""

@@ -1,0 +1,1 @@
+"""Experience-weighted attraction (EWA) learning over machines."""

@@ -1,0 +1,88 @@
+"""A rule in one seat of one game, as the arrays that kernels read."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.games import Payoffs
+from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
+from axelrod_ewa.machines.machine import Machine
+
+MAX_FORGONE_PAYOFFS = 100_000_000
+MAX_FORGONE_TURNS = 1_000_000_000
+
+# Rounding must not break a tie, so payoffs this close, relative to the largest, are equal. Sums
+# over thousands of machines err by far less; unequal means of ordinary payoffs differ by far more.
+_RELATIVE_TOLERANCE = 2.0**-42
+
+
+class Settings(NamedTuple):
+    """The rule's numbers. A ``decay`` or ``attention`` of NaN tunes itself."""
+
+    sensitivity: float
+    belief_sensitivity: float
+    decay: float
+    attention: float
+    initial_experience: float
+    tolerance: float
+    shortest_cluster: int
+    longest_cluster: int
+    proportional_choice: bool
+    keeps_unattended: bool
+
+
+class Model(NamedTuple):
+    settings: Settings
+    machines: MoveTables
+    rivals: MoveTables  # the machines that the opponent is believed to choose among
+    payoffs: NDArray[np.float64]  # [outcome]
+    mean_payoffs: NDArray[np.float64]  # [cluster length − shortest, rival, machine]
+    initial_attractions: NDArray[np.float64]  # [machine]
+
+
+def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
+    payoffs = game.by_outcome(seat)
+    attractions = np.full(len(rule.machines), rule.initial_attractions, np.float64)
+    if rule.choice == "proportional" and min(payoffs.min(), attractions.min()) < 0:
+        raise ValueError("proportional choice needs payoffs and initial_attractions of 0 or more")
+    settings = Settings(
+        rule.sensitivity,
+        rule.belief_sensitivity,
+        math.nan if rule.decay is None else rule.decay,
+        math.nan if rule.attention is None else rule.attention,
+        rule.initial_experience,
+        _RELATIVE_TOLERANCE * float(abs(payoffs).max()),
+        *rule.cluster_range,
+        rule.choice == "proportional",
+        rule.unattended == "keep",
+    )
+    lengths = None if rule.forgone == "long-run" else rule.cluster_range
+    tables = _tables(rule.machines, rule.believed_machines, tuple(payoffs.tolist()), lengths)
+    return Model(settings, *tables[:2], payoffs, tables[2], attractions)
+
+
+@lru_cache(maxsize=16)
+def _tables(
+    machines: Sequence[Machine],
+    rivals: Sequence[Machine],
+    payoffs: tuple[float, ...],
+    lengths: tuple[int, int] | None,
+) -> tuple[MoveTables, MoveTables, NDArray[np.float64]]:
+    shortest, longest = lengths or (1, 1)
+    pairs = len(machines) * len(rivals)
+    if (
+        pairs * (longest - shortest + 1) > MAX_FORGONE_PAYOFFS
+        or pairs * longest > MAX_FORGONE_TURNS
+    ):
+        raise ValueError(
+            f"{len(machines):,} machines against {len(rivals):,} need too many forgone payoffs "
+            f"(the limits are {MAX_FORGONE_PAYOFFS:,} payoffs and {MAX_FORGONE_TURNS:,} turns); "
+            "use fewer machines or opponent_machines, or fewer and shorter cluster lengths"
+        )
+    own, theirs = move_tables(machines), move_tables(rivals)
+    return own, theirs, mean_payoffs(own, theirs, np.array(payoffs), lengths)

@@ -1,0 +1,137 @@
+"""The attraction update: equation 1 of Ioannou and Romero (2012), written once.
+
+Learners stand side by side in *lanes*, so that the processor updates several in one instruction.
+A Player is a single lane.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.ewa.lessons import Lessons
+from axelrod_ewa.agents.ewa.model import Model, Settings
+from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
+
+
+class Learners(NamedTuple):
+    """Beliefs are kept as the latest p and the drift χ(σ − p) of their mean σ from it.
+
+    The drift does not change while p repeats, and its squared length is χ² times the surprise.
+    """
+
+    attractions: NDArray[np.float64]  # A: [machine, lane]
+    experience: NDArray[np.float64]  # N: [lane]
+    clusters: NDArray[np.float64]  # χ: [lane]
+    played: NDArray[np.int64]  # the machine in play: [lane]
+    beliefs: NDArray[np.float64]  # [lane, rival]
+    drift: NDArray[np.float64]  # [lane, rival]
+    squared_drift: NDArray[np.float64]  # [lane]
+    # Working space.
+    lesson: NDArray[np.int64]  # the latest: [lane]
+    reinforcements: NDArray[np.float64]  # [machine, lane]
+    novelty: NDArray[np.float64]  # 1 / N, the weight of the latest cluster: [lane]
+
+
+def new_learners(model: Model, lanes: int) -> Learners:
+    _, rivals, machines = model.mean_payoffs.shape
+    learners = Learners(
+        attractions=aligned_zeros((machines, lanes)),
+        experience=np.empty(lanes),
+        clusters=np.empty(lanes),
+        played=np.zeros(lanes, np.int64),
+        beliefs=np.empty((lanes, rivals)),
+        drift=np.empty((lanes, rivals)),
+        squared_drift=np.zeros(lanes),
+        lesson=np.empty(lanes, np.int64),
+        reinforcements=aligned_zeros((machines, lanes)),
+        novelty=aligned_zeros((lanes,)),
+    )
+    forget(model, learners)
+    return learners
+
+
+@lean_kernel
+def forget(model: Model, learners: Learners) -> None:
+    """Put every lane back to the rule's initial attractions and experience."""
+    for lane in range(len(learners.lesson)):
+        learners.experience[lane] = model.settings.initial_experience
+        learners.clusters[lane] = 0
+        learners.lesson[lane] = -1
+        for rival in range(learners.drift.shape[1]):
+            learners.beliefs[lane, rival] = learners.drift[lane, rival] = 0
+    for machine, attraction in enumerate(model.initial_attractions):
+        for lane in range(len(learners.lesson)):
+            learners.attractions[machine, lane] = attraction
+
+
+@lean_kernel(forceinline=True, fastmath={"contract"})
+def update(
+    settings: Settings, learners: Learners, lessons: Lessons, lesson_of: NDArray[np.uint32]
+) -> None:
+    """End a cluster in which each lane played ``played[lane]`` and got ``lesson_of[lane]``.
+
+    With N ← φN + 1, equation 1 moves each attraction 1 / N of the way to its reinforcement,
+    which is δE, plus (1 − δ)R for the machine that was played.
+    """
+    attractions, clusters, novelty = learners.attractions, learners.clusters, learners.novelty
+    machines, lanes = attractions.shape
+    # Settled pairs repeat a history, and taking in its lesson is the dearest step.
+    reusable = lessons.is_table and not settings.keeps_unattended
+    for lane in range(lanes):
+        lesson = lesson_of[lane]
+        if not (reusable and learners.lesson[lane] == lesson):
+            learners.lesson[lane] = lesson
+            learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
+            _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
+
+    for lane in range(lanes):
+        clusters[lane] += 1
+        surprise = learners.squared_drift[lane] / clusters[lane] ** 2
+        decay = 1 - surprise / 2 if math.isnan(settings.decay) else settings.decay
+        learners.experience[lane] = experience = decay * learners.experience[lane] + 1
+        novelty[lane] = 1 / experience
+    for machine in range(machines):
+        for lane in range(lanes):
+            gap = learners.reinforcements[machine, lane] - attractions[machine, lane]
+            attractions[machine, lane] += gap * novelty[lane]
+    for lane in range(lanes):
+        played, lesson = np.uint64(learners.played[lane]), lesson_of[lane]
+        obtained = lessons.obtained[lesson]
+        attention = _attention(settings, lessons.forgone[lesson, played], obtained)
+        if attention < 1:
+            attractions[played, lane] += (1 - attention) * obtained * novelty[lane]
+
+
+@lean_kernel(forceinline=True)
+def _attention(settings: Settings, forgone: float, obtained: float) -> float:
+    """δ: fixed, or else 1 for a machine that would have done at least as well and 0 if not."""
+    self_tuned = 1.0 if forgone >= obtained - settings.tolerance else 0.0
+    return self_tuned if math.isnan(settings.attention) else settings.attention
+
+
+@lean_kernel(forceinline=True, fastmath={"reassoc", "contract"})
+def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) -> float:
+    beliefs, drift, clusters = learners.beliefs[lane], learners.drift[lane], learners.clusters[lane]
+    squared_drift = 0.0
+    for rival in range(len(latest)):
+        belief = latest[rival]
+        drift[rival] = moved = drift[rival] + clusters * (beliefs[rival] - belief)
+        beliefs[rival] = belief
+        squared_drift += moved * moved
+    return squared_drift
+
+
+@lean_kernel(forceinline=True)
+def _reinforce(
+    settings: Settings, learners: Learners, lane: int, forgone: NDArray[np.float64], obtained: float
+) -> None:
+    for machine in range(len(forgone)):
+        attention = _attention(settings, forgone[machine], obtained)
+        learners.reinforcements[machine, lane] = attention * forgone[machine]
+    if settings.keeps_unattended:
+        for machine in range(len(forgone)):
+            if machine != learners.played[lane]:
+                kept = 1 - _attention(settings, forgone[machine], obtained)
+                learners.reinforcements[machine, lane] += kept * learners.attractions[machine, lane]

@@ -1,0 +1,1 @@
+"""This package's strategies as Axelrod players."""

@@ -1,0 +1,19 @@
+"""This package's players, as they enter a tournament."""
+
+import axelrod as axl
+
+from axelrod_ewa.bridge.players.learners import ActionEWALite, EWALite
+from axelrod_ewa.bridge.players.trained import EvolutionaryFSM, ReinforcementFSM
+from axelrod_ewa.games import NAMED_GAMES, GameLike, as_payoffs
+
+
+def our_players(game: GameLike) -> list[axl.Player]:
+    """Both learners and, in a named game, the two machines that were trained for it."""
+    learners = [EWALite(), ActionEWALite()]
+    if as_payoffs(game).name not in NAMED_GAMES:
+        return learners
+    machines = [EvolutionaryFSM.pretrained(game), ReinforcementFSM.pretrained(game)]
+    for player in machines:
+        # The same short name in every game's table. Their clones, which play, keep the long one.
+        player.name = type(player).name
+    return learners + machines

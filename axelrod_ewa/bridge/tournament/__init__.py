@@ -1,0 +1,1 @@
+"""Axelrod's tournament: its matches and its standings."""

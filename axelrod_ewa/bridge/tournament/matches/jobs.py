@@ -1,0 +1,130 @@
+"""Sharing a tournament's pairs out among threads, processes and executors."""
+
+import hashlib
+import heapq
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
+from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
+from axelrod_ewa.bridge.tournament.matches.processes import process_pool
+from axelrod_ewa.bridge.tournament.matches.python_pairs import (
+    can_travel,
+    play_in_python,
+    python_chunk,
+)
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
+from axelrod_ewa.bridge.tournament.matches.teams import with_team_picked
+from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
+from axelrod_ewa.runs.files import Arrays
+
+# The work in a chunk, in turns of one table. A turn in Python is worth some hundreds.
+_CHUNK_WORK = 20_000_000
+_PYTHON_TURN = 400
+_RECORDED_TURN = 20
+_MATCH_SET_UP = 100
+
+Positions = NDArray[np.int64]
+Job = Generator[tuple[Positions, Arrays], None, None]
+
+
+@dataclass
+class Jobs:
+    """``entrants`` holds None for each player that must play in Python."""
+
+    players: Sequence[axl.Player]
+    entrants: Sequence[Entrant | None]
+    pairs: NDArray[np.int64]  # [pair]: row, column, seed
+    settings: AxelrodSettings
+    scoring: Scoring
+    record: bool
+    identity: dict[str, Any]  # what a checkpoint must have in common with this run
+
+    def play(
+        self, tally: Tally, processes: int | None, running: RunOptions
+    ) -> Generator[tuple[int, NDArray[np.uint8]], None, None]:
+        """Fill in ``tally``. If recording, yield each pair's position and outcomes, in order."""
+        compiled = self._both([entrant is not None for entrant in self.entrants])
+        stays = np.ones(len(self.pairs), np.bool_)
+        executor = running.get("executor")
+        # A checkpoint must hold the same chunks however the rest of it is run.
+        if not compiled.all() and (processes or executor or running.get("checkpoint")):
+            stays = ~self._both([can_travel(player) for player in self.players])
+        with ExitStack() as stack:
+            if processes and not executor and not (compiled | stays).all():
+                executor = stack.enter_context(process_pool(processes))
+            # Processes start first: forking is safe only while we have no threads at work.
+            jobs = [
+                self._in_python("python", ~compiled & ~stays, executor, running),
+                self._in_python("python-here", ~compiled & stays, None, running),
+                self._compiled(compiled, running),
+            ]
+            stored = [_stored(stack.enter_context(closing(job)), tally) for job in jobs]
+            yield from heapq.merge(*stored, key=itemgetter(0))
+
+    def _both(self, by_player: list[bool]) -> NDArray[np.bool_]:
+        holds = np.array(by_player)
+        return holds[self.pairs[:, 0]] & holds[self.pairs[:, 1]]
+
+    def _in_python(
+        self, name: str, which: NDArray[np.bool_], executor: Executor | None, running: RunOptions
+    ) -> Job:
+        work = partial(play_in_python, self.settings, self.scoring, self.record)
+        groups = self._groups(which, _PYTHON_TURN)
+        players = [with_team_picked(player) for player in self.players] if groups else []
+        chunks = [python_chunk(self.pairs[group], players) for group in groups]
+        options: RunOptions = {**part_of(running, name), "workers": 1, "executor": executor}
+        yield from self._run("Playing in Python", work, groups, chunks, options)
+
+    def _compiled(self, which: NDArray[np.bool_], running: RunOptions) -> Job:
+        entrants = [entrant or Entrant() for entrant in self.entrants]
+        work = CompiledPairs(entrants, self.settings, self.scoring, self.record)
+        costs = work.costs + _RECORDED_TURN * self.record
+        groups = self._groups(which, costs[self.pairs[which, :2]].sum(axis=1))
+        chunks = [self.pairs[group] for group in groups]
+        yield from self._run("Playing", work, groups, chunks, part_of(running, "compiled"))
+
+    def _groups(self, which: NDArray[np.bool_], turn_cost: Any) -> list[Positions]:
+        """The positions of these pairs, in runs of about equal work."""
+        positions = np.flatnonzero(which)
+        prob_end, longest = self.settings.prob_end, self.settings.longest
+        turns = longest if self.record or not prob_end else min(longest, 1 / prob_end)
+        work = (
+            np.full(len(positions), (turns + _MATCH_SET_UP) * self.scoring.repetitions) * turn_cost
+        )
+        chunk_of = (work.cumsum() - work) // _CHUNK_WORK
+        return np.split(positions, np.flatnonzero(np.diff(chunk_of, prepend=-1)))[1:]
+
+    def _run(
+        self,
+        label: str,
+        work: Callable[[Any], Arrays],
+        groups: list[Positions],
+        chunks: Sequence[Any],
+        options: RunOptions,
+    ) -> Job:
+        if groups:
+            pairs = hashlib.sha256(self.pairs[np.concatenate(groups)].tobytes()).hexdigest()[:16]
+            settings = {**self.identity, "pairs": pairs, "record": self.record}
+            yield from zip(
+                groups, run_chunks(work, chunks, label, settings, **options), strict=True
+            )
+
+
+def _stored(job: Job, tally: Tally) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+    for positions, arrays in job:
+        for name, whole in tally._asdict().items():
+            whole[positions] = arrays[name]
+        if "outcomes" in arrays:
+            ends = arrays["counts"].sum(axis=(1, 2)).cumsum()
+            yield from zip(positions.tolist(), np.split(arrays["outcomes"], ends[:-1]), strict=True)

@@ -1,0 +1,66 @@
+"""The pairs that play in Axelrod's own ``Match``."""
+
+import pickle
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.tournament.matches.tally import START, Scoring, add_turns, new_tally
+from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.runs.files import Arrays
+
+# Some strategies keep state in their class, so threads must not play at once. The GIL allows no
+# more than this anyway.
+_ONE_AT_A_TIME = threading.RLock()
+
+
+class PythonChunk(NamedTuple):
+    """Pairs, each a row, a column and a seed, with just the players that they need."""
+
+    pairs: NDArray[np.int64]
+    players: dict[int, axl.Player]
+
+
+def python_chunk(pairs: NDArray[np.int64], players: Sequence[axl.Player]) -> PythonChunk:
+    return PythonChunk(pairs, {index: players[index] for index in pairs[:, :2].ravel().tolist()})
+
+
+def can_travel(player: axl.Player) -> bool:
+    """Whether another process would play it alike.
+
+    Darwin's genome would stay behind. Pickling silently drops a transformer, or a local subclass,
+    from a built-in that is itself transformed.
+    """
+    try:
+        arrived = pickle.loads(pickle.dumps(player))
+    except Exception:
+        return False
+    sent, got = ([each.__name__ for each in type(one).__mro__] for one in (player, arrived))
+    return sent == got and axl.Classifiers.obey_axelrod(player)
+
+
+def play_in_python(
+    settings: AxelrodSettings, scoring: Scoring, record: bool, chunk: PythonChunk
+) -> Arrays:
+    tally, recorded = new_tally(len(chunk.pairs), scoring), bytearray()
+    with _ONE_AT_A_TIME:
+        for pair, (row, column, seed) in enumerate(chunk.pairs.tolist()):
+            players = chunk.players[row], chunk.players[column]
+            try:
+                match = settings.match(players[0].clone(), players[1].clone(), seed)
+                for repetition in range(scoring.repetitions):
+                    played = bytearray([2 * a._value_ + b._value_ for a, b in match.play()])
+                    outcomes = np.frombuffer(played, np.uint8)
+                    add_turns(tally, scoring, pair, repetition, outcomes, 0, START)
+                    if record:
+                        recorded += played
+                    report_progress((pair + repetition / scoring.repetitions) / len(chunk.pairs))
+            except Exception as error:
+                error.add_note(f"in the match of {players[0]} against {players[1]}")
+                raise
+    return tally._asdict() | ({"outcomes": np.frombuffer(recorded, np.uint8)} if record else {})

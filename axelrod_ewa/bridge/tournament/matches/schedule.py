@@ -1,0 +1,69 @@
+"""Who plays whom, in which seat, and with which seed."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.bridge.players.learners import EWALite
+from axelrod_ewa.games import SEATS
+from axelrod_ewa.runs.streams import scramble, streams
+
+Edges = NDArray[np.int64]  # [pair, seat]
+
+
+def checked_edges(edges: Iterable[Sequence[int]], players: int) -> Edges:
+    try:
+        checked = np.array(list(edges)).astype(np.int64, casting="safe")
+        _, _ = checked.T
+        _, _ = checked.shape
+    except (TypeError, ValueError):
+        raise ValueError("edges must be a list of pairs of players' positions") from None
+    if outside := checked[(checked < 0) | (checked >= players)].tolist():
+        raise ValueError(f"edges name player {outside[0]}, but positions are 0 to {players - 1}")
+    if left_out := np.setdiff1d(np.arange(players), checked).tolist():
+        raise ValueError(f"edges must include every player, and player {left_out[0]} has none")
+    return checked
+
+
+def round_robin(players: int) -> Edges:
+    return np.column_stack(np.triu_indices(players))
+
+
+def in_both_seats(edges: Edges) -> Edges:
+    return np.unique(np.concatenate([edges, edges[:, ::-1]]), axis=0)
+
+
+def seated(players: Sequence[axl.Player]) -> list[axl.Player]:
+    """Every player as the row, then every player as the column. Only learners can be told."""
+    return [
+        type(player)(**player.init_kwargs | {"seat": seat})
+        if isinstance(player, EWALite) and "seat" in player.init_kwargs
+        else player
+        for seat in SEATS
+        for player in players
+    ]
+
+
+def seeds_by_position(seed: int, pairs: int, used: int) -> NDArray[np.int64]:
+    """Axelrod's seeds. Its stream runs on, past the ``used`` ones, if a tournament is replayed."""
+    drawn = np.random.RandomState(seed).randint(0, 2**32 - 1, used + pairs, dtype=np.uint64)
+    return drawn[used:].astype(np.int64)
+
+
+def seeds_by_name(
+    seed: int, edges: Edges, players: Sequence[axl.Player], used: int
+) -> NDArray[np.int64]:
+    """Seeds that follow the players wherever they stand in the list."""
+    namesakes: Counter[str] = Counter()
+    digests = b""
+    for player in players:
+        name = f"{type(player).__qualname__} {player}"
+        namesakes[name] += 1
+        digests += hashlib.sha256(repr((name, namesakes[name])).encode()).digest()[:8]
+    rows, columns = np.frombuffer(digests, "<u8")[edges.T]
+    mixed = scramble.py_func(scramble.py_func(rows + streams(seed, 0, 1, used)) + columns)
+    return (mixed >> np.uint64(32)).astype(np.int64)

@@ -1,0 +1,180 @@
+"""Axelrod's tournament, compiled."""
+
+import reprlib
+import warnings
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Self
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player
+from axelrod_ewa.bridge.tournament.matches import schedule
+from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants, fingerprint
+from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tally_bytes
+from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
+from axelrod_ewa.bridge.tournament.standings.ledger import Ledger
+from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
+from axelrod_ewa.games import GameLike, as_payoffs
+from axelrod_ewa.runs.chunks import RunOptions, worker_count
+from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.streams import resolve_seed
+
+MAX_PLAYERS = 10_000
+
+
+class Tournament:
+    """Takes what ``axl.Tournament`` takes and, in a symmetric game, gives the same results.
+
+    ``game`` may also be a name or a ``Payoffs``. In an asymmetric game each pair plays in both
+    seats, and learners are told theirs.
+    """
+
+    def __init__(
+        self,
+        players: Iterable[axl.Player],
+        name: str = "axelrod",
+        game: "GameLike | None" = None,
+        turns: int | None = None,
+        prob_end: float | None = None,
+        repetitions: int = 10,
+        noise: float = 0,
+        edges: Iterable[Sequence[int]] | None = None,
+        match_attributes: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.players = _checked_players("players", players)
+        self.name, self.repetitions = name, checks.count("repetitions", repetitions)
+        self.seed = checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
+        self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
+        self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
+        self._symmetric, self._seeds_used = as_payoffs(self.game).is_symmetric, 0
+        self._scoring(curve_bins=1)
+
+    game = property(lambda self: self._settings.game)
+    turns = property(lambda self: self._settings.turns)
+    prob_end = property(lambda self: self._settings.prob_end)
+    noise = property(lambda self: self._settings.noise)
+
+    @classmethod
+    def against(
+        cls, players: Iterable[axl.Player], field: Iterable[axl.Player], **settings: Any
+    ) -> Self:
+        """Each of ``players`` against each of ``field``, and no other pair."""
+        few, many = _checked_players("players", players), _checked_players("field", field)
+        edges = [(one, len(few) + other) for one in range(len(few)) for other in range(len(many))]
+        return cls(few + many, edges=edges, **settings)
+
+    def play(
+        self,
+        build_results: bool = True,
+        filename: PathLike | None = None,
+        processes: int | None = None,
+        progress_bar: bool = True,
+        *,
+        curve_bins: int = 1,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        checkpoint: PathLike | None = None,
+    ) -> TournamentResult:
+        """Play every pair. Without ``build_results`` there is only the file, as in Axelrod.
+
+        filename: where to write every match, in Axelrod's format.
+        processes: how many play the pairs that run in Python; 0 for one a core.
+        curve_bins: into how many stretches ``curve_frame`` divides a match.
+        workers, executor, checkpoint: as for every long job; see ``RunOptions``.
+        """
+        options = RunOptions(
+            workers=worker_count(workers),
+            executor=executor,
+            progress_bar=progress_bar,
+            checkpoint=checkpoint,
+        )
+        if processes is not None:
+            cores = worker_count(None)
+            processes = min(checks.count("processes", processes, 0) or cores, cores)
+        if filename:
+            self._check_file(filename)
+        elif not build_results:
+            warnings.warn("without build_results or a filename, nothing is kept", stacklevel=2)
+        names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
+        players, edges, pairs = self._schedule()
+        entrants, reasons = compile_entrants(players, self._settings, progress_bar)
+
+        whole_scores = self._settings.scores().dtype.kind in "iub"
+        ledger = Ledger(len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores)
+        settings = self._described(scoring)
+        field = checkpoint and fingerprint(players, entrants)
+        identity = {**settings, "players": field}
+        jobs = Jobs(players, entrants, pairs, self._settings, scoring, bool(filename), identity)
+        with closing(jobs.play(ledger.tally, processes, options)) as played:
+            if filename:
+                write_interactions(filename, played, names, ledger, build_results)
+            deque(played, maxlen=0)
+        # Playing again draws new seeds, as in Axelrod, unless it is to resume.
+        self._seeds_used += 0 if checkpoint else len(pairs)
+        reasons = {seated % len(names): reason for seated, reason in reasons.items()}
+        result = TournamentResult(names, ledger, settings, reasons)
+        return result if build_results else None  # type: ignore[return-value]
+
+    def _check_file(self, filename: PathLike) -> None:
+        if Path(filename).is_dir():
+            raise ValueError(f"filename must name a file, but {filename} is a folder")
+        needed = 3 * self.repetitions * self._settings.longest
+        checks.fits_in_memory("one pair's moves", needed, "play without a filename")
+
+    def _scoring(self, curve_bins: int) -> Scoring:
+        """How matches are to be counted, if the counts will fit in memory."""
+        longest, size = self._settings.longest, len(self.players)
+        width = -(-longest // checks.count("curve_bins", curve_bins))
+        payoffs = self._settings.scores().astype(np.float64)
+        scoring = Scoring(payoffs, self.repetitions, -(-longest // width), width)
+        pairs = size * (size + 1) // 2 if self.edges is None else len(self.edges)
+        # Computing an attribute takes about twice as much again.
+        needed = 3 * pairs * (2 - self._symmetric) * tally_bytes(scoring)
+        checks.fits_in_memory("the results", needed, "use fewer players, repetitions or bins")
+        return scoring
+
+    def _schedule(self) -> tuple[list[axl.Player], NDArray[np.int64], NDArray[np.int64]]:
+        """The players as seated, the edges, and each edge's row, column and seed among those."""
+        size = len(self.players)
+        edges = schedule.round_robin(size) if self.edges is None else self.edges
+        if self._symmetric:
+            seeds = schedule.seeds_by_position(self.seed, len(edges), self._seeds_used)
+            return self.players, edges, np.column_stack([edges, seeds])
+        edges = schedule.in_both_seats(edges)
+        seeds = schedule.seeds_by_name(self.seed, edges, self.players, self._seeds_used)
+        return (
+            schedule.seated(self.players),
+            edges,
+            np.column_stack([np.add(edges, [0, size]), seeds]),
+        )
+
+    def _described(self, scoring: Scoring) -> dict[str, Any]:
+        told = self._settings.attributes
+        return {
+            "name": self.name,
+            "game": as_payoffs(self.game).name,
+            "turns": self.turns,
+            "prob_end": self.prob_end,
+            "noise": self.noise,
+            "repetitions": self.repetitions,
+            "match_attributes": {**told, "game": as_payoffs(told.get("game") or "axelrod").name},
+            "curve_bins": scoring.bins,
+            "seed": self.seed,
+        }
+
+
+def _checked_players(name: str, players: Iterable[axl.Player]) -> list[axl.Player]:
+    if not isinstance(players, Iterable) or isinstance(players, str):
+        raise TypeError(f"{name} must be a list of players, not {reprlib.repr(players)}")
+    checked = [checked_player(player) for player in players]
+    checks.count(f"the number of players in {name}", len(checked), 1, MAX_PLAYERS)
+    return checked

@@ -1,1 +1,0 @@
-"""The EWA rule, and simulations of pairs and populations that follow it."""

@@ -1,0 +1,142 @@
+"""Every machine of one set against every machine of another, without noise."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.tables import pack
+from axelrod_ewa.runs.kernels import kernel, lean_kernel
+
+
+class MoveTables(NamedTuple):
+    """Packed tables of deterministic strategies. Unsigned indices spare numba a test for < 0."""
+
+    move: NDArray[np.uint8]  # [state]
+    successor: NDArray[np.uint32]  # [outcome, state]
+    start: NDArray[np.uint32]  # [machine]
+
+
+@lru_cache(maxsize=16)
+def move_tables(machines: Sequence[Machine]) -> MoveTables:
+    cooperation, successor, start = pack(machines)
+    return MoveTables(
+        (cooperation == 0).astype(np.uint8),
+        np.ascontiguousarray(successor.T, np.uint32),
+        start.astype(np.uint32),
+    )
+
+
+def mean_payoffs(
+    machines: MoveTables,
+    rivals: MoveTables,
+    payoffs: NDArray[np.float64],
+    lengths: tuple[int, int] | None,
+) -> NDArray[np.float64]:
+    """Payoffs a turn as ``[length − shortest, rival, machine]``; for None, in the long run."""
+    shortest, longest = lengths or (0, 0)
+    means = np.empty((longest - shortest + 1, len(rivals.start), len(machines.start)))
+    if lengths:
+        _fill_means(machines, rivals, payoffs, shortest, means)
+    else:
+        _fill_long_run_means(machines, rivals, payoffs, means[0])
+    return means
+
+
+@lean_kernel(forceinline=True)
+def swapped(outcome: int) -> int:
+    """The outcome as the other player sees it."""
+    return (outcome >> 1) | (outcome & 1) << 1
+
+
+@lean_kernel(forceinline=True)
+def play_turn(
+    machines: MoveTables, rivals: MoveTables, state: int, rival_state: int, flips: int
+) -> tuple[np.uint8, int, int]:
+    """The outcome and both next states. ``flips`` is 2 for our tremble, plus 1 for the rival's."""
+    outcome = np.uint8((2 * machines.move[state] + rivals.move[rival_state]) ^ flips)
+    return (
+        outcome,
+        machines.successor[outcome, state],
+        rivals.successor[np.uint8(swapped(outcome)), rival_state],
+    )
+
+
+@lean_kernel
+def _fill_means(
+    machines: MoveTables,
+    rivals: MoveTables,
+    payoffs: NDArray[np.float64],
+    shortest: int,
+    means: NDArray[np.float64],
+) -> None:
+    for rival in range(len(rivals.start)):
+        for machine in range(len(machines.start)):
+            state, rival_state = machines.start[machine], rivals.start[rival]
+            # Counting, rather than adding payoffs, keeps rounding from growing with the length.
+            cc = cd = dc = 0
+            for length in range(1, shortest + len(means)):
+                outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
+                cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
+                if length >= shortest:
+                    means[length - shortest, rival, machine] = mean_of(payoffs, cc, cd, dc, length)
+
+
+@lean_kernel
+def _fill_long_run_means(
+    machines: MoveTables,
+    rivals: MoveTables,
+    payoffs: NDArray[np.float64],
+    means: NDArray[np.float64],
+) -> None:
+    """Brent's cycle search: run twice as far each time, until the run returns to where it began."""
+    for rival in range(len(rivals.start)):
+        for machine in range(len(machines.start)):
+            state, rival_state = machines.start[machine], rivals.start[rival]
+            reach, closed = 2, False
+            while not closed:
+                origin = (state, rival_state)
+                cc = cd = dc = length = 0
+                while length < reach and not closed:
+                    outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
+                    cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
+                    length += 1
+                    closed = (state, rival_state) == origin
+                reach *= 2
+            means[rival, machine] = mean_of(payoffs, cc, cd, dc, length)
+
+
+@lean_kernel(forceinline=True)
+def mean_of(payoffs: NDArray[np.float64], cc: int, cd: int, dc: int, turns: int) -> float:
+    """The mean payoff of turns with these counts of outcomes, the rest being DD."""
+    dd = turns - cc - cd - dc
+    return (cc * payoffs[0] + cd * payoffs[1] + dc * payoffs[2] + dd * payoffs[3]) / turns
+
+
+@kernel
+def number_histories(
+    machines: MoveTables, rivals: MoveTables, turns: int
+) -> tuple[NDArray[np.uint32], int]:
+    """Number the distinct sequences of outcomes: ``[machine, rival]``, and how many there are."""
+    numbers = np.zeros((len(machines.start), len(rivals.start)), np.uint32)
+    states, rival_states = np.empty_like(numbers), np.empty_like(numbers)
+    distinct = 1
+    for turn in range(turns):
+        extended = np.full((distinct, 4), -1, np.int32)
+        distinct = 0
+        for machine in range(len(machines.start)):
+            for rival in range(len(rivals.start)):
+                pair = machine, rival
+                state = states[pair] if turn else machines.start[machine]
+                rival_state = rival_states[pair] if turn else rivals.start[rival]
+                outcome, states[pair], rival_states[pair] = play_turn(
+                    machines, rivals, state, rival_state, 0
+                )
+                if extended[numbers[pair], outcome] < 0:
+                    extended[numbers[pair], outcome] = distinct
+                    distinct += 1
+                numbers[pair] = extended[numbers[pair], outcome]
+    return numbers, distinct

@@ -1,0 +1,70 @@
+"""The settings of a match: its game, its length and its noise."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+from axelrod_ewa import checks
+from axelrod_ewa.games import GameLike, Payoffs, as_payoffs
+
+_LARGEST_DRAW = 1 - 2.0**-53
+
+
+@dataclass(frozen=True)
+class MatchSettings:
+    """A match lasts ``turns``, or ends after each turn with chance ``prob_end``, or does whichever
+    comes first. With neither, it never ends. A job with settings of its own extends this class.
+    """
+
+    payoffs: Payoffs
+    turns: int | None
+    prob_end: float | None
+    noise: float
+
+    @classmethod
+    def of(
+        cls,
+        game: GameLike = "axelrod",
+        turns: float | None = None,
+        prob_end: float | None = None,
+        noise: float | None = 0,
+        max_turns: int = checks.MAX_TURNS,
+        **more: Any,
+    ) -> Self:
+        """Check a user's settings. ``more`` holds the fields of a subclass."""
+        endless = turns is None or turns == math.inf
+        return cls(
+            as_payoffs(game),
+            None if endless else checks.count("turns", turns, 1, max_turns),
+            None if prob_end is None else checks.probability("prob_end", prob_end),
+            checks.probability("noise", 0 if noise is None else noise),
+            **more,
+        )
+
+    @property
+    def limit(self) -> float:
+        """The limit on turns, which is infinite if there is none."""
+        return self.turns or math.inf
+
+    @property
+    def ending(self) -> float:
+        """The chance of ending after each turn."""
+        return self.prob_end or 0.0
+
+    @property
+    def longest(self) -> int:
+        """The most turns that a played match can have. One that might not end is refused."""
+        if self.ending and 1 - self.ending == 1:
+            raise ValueError(f"prob_end must be 0 or at least 1e-16, not {self.prob_end}")
+        longest = self.limit
+        if self.ending == 1:
+            longest = 1
+        elif self.ending:
+            drawn = math.log(1 - _LARGEST_DRAW) / math.log(1 - self.ending)
+            longest = min(longest, math.ceil(drawn))
+        if longest > checks.MAX_TURNS:
+            raise ValueError(
+                f"a match could last over {checks.MAX_TURNS:,} turns; give turns, or a larger "
+                "prob_end"
+            )
+        return int(longest)

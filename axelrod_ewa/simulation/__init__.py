@@ -1,0 +1,1 @@
+"""Many pairs or populations of strategies, and what they did."""

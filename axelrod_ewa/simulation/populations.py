@@ -1,0 +1,111 @@
+"""``simulate_populations``: learners who meet a new partner in each cluster."""
+
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.games import GameLike
+from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.simulation.design import COLUMN, NOISE, ROW, Design
+from axelrod_ewa.simulation.lockstep import new_meetings, play_in_lockstep
+from axelrod_ewa.simulation.pairs import Tables, history_tables, new_sides
+from axelrod_ewa.simulation.records import gather, new_record
+from axelrod_ewa.simulation.result import Simulation
+
+MAX_SIZE = 1_000_000
+MAX_REPETITIONS = 100_000
+_BYTES_A_MACHINE = 52
+
+
+def simulate_populations(
+    game: GameLike = "prisoners-dilemma",
+    rule: LearningRule | None = None,
+    opponent_rule: LearningRule | None = None,
+    *,
+    size: int = 1000,
+    turns: int = 1000,
+    fixed_turns: int = 0,
+    noise: float = 0,
+    repetitions: int = 1,
+    seed: int | None = None,
+    trace: int | None = None,
+    **running: Unpack[RunOptions],
+) -> Simulation:
+    """Match learners at random in each cluster for ``turns``, then keep pairs for ``fixed_turns``.
+
+    There is one population of ``size`` learners. In an asymmetric game, or with an
+    ``opponent_rule``, there are two of that size, one for each seat. A "pair" of the result is a
+    place where two learners meet; the repetitions' pairs follow one another.
+    """
+    turns = checks.count("turns", turns, 0)
+    total = turns + checks.count("fixed_turns", fixed_turns, 0)
+    design = Design.checked(game, rule, opponent_rule, total, noise, seed, trace)
+    size = checks.count("size", size, 2, MAX_SIZE)
+    repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
+    is_single = opponent_rule is None and design.payoffs.is_symmetric
+    _check_matching(design, size, is_single, turns)
+
+    pairs = repetitions * size // (1 + is_single)
+    record = new_record(design.timeline, pairs, design.machine_counts)
+    design.models()  # built once here, and not by every thread
+    tables = None if running.get("executor") else history_tables(design, pairs)
+    matching = {"populations": 2 - is_single, "size": size, "fixed_turns": total - turns}
+    work = partial(_play_populations, design, tables, size, is_single, turns)
+    summary = {**design.summary(), **matching}
+    gather(record, run_chunks(work, range(repetitions), "Simulating", summary, **running))
+    return Simulation(design, record, matching)
+
+
+def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:
+    period = design.timeline.period
+    if not design.in_lockstep:
+        raise ValueError("partners change between clusters, so all need one fixed cluster_length")
+    if turns % period and turns < design.turns:
+        raise ValueError(f"turns must be whole clusters of {period} before fixed_turns begin")
+    if is_single and size % 2:
+        raise ValueError(f"size must be even for a single population to pair off, not {size}")
+    machines = sum(max(len(rule.machines), len(rule.believed_machines)) for rule in design.rules)
+    needed = size * (machines * _BYTES_A_MACHINE + 3 * period)
+    checks.fits_in_memory("the learners", needed, "use a smaller size")
+
+
+def _play_populations(
+    design: Design,
+    tables: Tables | None,
+    size: int,
+    is_single: bool,
+    random_turns: int,
+    repetition: int,
+) -> Arrays:
+    timeline, pairs = design.timeline, size // (1 + is_single)
+    row, column = new_sides(design, tables or history_tables(design, pairs), size)
+    meetings = new_meetings(pairs, timeline.period)
+    for seeds, use in (
+        (row.dice.streams, ROW),
+        (column.dice.streams, COLUMN),
+        (meetings.noise_streams, NOISE),
+    ):
+        seeds[:] = streams(design.seed, repetition * size, repetition * size + len(seeds), use)
+    if is_single:
+        column = row
+        meetings.lanes[1] += pairs
+    matchmaker = np.random.default_rng([design.seed, repetition])
+
+    record = new_record(timeline, pairs, design.machine_counts)
+    for cluster in range(timeline.notes):
+        # The last shuffle, as the random turns end, makes the fixed pairs.
+        if cluster * timeline.period <= random_turns:
+            matchmaker.shuffle(meetings.lanes.ravel() if is_single else meetings.lanes[1])
+        clusters = (cluster, cluster + 1)
+        play_in_lockstep(
+            row, column, meetings, is_single, design.noise, clusters, timeline, record, 0
+        )
+        report_progress(cluster / timeline.notes)
+    if is_single:
+        record.column_probabilities[:] = record.row_probabilities
+    return record._asdict()

@@ -1,0 +1,131 @@
+"""What a chunk of simulated pairs writes down."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.choice import Odds
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.kernels import lean_kernel
+
+
+class Timeline(NamedTuple):
+    turns: int
+    period: int  # choices are noted every so many turns
+    first_traced: int  # the first turn that is kept pair by pair
+
+    @property
+    def notes(self) -> int:
+        return -(-self.turns // self.period)
+
+    @property
+    def first_traced_note(self) -> int:
+        return self.first_traced // self.period
+
+
+class Record(NamedTuple):
+    """Outcomes are the row player's. ``outcomes`` and ``choices`` hold the end of the timeline."""
+
+    outcome_counts: NDArray[np.int64]  # [turn, outcome], over all pairs
+    row_probabilities: NDArray[np.float64]  # [note, machine], summed over all pairs
+    column_probabilities: NDArray[np.float64]
+    outcomes: NDArray[np.uint8]  # [four turns, pair]: two bits a turn, the last turn highest
+    choices: NDArray[np.uint16]  # [note, seat, pair]
+
+
+def _layout(
+    timeline: Timeline, pairs: int, machines: tuple[int, int]
+) -> dict[str, tuple[tuple[int, ...], type]]:
+    """The shape and the type of each array of a ``Record``."""
+    traced = timeline.turns - timeline.first_traced
+    traced_notes = timeline.notes - timeline.first_traced_note if traced else 0
+    return {
+        "outcome_counts": ((timeline.turns, 4), np.int64),
+        "row_probabilities": ((timeline.notes, machines[0]), np.float64),
+        "column_probabilities": ((timeline.notes, machines[1]), np.float64),
+        "outcomes": ((-(-traced // 4), pairs), np.uint8),
+        "choices": ((traced_notes, 2, pairs), np.uint16),
+    }
+
+
+def new_record(timeline: Timeline, pairs: int, machines: tuple[int, int]) -> Record:
+    layout = _layout(timeline, pairs, machines).values()
+    size = sum(math.prod(shape) * np.dtype(kind).itemsize for shape, kind in layout)
+    checks.fits_in_memory("the result", size, "use fewer turns, or trace fewer, as with trace=200")
+    return Record._make(np.zeros(shape, kind) for shape, kind in layout)
+
+
+def check_record(record: Record, timeline: Timeline, pairs: int, machines: tuple[int, int]) -> None:
+    """Refuse arrays from a file that do not fit its settings."""
+    for name, (shape, kind) in _layout(timeline, pairs, machines).items():
+        array = getattr(record, name)
+        if array.shape != shape or array.dtype != kind:
+            raise ValueError(f"{name} must be an array of {np.dtype(kind)} with shape {shape}")
+    if any(record.choices[:, seat].max(initial=0) >= machines[seat] for seat in (0, 1)):
+        raise ValueError("choices names a machine that the rule does not have")
+
+
+def gather(record: Record, chunks: Iterable[Arrays]) -> None:
+    """Add up the chunks' totals, and set their pairs side by side."""
+    start = 0
+    for chunk in chunks:
+        stop = start + chunk["outcomes"].shape[-1]
+        for name, whole in record._asdict().items():
+            if name in ("outcomes", "choices"):
+                whole[..., start:stop] = chunk[name]
+            else:
+                whole += chunk[name]
+        start = stop
+
+
+@lean_kernel(forceinline=True)
+def note_outcomes(
+    record: Record, timeline: Timeline, turn: int, first_pair: int, outcomes: NDArray[np.uint8]
+) -> None:
+    """Write down one turn of neighbouring pairs."""
+    # Four counters share a word, as a sum vectorises where indexing by outcome does not.
+    for start in range(0, len(outcomes), 128):
+        counters, some = np.uint32(0), outcomes[start : start + 128]
+        for pair in range(len(some)):
+            counters = np.uint32(counters + (1 << 8 * (some[pair] & 3)))
+        for outcome in range(4):
+            record.outcome_counts[turn, outcome] += (counters >> 8 * outcome) & 0xFF
+
+    if turn >= timeline.first_traced:
+        packed = record.outcomes[len(record.outcomes) - 1 - (timeline.turns - 1 - turn) // 4]
+        packed = packed[first_pair:]
+        for pair in range(len(outcomes)):
+            packed[pair] = packed[pair] >> 2 | outcomes[pair] << 6
+
+
+@lean_kernel
+def note_choices(
+    record: Record,
+    note: int,
+    seat: int,
+    first_pair: int,
+    played: NDArray[np.int64],
+) -> None:
+    """Write down the machines that one seat of neighbouring pairs has in play."""
+    traced = note - (len(record.row_probabilities) - len(record.choices))
+    if traced >= 0:
+        choices = record.choices[traced, seat][first_pair:]
+        for pair in range(len(played)):
+            choices[pair] = played[pair]
+
+
+@lean_kernel(fastmath={"reassoc", "contract"})
+def add_probabilities(sums: NDArray[np.float64], odds: Odds, scales: NDArray[np.float32]) -> None:
+    """Add every lane's choice probabilities to ``sums[machine]``. ``scales`` is working space."""
+    machines, lanes = odds.weights.shape
+    for lane in range(lanes):
+        scales[lane] = np.float32(1) / odds.totals[lane]
+    for machine in range(machines):
+        total = np.float32(0)
+        for lane in range(lanes):
+            total += odds.weights[machine, lane] * scales[lane]
+        sums[machine] += total

@@ -1,0 +1,205 @@
+"""The result of a simulation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.games import SEATS, Payoffs, game_title
+from axelrod_ewa.runs.files import PathLike, load_arrays, save_arrays
+from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.records import Record, check_record
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+FINAL_TURNS = 200  # the paper's measure of where play has settled
+
+
+class Simulation:
+    """Means over pairs cover every turn. Arrays with a row a pair cover the traced turns.
+
+    Outcomes are CC, CD, DC, DD as 0 to 3, the row player's move first. Turns count from 0, and
+    seat 0 is the row.
+    """
+
+    def __init__(
+        self, design: Design, record: Record, matching: Mapping[str, int] | None = None
+    ) -> None:
+        self._design, self._record, self._matching = design, record, matching
+        self.game: Payoffs = design.payoffs
+        self.rules: tuple[LearningRule, LearningRule] = design.rules
+        self.pairs: int = record.outcomes.shape[1]
+        self.turns, self.trace = design.turns, design.trace
+        self.noise, self.seed = design.noise, design.seed
+
+    @property
+    def outcome_shares(self) -> NDArray[np.float64]:
+        """``[turn, outcome]``: the share of pairs."""
+        return self._record.outcome_counts / self.pairs
+
+    @property
+    def payoffs(self) -> NDArray[np.float64]:
+        """``[turn, seat]``: the mean over pairs."""
+        return self.outcome_shares @ self._payoffs_by_outcome
+
+    @property
+    def choice_turns(self) -> NDArray[np.int64]:
+        """The turns at which choices were noted: with fixed clusters, the first of each."""
+        return np.arange(0, self.turns, self._design.timeline.period)
+
+    @property
+    def choice_probabilities(self) -> tuple[NDArray[np.float64], ...]:
+        """For each seat, ``[choice turn, machine]``: the mean over pairs."""
+        sums = self._record.row_probabilities, self._record.column_probabilities
+        return tuple(each / each.sum(axis=1, keepdims=True) for each in sums)
+
+    @property
+    def choices(self) -> NDArray[np.uint16]:
+        """``[pair, traced choice turn, seat]``: the index of the machine in play."""
+        return self._record.choices.transpose(2, 0, 1)
+
+    @property
+    def outcomes(self) -> NDArray[np.uint8]:
+        """``[pair, traced turn]``: what was played, after noise."""
+        checks.fits_in_memory("outcomes", self.pairs * self.trace, "trace fewer turns")
+        unpacked = self._record.outcomes[:, None] >> np.array([[0], [2], [4], [6]], np.uint8)
+        unpacked &= 3
+        return unpacked.reshape(4 * len(unpacked), self.pairs)[-self.trace % 4 :].T
+
+    def final_payoffs(self, turns: int = FINAL_TURNS) -> NDArray[np.float64]:
+        """``[pair, seat]``: the mean payoff over the last ``turns``."""
+        if checks.count("turns", turns) > self.trace:
+            raise ValueError(f"the run traced {self.trace:,} turns of each pair, not {turns:,}")
+        counts = self._count_final_outcomes(turns)
+        return counts @ self._payoffs_by_outcome / turns
+
+    def pair_frequencies(self) -> NDArray[np.float64]:
+        """``[row's machine, column's machine]``: the share of the traced choices."""
+        if not self.trace:
+            raise ValueError("the run traced no turns, so it has no pairs of choices")
+        rows, columns = self._design.machine_counts
+        counts = np.zeros(rows * columns)
+        for row, column in self._record.choices:
+            np.add.at(counts, row.astype(np.int64) * columns + column, 1.0)
+        return counts.reshape(rows, columns) / counts.sum()
+
+    def to_frame(self, by: Literal["machine", "pair"] = "machine") -> pd.DataFrame:
+        """A tidy frame with a row for each choice turn, seat, and machine or pair.
+
+        By machine: its ``probability``, the ``share`` of pairs that had it in play, and the
+        seat's mean ``payoff`` until the next choice turn. By pair: its ``machine`` and ``payoff``.
+        """
+        import pandas as pd
+
+        by_pair = checks.option("by", by, ("machine", "pair")) == "pair"
+        frames = []
+        for seat, name in enumerate(SEATS):
+            columns = self._pair_columns(seat) if by_pair else self._machine_columns(seat)
+            checks.fits_in_memory(
+                "the frame", 200 * np.broadcast(*columns.values()).size, "use the arrays"
+            )
+            flat = (each.ravel() for each in np.broadcast_arrays(*columns.values()))
+            frame = pd.DataFrame(dict(zip(columns, flat, strict=True)))
+            frame["machine"] = np.array(self.rules[seat].own_machines.labels)[frame["machine"]]
+            frame.insert(1, "seat", name)
+            frames.append(frame)
+        return pd.concat(frames, ignore_index=True)
+
+    def plot(self, figure: Figure | None = None) -> Figure:
+        """The paper's four panels, in ``figure`` or a new one. The two on the left need a trace."""
+        from axelrod_ewa.plots import simulation as draw
+
+        figure, axes = draw.four_panels(game_title(self.game), figure)
+        pairs, probabilities, final, progress = axes
+        labels = [rule.own_machines.labels for rule in self.rules]
+        by_seat = self.choice_probabilities
+        if self._design.is_symmetric:
+            draw.choice_progression(
+                self.choice_turns, np.mean(by_seat, axis=0), labels[0], probabilities
+            )
+        else:
+            draw.choice_progression(self.choice_turns, by_seat[0], labels[0], probabilities)
+            probabilities.set_title("Choice probabilities of the row player")
+        draw.payoff_progression(self.payoffs, self._design.timeline.period, progress)
+        if self.trace:
+            last = min(FINAL_TURNS, self.trace)
+            draw.machine_pairs(self.pair_frequencies(), pairs)
+            draw.final_payoffs(self.final_payoffs(last), self._payoffs_by_outcome, final)
+            final.set_title(f"Payoffs over the last {last} turns")
+        else:
+            pairs.remove()
+            final.remove()
+        return figure
+
+    def save(self, path: PathLike) -> None:
+        """An npz file with the settings and the seed."""
+        settings = {**self._design.to_json(), "pairs": self.pairs, "matching": self._matching}
+        save_arrays(path, "simulation", settings, self._record._asdict())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Simulation:
+        content, arrays = load_arrays(path, "simulation")
+        try:
+            design, record = Design.from_json(content), Record(**arrays)
+            pairs = checks.count("pairs", content["pairs"])
+            check_record(record, design.timeline, pairs, design.machine_counts)
+            return cls(design, record, content["matching"])
+        except KeyError as error:
+            raise ValueError(f"{path}: field {error} is missing") from None
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.game.name}: {self.pairs:,} pairs, {self.turns:,} turns>"
+
+    @property
+    def _payoffs_by_outcome(self) -> NDArray[np.float64]:
+        return np.column_stack([np.ravel(self.game.row), np.ravel(self.game.column)])
+
+    def _count_final_outcomes(self, turns: int) -> NDArray[np.int64]:
+        """``[pair, outcome]``, counted without unpacking."""
+        packed = self._record.outcomes[-turns // 4 :]
+        wanted = np.full((len(packed), 1), 0b01010101, np.uint8)
+        wanted[0] &= 0xFF << 2 * (-turns % 4) & 0xFF
+        row_moves, column_moves = (~packed >> 1, packed >> 1), (~packed, packed)
+        counts = [
+            np.bitwise_count(row & column & wanted).sum(axis=0, dtype=np.int64)
+            for row in row_moves
+            for column in column_moves
+        ]
+        return np.column_stack(counts)
+
+    def _machine_columns(self, seat: int) -> dict[str, Any]:
+        probabilities, turns = self.choice_probabilities[seat], self.choice_turns
+        shares = np.full_like(probabilities, np.nan)
+        for row, chosen in zip(shares[::-1], self._record.choices[::-1, seat], strict=False):
+            row[:] = np.bincount(chosen, minlength=len(row)) / self.pairs
+        payoffs = np.add.reduceat(self.payoffs[:, seat], turns) / np.diff(turns, append=self.turns)
+        return {
+            "turn": turns[:, None],
+            "machine": np.arange(probabilities.shape[1]),
+            "probability": probabilities,
+            "share": shares,
+            "payoff": payoffs[:, None],
+        }
+
+    def _pair_columns(self, seat: int) -> dict[str, Any]:
+        if not self.trace:
+            raise ValueError("the run traced no turns, so it has nothing to show pair by pair")
+        turns = self.choice_turns[self._design.timeline.first_traced_note :]
+        starts = np.maximum(turns - (self.turns - self.trace), 0)
+        checks.fits_in_memory("the frame", 8 * self.pairs * self.trace, "use the arrays")
+        totals = np.add.reduceat(self._payoffs_by_outcome[self.outcomes, seat], starts, axis=1)
+        return {
+            "pair": np.arange(self.pairs)[:, None],
+            "turn": turns,
+            "machine": self.choices[..., seat],
+            "payoff": totals / np.diff(starts, append=self.trace),
+        }

@@ -1,0 +1,45 @@
+"""``simulate``: many fixed pairs of learners."""
+
+from functools import partial
+from typing import Unpack
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.games import GameLike
+from axelrod_ewa.runs.chunks import RunOptions, run_chunks
+from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.pairs import history_tables, pair_chunks, play_pairs
+from axelrod_ewa.simulation.records import gather, new_record
+from axelrod_ewa.simulation.result import Simulation
+
+MAX_PAIRS = 100_000_000
+
+
+def simulate(
+    game: GameLike = "prisoners-dilemma",
+    rule: LearningRule | None = None,
+    opponent_rule: LearningRule | None = None,
+    *,
+    pairs: int = 500,
+    turns: int = 1000,
+    noise: float = 0,
+    seed: int | None = None,
+    trace: int | None = None,
+    **running: Unpack[RunOptions],
+) -> Simulation:
+    """Play independent pairs of learners, as Ioannou and Romero do.
+
+    The row player follows ``rule``, and the column player ``opponent_rule`` or the same rule.
+    Means over pairs are kept for every turn. Each pair's own moves and choices are kept for the
+    last ``trace`` turns: by default all of them, and for 0 none.
+    """
+    design = Design.checked(game, rule, opponent_rule, turns, noise, seed, trace)
+    pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)
+    record = new_record(design.timeline, pairs, design.machine_counts)
+    design.models()  # built once here, and not by every thread
+    # Threads share one set of tables. Other processes make their own, which beats sending them.
+    tables = None if running.get("executor") else history_tables(design, pairs)
+    work, chunks = partial(play_pairs, design, tables), pair_chunks(design, pairs)
+    summary = {**design.summary(), "pairs": pairs}
+    gather(record, run_chunks(work, chunks, "Simulating", summary, **running))
+    return Simulation(design, record)

@@ -1,0 +1,1 @@
+"""From whatever a user passed as a strategy to what plays it."""
