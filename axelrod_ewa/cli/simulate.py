@@ -63,6 +63,7 @@ class Rule:
 
 
 _PAPER_RULE = Rule()
+_TABLE_ROWS = 1_000_000  # what a spreadsheet can open
 
 
 def simulate(
@@ -154,5 +155,6 @@ def _save(run: Simulation, folder: Path) -> None:
     from axelrod_ewa.runs.files import save_table
 
     run.save(folder / "simulation.npz")
-    save_table(folder / "machines.csv", run.to_frame())
+    rows = len(run.choice_turns) * sum(len(rule.machines) for rule in run.rules)
+    save_table(folder / "machines.csv", run.to_frame(every=math.ceil(rows / _TABLE_ROWS)))
     save_figure(run.plot(Figure(FOUR_PANELS_SIZE, layout="constrained")), folder / "simulation")

@@ -73,8 +73,10 @@ class Simulation:
         unpacked &= 3
         return unpacked.reshape(4 * len(unpacked), self.pairs)[-self.trace % 4 :].T
 
-    def final_payoffs(self, turns: int = FINAL_TURNS) -> NDArray[np.float64]:
-        """``[pair, seat]``: the mean payoff over the last ``turns``."""
+    def final_payoffs(self, turns: int | None = None) -> NDArray[np.float64]:
+        """``[pair, seat]``: the mean payoff over the last ``turns``: 200, or a shorter trace."""
+        if turns is None:
+            turns = min(FINAL_TURNS, self.trace) or FINAL_TURNS
         if checks.count("turns", turns) > self.trace:
             raise ValueError(f"the run traced {self.trace:,} turns of each pair, not {turns:,}")
         counts = self._count_final_outcomes(turns)
@@ -90,20 +92,23 @@ class Simulation:
             np.add.at(counts, row.astype(np.int64) * columns + column, 1.0)
         return counts.reshape(rows, columns) / counts.sum()
 
-    def to_frame(self, by: Literal["machine", "pair"] = "machine") -> pd.DataFrame:
+    def to_frame(self, by: Literal["machine", "pair"] = "machine", every: int = 1) -> pd.DataFrame:
         """A tidy frame with a row for each choice turn, seat, and machine or pair.
 
         By machine: its ``probability``, the ``share`` of pairs that had it in play, and the
         seat's mean ``payoff`` until the next choice turn. By pair: its ``machine`` and ``payoff``.
+        ``every=10`` keeps every tenth choice turn, and each payoff then spans ten.
         """
         import pandas as pd
 
         by_pair = checks.option("by", by, ("machine", "pair")) == "pair"
+        columns_of = self._pair_columns if by_pair else self._machine_columns
+        every = checks.count("every", every)
         frames = []
         for seat, name in enumerate(SEATS):
-            columns = self._pair_columns(seat) if by_pair else self._machine_columns(seat)
+            columns = columns_of(seat, every)
             checks.fits_in_memory(
-                "the frame", 200 * np.broadcast(*columns.values()).size, "use the arrays"
+                "the frame", 200 * np.broadcast(*columns.values()).size, "raise `every`"
             )
             flat = (each.ravel() for each in np.broadcast_arrays(*columns.values()))
             frame = pd.DataFrame(dict(zip(columns, flat, strict=True)))
@@ -176,10 +181,11 @@ class Simulation:
         ]
         return np.column_stack(counts)
 
-    def _machine_columns(self, seat: int) -> dict[str, Any]:
-        probabilities, turns = self.choice_probabilities[seat], self.choice_turns
+    def _machine_columns(self, seat: int, every: int) -> dict[str, Any]:
+        probabilities, turns = self.choice_probabilities[seat][::every], self.choice_turns[::every]
         shares = np.full_like(probabilities, np.nan)
-        for row, chosen in zip(shares[::-1], self._record.choices[::-1, seat], strict=False):
+        traced = self._record.choices[-self._design.timeline.first_traced_note % every :: every]
+        for row, chosen in zip(shares[::-1], traced[::-1, seat], strict=False):
             row[:] = np.bincount(chosen, minlength=len(row)) / self.pairs
         payoffs = np.add.reduceat(self.payoffs[:, seat], turns) / np.diff(turns, append=self.turns)
         return {
@@ -190,16 +196,16 @@ class Simulation:
             "payoff": payoffs[:, None],
         }
 
-    def _pair_columns(self, seat: int) -> dict[str, Any]:
+    def _pair_columns(self, seat: int, every: int) -> dict[str, Any]:
         if not self.trace:
             raise ValueError("the run traced no turns, so it has nothing to show pair by pair")
-        turns = self.choice_turns[self._design.timeline.first_traced_note :]
+        turns = self.choice_turns[self._design.timeline.first_traced_note :: every]
         starts = np.maximum(turns - (self.turns - self.trace), 0)
         checks.fits_in_memory("the frame", 8 * self.pairs * self.trace, "use the arrays")
         totals = np.add.reduceat(self._payoffs_by_outcome[self.outcomes, seat], starts, axis=1)
         return {
             "pair": np.arange(self.pairs)[:, None],
             "turn": turns,
-            "machine": self.choices[..., seat],
+            "machine": self.choices[:, ::every, seat],
             "payoff": totals / np.diff(starts, append=self.trace),
         }

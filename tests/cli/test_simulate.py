@@ -28,6 +28,14 @@ def test_it_saves_and_refuses_to_overwrite(tmp_path, capsys):
     assert "noise was 0.0, not 0.1" in capsys.readouterr().err
 
 
+def test_a_run_whose_whole_frame_is_too_large_is_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("axelrod_ewa.checks.MAX_BYTES", 10**6)
+    monkeypatch.setattr("axelrod_ewa.cli.simulate._TABLE_ROWS", 520, raising=False)
+    assert main(["simulate", "--pairs", "2", "--turns", "4000", "--out", str(tmp_path)]) == 0
+    turns = load_table(tmp_path / "machines.csv")["turn"]
+    assert turns.unique().tolist() == list(range(0, 4000, 400))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

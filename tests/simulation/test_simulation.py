@@ -35,6 +35,24 @@ def test_final_payoffs_over_any_window_and_any_trace(run, last, extra):
     np.testing.assert_array_equal(short.choices, run.choices[:, -short.choices.shape[1] :])
 
 
+def test_final_payoffs_default_to_a_trace_shorter_than_200_turns(run):
+    np.testing.assert_allclose(run.final_payoffs(), payoffs_by_turn(run).mean(axis=1))
+    with pytest.raises(ValueError, match="traced 101 turns of each pair, not 200"):
+        run.final_payoffs(200)
+
+
+@pytest.mark.parametrize("trace", [101, 50, 48])
+@pytest.mark.parametrize("by", ["machine", "pair"])
+def test_a_thinned_frame_keeps_rows_and_spans_payoffs(run, by, trace):
+    short = unequal_run(trace=trace)
+    whole, thinned = short.to_frame(by), short.to_frame(by, every=7)
+    turns = whole["turn"].unique()[::7]
+    kept = whole[whole["turn"].isin(turns)].reset_index(drop=True)
+    assert thinned.drop(columns="payoff").equals(kept.drop(columns="payoff"))
+    payoffs = thinned[thinned["turn"] == turns[1]].groupby("seat", sort=False)["payoff"].mean()
+    np.testing.assert_allclose(payoffs, run.payoffs[turns[1] : turns[2]].mean(axis=0))
+
+
 def test_means_do_not_need_a_trace(run):
     bare = unequal_run(trace=0)
     np.testing.assert_allclose(bare.payoffs, payoffs_by_turn(run).mean(axis=0))
