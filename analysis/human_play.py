@@ -14,9 +14,11 @@ from axelrod_ewa.plots.human_play import comparison_size
 
 SEED = 0
 GAMES = {"long dilemma": "3,0,4,1", "exes, high": "0,1,4,0", "exes, low": "0,1,2,0"}
-RULES = {
-    "actions": ewa.LearningRule.actions(),
-    "automata": ewa.LearningRule(),
+PAPER_RULES = {
+    "actions": ewa.LearningRule.actions(payoff_units="literal"),
+    "automata": ewa.LearningRule(payoff_units="literal"),
+}
+RULES = PAPER_RULES | {
     "automata, clusters of 10": ewa.LearningRule(cluster_length=10),
     "automata, clusters of 5": ewa.LearningRule(cluster_length=5),
     "actions, free φ and δ": ewa.LearningRule.actions(decay=0.5, attention=0.5),
@@ -51,7 +53,7 @@ def read(folder: Path) -> pd.DataFrame:
 
 def main(folder: Path, figures: Path) -> None:
     plays = read(folder)
-    comparison = ewa.compare_plays(plays, game=GAMES, seed=SEED)
+    comparison = ewa.compare_plays(plays, PAPER_RULES, GAMES, seed=SEED)
     print(f"The paper's settings\n{comparison}\n")
     figure = Figure(comparison_size(len(GAMES), 3), layout="constrained")
     figures.mkdir(exist_ok=True)

@@ -1,11 +1,15 @@
 """Checks on users' input. Each returns a clean value or raises an error that names the cause."""
 
+import dataclasses
 import difflib
 import math
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+Rule = TypeVar("Rule")
 
 MAX_TURNS = 1_000_000_000
 MAX_WORKERS = 4096
@@ -50,6 +54,22 @@ def option(name: str, value: object, options: Iterable[str]) -> str:
         raise ValueError(f"{problem}; choose from {', '.join(known)}")
     (nearest,) = difflib.get_close_matches(spelling(value)[:80], by_spelling, n=1, cutoff=0)
     raise ValueError(f"{problem}; did you mean {by_spelling[nearest]!r}?")
+
+
+def with_settings(rule: Rule, settings: Mapping[str, Any], arguments: Iterable[str] = ()) -> Rule:
+    """A dataclass with ``settings`` replaced. A misspelt one may be among the ``arguments``."""
+    given: Any = rule
+    fields = dataclasses.fields(given) if dataclasses.is_dataclass(given) else ()
+    known = [field.name for field in fields if field.init]
+    for name in settings:
+        if name not in known:
+            nearest = difflib.get_close_matches(name, [*known, *arguments], n=1)
+            listed = f"its settings are {', '.join(known)}" if known else "it has none"
+            raise TypeError(
+                f"{reprlib.repr(name)} is neither an argument nor a setting of "
+                f"{type(rule).__name__}; {f'did you mean {nearest[0]!r}?' if nearest else listed}"
+            )
+    return dataclasses.replace(given, **settings) if settings else rule
 
 
 def fits_in_memory(what: str, size_in_bytes: float, advice: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from axelrod_ewa import LearningRule, expected_payoffs, simulate
+from axelrod_ewa import LearningRule, Simulation, expected_payoffs, simulate
 from axelrod_ewa.runs.files import load_arrays, load_json, load_table
 from axelrod_ewa.simulation import simulator
 from tests.training.jobs import YARDSTICKS, field_of, run, task_of
@@ -21,6 +21,24 @@ def test_a_checkpoint_resumes_without_playing_again(saved, monkeypatch):
     rules = LearningRule(["All-C"], 3), LearningRule(["All-D"], 3)
     resumed = simulate("chicken", *rules, pairs=2, turns=6, seed=1, checkpoint=saved / "checkpoint")
     assert resumed.final_payoffs(6).tolist() == [[1, 4], [1, 4]]
+
+
+def test_a_simulation_off_the_papers_scale_keeps_the_literal_rule(saved):
+    loaded = Simulation.load(saved / "prison.npz")
+    loaded.save(saved / "again.npz")
+    rules = Simulation.load(saved / "again.npz").rules
+    remade = simulate(loaded.game, *rules, pairs=8, turns=30, seed=loaded.seed)
+    assert remade.choice_probabilities[0] == pytest.approx(loaded.choice_probabilities[0], abs=1e-6)
+
+
+def test_a_checkpoint_off_the_papers_scale_resumes_only_under_the_literal_rule(saved, monkeypatch):
+    monkeypatch.setattr(simulator, "play_pairs", lambda *_: pytest.fail("a chunk was played"))
+    rule = LearningRule(["All-C", "All-D", "Grim"], 3)
+    options = {"pairs": 8, "turns": 30, "seed": 1, "checkpoint": saved / "prison-checkpoint"}
+    with pytest.raises(ValueError, match="other settings"):
+        simulate("-1,-3,0,-2", rule, **options)
+    resumed = simulate("-1,-3,0,-2", rule, payoff_units="literal", **options)
+    assert (resumed.outcomes == Simulation.load(saved / "prison.npz").outcomes).all()
 
 
 def test_a_search_goes_on(saved):

@@ -30,10 +30,12 @@ class Rule:
         None
     )
     """Turns between updates (20 unless given), or the shortest and the longest."""
-    sensitivity: float = 5
-    """λ of logit choice, from 0 to inf."""
-    initial_attractions: float = 1.5
-    """A(0), the same for every machine."""
+    sensitivity: float | None = None
+    """λ of logit choice in the game's units, from 0 to inf."""
+    scaled_sensitivity: float | None = None
+    """λ on the paper's scale, in place of --sensitivity: 5 unless either is given."""
+    initial_attractions: float | None = None
+    """A(0), the same for every machine: 1.5 on the paper's scale unless given."""
     initial_experience: float = 1
     """N(0)."""
     decay: float | None = None
@@ -48,6 +50,8 @@ class Rule:
     """Over what span forgone payoffs are averaged."""
     unattended: Literal["decay", "keep"] = "decay"
     """What becomes of attractions that are not reinforced."""
+    payoff_units: Literal["adapted", "literal"] = "adapted"
+    """Follow the game's scale and zero, or take payoffs as they stand, as the paper does."""
 
     def build(self) -> ewa.LearningRule:
         settings = dict(vars(self))
@@ -108,7 +112,9 @@ def simulate(
     if folder:
         _save(run, folder)
     results = _results(run)
-    output.show(_as_text(run, results), summary | results)
+    output.show(
+        _as_text(run, results), summary | {"rules": [repr(each) for each in run.rules]} | results
+    )
 
 
 def _results(run: Simulation) -> dict[str, Any]:

@@ -52,21 +52,29 @@ class Estimate(NamedTuple):
 
 
 def free_parameters(
-    rule: LearningRule, payoff_range: float, hold: Collection[str]
+    rule: LearningRule, cohorts: Sequence[Cohort], hold: Collection[str]
 ) -> dict[str, Parameter]:
-    unit = 1 / payoff_range
+    """Any sensitivity comes first."""
     free = {
-        "sensitivity": Parameter(unit, 0, 1000 * unit, (unit, 6 * unit, 40 * unit)),
         "tremble": Parameter(0.01, 1e-9, 0.5, (0.02, 0.1, 0.3)),
         "decay": Parameter(1, 0, 1, (0.3, 0.9)),
         "attention": Parameter(1, 0, 1, (0.1, 0.8)),
     }
-    unused = {
-        "sensitivity": rule.choice == "proportional",
-        "decay": rule.decay is None,
-        "attention": rule.attention is None,
-    }
+    if rule.choice == "logit" and "sensitivity" not in hold:
+        free = _free_sensitivity(rule, cohorts) | free
+    unused = {"decay": rule.decay is None, "attention": rule.attention is None}
     return {name: each for name, each in free.items() if not unused.get(name) and name not in hold}
+
+
+def _free_sensitivity(rule: LearningRule, cohorts: Sequence[Cohort]) -> dict[str, Parameter]:
+    """In the games' own units, unless the rule follows their scales and these differ."""
+    spans = np.array([np.ptp(each.game.by_outcome(each.seat)) for each in cohorts])
+    points = np.array([rule.units(each.game, each.seat).point for each in cohorts])
+    alike = math.isclose(points.min(), points.max())
+    scaled = rule.scaled_sensitivity is not None or (rule.sensitivity is None and not alike)
+    unit = 1 / float((spans / points if scaled else spans).max() or 1)
+    name = "scaled_sensitivity" if scaled else "sensitivity"
+    return {name: Parameter(unit, 0, 1000 * unit, (unit, 6 * unit, 40 * unit))}
 
 
 def _steps(lanes: int, machines: int) -> int:
@@ -100,8 +108,7 @@ class Estimator:
             )
         checks.fits_in_memory("the filter's lanes", 64.0 * self._lanes * machines, "lower depth")
         self._units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
-        spread = max(np.ptp([cohort.game.row, cohort.game.column]) for cohort in cohorts)
-        self.free = free_parameters(rule, spread or 1, hold)
+        self.free = free_parameters(rule, cohorts, hold)
         self._knees = np.array([each.knee for each in self.free.values()])
         self._box = np.log1p([[p.low / p.knee, p.high / p.knee] for p in self.free.values()])
         self._machines = machines
@@ -159,7 +166,7 @@ class Estimator:
         points = np.vstack([peak, ends])
         values = np.minimum(self._knees * np.expm1(points), [p.high for p in self.free.values()])
         values[points <= self._box[:, 0] + 1e-12] = 0
-        if "sensitivity" in self.free and ends[1, 0] >= self._box[0, 1] - 1e-12:
+        if next(iter(self.free)).endswith("sensitivity") and ends[1, 0] >= self._box[0, 1] - 1e-12:
             values[2, 0] = math.inf
         return dict(zip(self.free, map(tuple, values.T.tolist()), strict=True))
 

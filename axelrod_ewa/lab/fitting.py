@@ -24,6 +24,8 @@ from axelrod_ewa.runs.streams import resolve_seed
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_HOLDABLE = ("sensitivity", "scaled_sensitivity", "decay", "attention")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
@@ -78,12 +80,15 @@ def fit(
     or one for each treatment; by default the payoff column gives it. Rules are scored by
     cross-validation in ``folds``. Parameters named in ``hold`` keep the rule's values. The
     likelihood tells apart the last ``depth`` hidden machines.
+
+    The sensitivity is in the games' own units. Where they differ in scale and the rule gives no
+    sensitivity, each game has its own, and the one estimate is of ``scaled_sensitivity``.
     """
     rules, seed = named_rules(rule), resolve_seed(seed)
     folds = checks.count("folds", folds, 2, 1000)
     depth = None if depth is None else checks.count("depth", depth, 1, 64)
     held = [
-        checks.option("parameter to hold", name, ("sensitivity", "decay", "attention"))
+        checks.option("parameter to hold", name, _HOLDABLE).removeprefix("scaled_")
         for name in ([hold] if isinstance(hold, str) else hold)
     ]
     cohorts = _cohorts(plays, game)

@@ -43,7 +43,7 @@ class Likelihood:
 
         lengths = recorded[teaches] if teaches.any() else np.array([1])
         rule = replace(rule, cluster_length=(int(lengths.min()), int(lengths.max())))
-        self.model = build_model(rule, game, seat)
+        self.model, self.point = build_model(rule, game, seat), rule.units(game, seat).point
         self.lessons = new_lessons(self.model, len(teaches))
         _draw_lessons(self.model, outcomes.view(np.uint8), edges, recorded * teaches, self.lessons)
         mismatches = histories.mismatches(rule.machines, cluster, restart)
@@ -64,6 +64,8 @@ class Likelihood:
         """
         settings: dict[str, Any] = {name: float(value) for name, value in parameters.items()}
         tremble = settings.pop("tremble")
+        if "scaled_sensitivity" in settings:
+            settings["sensitivity"] = settings.pop("scaled_sensitivity") / self.point
         model = self.model._replace(settings=self.model.settings._replace(**settings))
         learners, totals = new_learners(model, lanes), np.zeros(len(subjects))
         space = new_odds(learners), new_lanes(learners, tremble, self._longest)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 PathLike: TypeAlias = str | os.PathLike[str]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
-FORMAT_VERSION = 1
+_VERSIONS = {"simulation": 2}  # every other format is at version 1
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -52,7 +52,7 @@ def save_text(path: PathLike, text: str) -> None:
 
 
 def stamped(kind: str, content: Mapping[str, Any]) -> dict[str, Any]:
-    return {"format": f"axelrod-ewa/{kind}", "version": FORMAT_VERSION, **content}
+    return {"format": f"axelrod-ewa/{kind}", "version": _VERSIONS.get(kind, 1), **content}
 
 
 def save_json(path: PathLike, kind: str, content: Mapping[str, Any]) -> None:
@@ -141,7 +141,7 @@ def _unstamped(text: str | bytes, kind: str, path: PathLike) -> dict[str, Any]:
     version = content.pop("version", None)
     if type(version) is not int or version < 1:
         raise ValueError(f"{path}: field 'version' must be a whole number from 1")
-    if version > FORMAT_VERSION:
+    if version > _VERSIONS.get(kind, 1):
         raise ValueError(f"{path} has format version {version}; upgrade axelrod_ewa to read it")
     return content
 

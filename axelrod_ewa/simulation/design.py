@@ -22,7 +22,7 @@ ROW, COLUMN, NOISE, CLOCK = range(4)
 
 MAX_TURNS = 10_000_000
 _MACHINE_SETS = ("machines", "opponent_machines")
-_MAY_BE_INFINITE = ("sensitivity", "belief_sensitivity")
+_MAY_BE_INFINITE = ("sensitivity", "scaled_sensitivity", "belief_sensitivity")
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ class Design(MatchSettings):
     def summary(self) -> dict[str, Any]:
         """Brief, yet different for different settings."""
         numbers = {name: getattr(self, name) for name in ("turns", "noise", "seed", "trace")}
-        return {"game": self.payoffs.name, "rules": [repr(rule) for rule in self.rules], **numbers}
+        rules = [rule.as_played(self.payoffs, seat) for seat, rule in enumerate(self.rules)]
+        return {"game": self.payoffs.name, "rules": rules, **numbers}
 
     def to_json(self) -> dict[str, Any]:
         return {**self.summary(), "rules": [_rule_to_json(rule) for rule in self.rules]}
@@ -98,9 +99,9 @@ def _rule_to_json(rule: LearningRule) -> dict[str, Any]:
 
 
 def _rule_from_json(content: dict[str, Any]) -> LearningRule:
-    settings = dict(content)
+    settings = {"payoff_units": "literal", **content}  # version 1 had no other units
     for name in _MACHINE_SETS:
         settings[name] = settings[name] and [machine_from_json(each) for each in settings[name]]
     for name in _MAY_BE_INFINITE:
-        settings[name] = float(settings[name])
+        settings[name] = settings.get(name) and float(settings[name])
     return LearningRule(**settings)

@@ -1,7 +1,9 @@
 """``simulate_populations``: learners who meet a new partner in each cluster."""
 
+from concurrent.futures import Executor
 from functools import partial
-from typing import Unpack
+from inspect import signature
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
-from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.design import COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.lockstep import new_meetings, play_in_lockstep
@@ -34,16 +36,23 @@ def simulate_populations(
     repetitions: int = 1,
     seed: int | None = None,
     trace: int | None = None,
-    **running: Unpack[RunOptions],
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **settings: Any,
 ) -> Simulation:
     """Match learners at random in each cluster for ``turns``, then keep pairs for ``fixed_turns``.
 
     There is one population of ``size`` learners. In an asymmetric game, or with an
     ``opponent_rule``, there are two of that size, one for each seat. A "pair" of the result is a
-    place where two learners meet; the repetitions' pairs follow one another.
+    place where two learners meet; the repetitions' pairs follow one another. Other keywords replace
+    settings of ``rule``, as in ``simulate``.
     """
     turns = checks.count("turns", turns, 0)
     total = turns + checks.count("fixed_turns", fixed_turns, 0)
+    rule = LearningRule() if rule is None else rule
+    rule = checks.with_settings(rule, settings, signature(simulate_populations).parameters)
     design = Design.checked(game, rule, opponent_rule, total, noise, seed, trace)
     size = checks.count("size", size, 2, MAX_SIZE)
     repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
@@ -53,10 +62,13 @@ def simulate_populations(
     pairs = repetitions * size // (1 + is_single)
     record = new_record(design.timeline, pairs, design.machine_counts)
     design.models()  # built once here, and not by every thread
-    tables = None if running.get("executor") else history_tables(design, pairs)
+    tables = None if executor else history_tables(design, pairs)
     matching = {"populations": 2 - is_single, "size": size, "fixed_turns": total - turns}
     work = partial(_play_populations, design, tables, size, is_single, turns)
     summary = {**design.summary(), **matching}
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
     gather(record, run_chunks(work, range(repetitions), "Simulating", summary, **running))
     return Simulation(design, record, matching)
 

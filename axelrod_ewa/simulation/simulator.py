@@ -1,12 +1,15 @@
 """``simulate``: many fixed pairs of learners."""
 
+from concurrent.futures import Executor
 from functools import partial
-from typing import Unpack
+from inspect import signature
+from typing import Any
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.pairs import history_tables, pair_chunks, play_pairs
 from axelrod_ewa.simulation.records import gather, new_record
@@ -25,21 +28,31 @@ def simulate(
     noise: float = 0,
     seed: int | None = None,
     trace: int | None = None,
-    **running: Unpack[RunOptions],
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **settings: Any,
 ) -> Simulation:
     """Play independent pairs of learners, as Ioannou and Romero do.
 
     The row player follows ``rule``, and the column player ``opponent_rule`` or the same rule.
     Means over pairs are kept for every turn. Each pair's own moves and choices are kept for the
-    last ``trace`` turns: by default all of them, and for 0 none.
+    last ``trace`` turns: by default all of them, and for 0 none. Other keywords, such as
+    ``sensitivity=3``, replace settings of ``rule``, and leave an ``opponent_rule`` as it is.
     """
+    rule = LearningRule() if rule is None else rule
+    rule = checks.with_settings(rule, settings, signature(simulate).parameters)
     design = Design.checked(game, rule, opponent_rule, turns, noise, seed, trace)
     pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)
     record = new_record(design.timeline, pairs, design.machine_counts)
     design.models()  # built once here, and not by every thread
     # Threads share one set of tables. Other processes make their own, which beats sending them.
-    tables = None if running.get("executor") else history_tables(design, pairs)
+    tables = None if executor else history_tables(design, pairs)
     work, chunks = partial(play_pairs, design, tables), pair_chunks(design, pairs)
     summary = {**design.summary(), "pairs": pairs}
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
     gather(record, run_chunks(work, chunks, "Simulating", summary, **running))
     return Simulation(design, record)

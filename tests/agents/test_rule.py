@@ -22,6 +22,10 @@ from axelrod_ewa import LearningRule, Payoffs, all_machines, simulate
         ({"initial_attractions": math.inf}, "initial_attractions"),
         ({"initial_experience": -1}, "initial_experience"),
         ({"decay": 1.5}, "decay"),
+        ({"scaled_sensitivity": -1}, "scaled_sensitivity"),
+        ({"sensitivity": 1, "scaled_sensitivity": 1}, "set the other to None"),
+        ({"payoff_units": "cents"}, "adapted, literal"),
+        ({"belief_sensitivity": None}, "belief_sensitivity"),
         ({"choice": "softmax"}, "logit, proportional"),
     ],
 )
@@ -30,9 +34,11 @@ def test_bad_settings_name_their_cause(settings, cause):
         LearningRule(**settings)
 
 
-def test_proportional_choice_refuses_negative_payoffs():
+def test_proportional_choice_refuses_what_is_below_the_baseline():
     with pytest.raises(ValueError, match="0 or more"):
-        simulate(Payoffs([[-1, 0], [0, 1]]), LearningRule(choice="proportional"))
+        simulate(Payoffs([[-1, 0], [0, 1]]), choice="proportional", payoff_units="literal")
+    with pytest.raises(ValueError, match="of 9 or more"):
+        simulate("12,10,13,11", choice="proportional", initial_attractions=1.5)
 
 
 def test_too_many_forgone_payoffs_are_refused():
@@ -41,8 +47,8 @@ def test_too_many_forgone_payoffs_are_refused():
 
 
 def test_rules_are_values():
-    assert LearningRule(all_machines(2), 20, 5) == LearningRule()
-    assert len({LearningRule(all_machines(2), 20, 5), LearningRule()}) == 1
+    assert LearningRule(all_machines(2), 20) == LearningRule()
+    assert len({LearningRule(all_machines(2), 20), LearningRule()}) == 1
 
 
 def test_different_rules_print_differently_and_briefly():

@@ -29,7 +29,7 @@ class Driven:
         self.lane.played[0] = played
         draw_lesson(self.model, outcomes, self.lesson, 0)
         update(self.model.settings, self.lane, self.lesson, np.zeros(1, np.uint32))
-        return self.lane.attractions[:, 0].tolist()
+        return (self.lane.attractions[:, 0] + self.model.baseline).tolist()
 
     def probabilities(self):
         return choice_probabilities(self.model.settings, self.lane)[:, 0].tolist()
@@ -81,14 +81,17 @@ def rules(draw):
         machines=own,
         opponent_machines=draw(st.none() | st.lists(machine, min_size=1, max_size=4)),
         cluster_length=(2, 6),
-        sensitivity=draw(st.sampled_from([0, 1, 5, 1e6, math.inf])),
-        initial_attractions=[draw(st.integers(0, 8)) / 2 for _ in own],
+        sensitivity=draw(st.sampled_from([None, 0, 1, 5, 1e6, math.inf])),
+        initial_attractions=draw(
+            st.sampled_from([None, [draw(st.integers(0, 8)) / 2 for _ in own]])
+        ),
         initial_experience=draw(st.sampled_from([0, 1, 2.5])),
         decay=draw(fixed),
         attention=attention,
         belief_sensitivity=draw(st.sampled_from([math.inf, math.inf, 0, 1.5])),
         forgone=forgone,
         unattended=draw(st.sampled_from(["decay", "keep"])),
+        payoff_units=draw(st.sampled_from(["adapted", "literal"])),
     )
 
 
@@ -115,7 +118,8 @@ def test_proportional_choice_follows_attractions():
 
 @given(games(), st.lists(st.tuples(st.integers(0, 1), st.integers(0, 1)), max_size=40))
 def test_the_action_model_is_a_special_case(game, turns):
-    nested, separate = Driven(LearningRule.actions(), game), ActionLearner(game.by_outcome())
+    nested = Driven(LearningRule.actions(payoff_units="literal"), game)
+    separate = ActionLearner(game.by_outcome())
     for own, other in turns:
         separate.learn(own, other)
         assert nested.learn(own, [(own, other)]) == close(separate.attractions)
@@ -130,7 +134,10 @@ def test_named_special_cases():
 
 @pytest.mark.parametrize("scale", [0.1, 1 / 3, 1e-9, 7e11])
 def test_rescaled_payoffs_tie_as_whole_ones_do(scale):
-    rule, game = LearningRule(initial_attractions=0), np.array([[3, 1], [4, 2]])
+    rule, game = (
+        LearningRule(initial_attractions=0, payoff_units="literal"),
+        np.array([[3, 1], [4, 2]]),
+    )
     for own, machine in enumerate(rule.machines):
         whole, scaled = Driven(rule, Payoffs(game)), Driven(rule, Payoffs(game * scale))
         for other in rule.machines:

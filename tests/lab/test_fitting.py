@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ def test_the_example_is_what_its_script_makes():
 
 @pytest.mark.parametrize(
     ("source", "rule"),
-    [("automata", LearningRule()), ("actions", LearningRule.actions(sensitivity=2))],
+    [("automata", LearningRule(sensitivity=5)), ("actions", LearningRule.actions(sensitivity=2))],
 )
 def test_picks_the_rule_that_made_the_data(source, rule):
     result = fit(simulated(rule, 30, 60), folds=2, seed=0, workers=1)
@@ -62,6 +63,27 @@ def test_each_seat_and_treatment_has_its_own_payoffs():
     plays["seat"] = np.where(plays.subject % 2, "row", "column")
     result = fit(plays, SMALL, games, folds=2, seed=0, workers=1)
     assert_recovered(result.estimates.loc[result.best], {"sensitivity": 2, "tremble": 0.05})
+
+
+@pytest.mark.parametrize(("game", "scale"), [("-1,-3,0,-2", 1), ("0.03,0.01,0.04,0.02", 0.01)])
+def test_the_sensitivity_is_found_in_the_games_own_units(game, scale):
+    plays = simulated(replace(SMALL, sensitivity=5), 60, 40)
+    result = fit(plays, replace(SMALL, sensitivity=None), game, folds=2, seed=0, workers=1)
+    assert_recovered(result.estimates.loc[result.best], {"sensitivity": 5 / scale, "tremble": 0.05})
+    assert result.rule == replace(SMALL, sensitivity=result.parameters["sensitivity"])
+
+
+def test_games_of_different_scales_share_a_scaled_sensitivity():
+    plays, rule = simulated(SMALL, 20, 30), replace(SMALL, sensitivity=None)
+    plays = pd.concat([plays.assign(treatment=name) for name in ("points", "dollars")])
+    games = {"points": GAME, "dollars": "0.03,0.01,0.04,0.02"}
+    options = {"folds": 2, "seed": 0, "workers": 1}
+    alike, mixed = fit(plays, rule, GAME, **options), fit(plays, rule, games, **options)
+    assert mixed.log_likelihood == pytest.approx(alike.log_likelihood)
+    assert mixed.rule.sensitivity is None
+    assert mixed.rule.scaled_sensitivity == pytest.approx(alike.rule.sensitivity, rel=1e-3)
+    assert list(fit(plays, SMALL, games, **options).parameters) == ["sensitivity", "tremble"]
+    assert fit(plays, rule, games, hold="sensitivity", **options).rule == rule
 
 
 def test_held_parameters_exactness_and_workers():

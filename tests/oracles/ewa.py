@@ -28,11 +28,25 @@ def play(first, second, turns):
     return history
 
 
+def scale_and_baseline(rule, payoffs):
+    """Scale payoffs to span 3 to 5, then shift them so that the lowest is from 0 to 1."""
+    if rule.payoff_units == "literal":
+        return 1, 0
+    span = max(payoffs) - min(payoffs)
+    scale = min(max(span, 3), 5) / span if span else 1
+    lowest = scale * min(payoffs)
+    return scale, (lowest - min(max(lowest, 0), 1)) / scale
+
+
 class PlainLearner:
     def __init__(self, rule, payoffs):
         self.rule = rule
         self.payoffs = [Fraction(str(payoff)) for payoff in payoffs]
+        scale, self.baseline = scale_and_baseline(rule, self.payoffs)
+        scaled = 5 if rule.scaled_sensitivity is None else rule.scaled_sensitivity
+        self.sensitivity = scaled * scale if rule.sensitivity is None else rule.sensitivity
         initial = rule.initial_attractions
+        initial = self.baseline + Fraction(3, 2) / scale if initial is None else initial
         initial = initial if isinstance(initial, tuple) else [initial] * len(rule.machines)
         self.attractions = [Fraction(each) for each in initial]
         self.experience = Fraction(rule.initial_experience)
@@ -75,7 +89,7 @@ class PlainLearner:
                 if belief
             )
             delta = Fraction(expected >= obtained if rule.attention is None else rule.attention)
-            unplayed = self.attractions[j] if rule.unattended == "keep" else 0
+            unplayed = self.attractions[j] if rule.unattended == "keep" else self.baseline
             direct = obtained if j == played else unplayed
             self.attractions[j] = (
                 phi * self.experience * self.attractions[j]
@@ -88,11 +102,13 @@ class PlainLearner:
     def probabilities(self):
         best = max(self.attractions)
         if self.rule.choice == "proportional":
-            weights = self.attractions if best else [1] * len(self.attractions)
-        elif math.isinf(self.rule.sensitivity):
+            weights = [
+                each - self.baseline if best > self.baseline else 1 for each in self.attractions
+            ]
+        elif math.isinf(self.sensitivity):
             weights = [int(each == best) for each in self.attractions]
         else:
-            weights = [math.exp(self.rule.sensitivity * (each - best)) for each in self.attractions]
+            weights = [math.exp(self.sensitivity * (each - best)) for each in self.attractions]
         return [float(weight / sum(weights)) for weight in weights]
 
 

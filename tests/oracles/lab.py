@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tests.oracles.ewa import PlainLearner
+
 
 def prescriptions(machine, own, other):
     """The machine's move in each period, after these moves; ``own=None`` reads its own."""
@@ -41,13 +43,15 @@ def learning_log_likelihood(supergames, rule, payoffs, tremble):
     """One subject's; ``supergames`` holds arrays of (intended, executed, other's) moves."""
     machines, length = rule.machines, rule.cluster_length
     clusters = [game[at : at + length] for game in supergames for at in range(0, len(game), length)]
-    attractions = np.full((1, len(machines)), rule.initial_attractions, float)
+    plain = PlainLearner(rule, payoffs.tolist())
+    payoffs, sensitivity = payoffs - float(plain.baseline), float(plain.sensitivity)
+    attractions = np.array([plain.attractions], float) - float(plain.baseline)
     weights, experience, beliefs, total, tables = np.ones(1), rule.initial_experience, [], 0.0, {}
     for number, cluster in enumerate(clusters, 1):
         intended, own, other = cluster.T
         turns = len(cluster)
         errors = np.array([sum(prescriptions(m, own, other) != intended) for m in machines])
-        odds = np.exp(rule.sensitivity * (attractions - attractions.max(axis=1, keepdims=True)))
+        odds = np.exp(sensitivity * (attractions - attractions.max(axis=1, keepdims=True)))
         chances = odds / odds.sum(axis=1, keepdims=True)
         joint = weights[:, None] * chances * tremble**errors * (1 - tremble) ** (turns - errors)
         total += np.log(joint.sum())

@@ -87,7 +87,7 @@ def test_saving_keeps_everything(run, tmp_path):
 def test_a_version_1_file_opens():
     loaded = Simulation.load(Path(__file__).parents[1] / "version-1/simulation.npz")
     assert (loaded.game.name, loaded.pairs, loaded.turns) == ("chicken", 2, 6)
-    assert loaded.rules[0] == LearningRule(["All-C"], cluster_length=3)
+    assert loaded.rules[0] == LearningRule(["All-C"], 3, 5, 1.5, payoff_units="literal")
     assert loaded.final_payoffs(6).tolist() == [[1, 4], [1, 4]]
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from axelrod_ewa import LearningRule, Payoffs, all_machines, simulate
+from axelrod_ewa import LearningRule, Payoffs, all_machines, simulate, simulate_populations
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
 from axelrod_ewa.simulation import pairs as pairs_module
 from axelrod_ewa.simulation.design import Design
@@ -126,6 +126,14 @@ def test_one_seed_gives_one_result_on_any_workers():
     assert not np.array_equal(single.outcomes, run(seed=8).outcomes)
 
 
+@pytest.mark.parametrize("function", [simulate, simulate_populations])
+def test_keywords_replace_settings_of_the_first_rule(function):
+    actions, keen = LearningRule.actions(), LearningRule.actions(sensitivity=9)
+    assert function(turns=1, decay=0.5).rules == (LearningRule(decay=0.5),) * 2
+    assert function("chicken", actions, turns=1, sensitivity=9).rules == (keen, keen)
+    assert function("chicken", actions, actions, turns=1, sensitivity=9).rules == (keen, actions)
+
+
 def test_a_fresh_seed_is_recorded():
     first = simulate(pairs=20)
     assert_same(first, simulate(pairs=20, seed=first.seed))
@@ -163,6 +171,9 @@ def test_extreme_sensitivity_does_not_overflow(sensitivity):
         ({"workers": 0}, "workers"),
         ({"game": "chiken"}, "chicken"),
         ({"rule": "actions"}, "LearningRule"),
+        ({"sensitivty": 3}, "did you mean 'sensitivity'"),
+        ({"pair": 3}, "did you mean 'pairs'"),
+        ({"colour": 3}, "its settings are machines, cluster_length"),
         ({"pairs": 10**8, "turns": 10**6}, "trace=200"),
     ],
 )

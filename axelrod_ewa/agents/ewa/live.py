@@ -57,7 +57,7 @@ class LiveLearner:
 
     @property
     def attractions(self) -> NDArray[np.float64]:
-        return self._arrays.lane.attractions[:, 0]
+        return self._arrays.lane.attractions[:, 0] + self._model.baseline
 
     @property
     def experience(self) -> float:

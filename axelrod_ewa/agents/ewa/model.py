@@ -19,6 +19,8 @@ MAX_FORGONE_TURNS = 1_000_000_000
 # Rounding must not break a tie, so payoffs this close, relative to the largest, are equal. Sums
 # over thousands of machines err by far less; unequal means of ordinary payoffs differ by far more.
 _RELATIVE_TOLERANCE = 2.0**-42
+# Payoffs far from their baseline still carry the rounding of the numbers that were given.
+_GIVEN_ROUNDING = 2.0**-49
 
 
 class Settings(NamedTuple):
@@ -37,33 +39,41 @@ class Settings(NamedTuple):
 
 
 class Model(NamedTuple):
+    """Payoffs and attractions are in the game's units, less the ``baseline``."""
+
     settings: Settings
     machines: MoveTables
     rivals: MoveTables  # the machines that the opponent is believed to choose among
     payoffs: NDArray[np.float64]  # [outcome]
     mean_payoffs: NDArray[np.float64]  # [cluster length − shortest, rival, machine]
     initial_attractions: NDArray[np.float64]  # [machine]
+    baseline: float
 
 
 def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
-    payoffs = game.by_outcome(seat)
-    attractions = np.full(len(rule.machines), rule.initial_attractions, np.float64)
+    given, units = game.by_outcome(seat), rule.units(game, seat)
+    sensitivity, initial = rule.in_units(units)
+    payoffs = given - units.baseline
+    attractions = np.full(len(rule.machines), initial, np.float64) - units.baseline
     if rule.choice == "proportional" and min(payoffs.min(), attractions.min()) < 0:
-        raise ValueError("proportional choice needs payoffs and initial_attractions of 0 or more")
+        raise ValueError(
+            "proportional choice needs payoffs and initial_attractions of "
+            f"{units.baseline:g} or more, the baseline with payoff_units={rule.payoff_units!r}"
+        )
     settings = Settings(
-        rule.sensitivity,
+        sensitivity,
         rule.belief_sensitivity,
         math.nan if rule.decay is None else rule.decay,
         math.nan if rule.attention is None else rule.attention,
         rule.initial_experience,
-        _RELATIVE_TOLERANCE * float(abs(payoffs).max()),
+        float(max(_RELATIVE_TOLERANCE * abs(payoffs).max(), _GIVEN_ROUNDING * abs(given).max())),
         *rule.cluster_range,
         rule.choice == "proportional",
         rule.unattended == "keep",
     )
     lengths = None if rule.forgone == "long-run" else rule.cluster_range
     tables = _tables(rule.machines, rule.believed_machines, tuple(payoffs.tolist()), lengths)
-    return Model(settings, *tables[:2], payoffs, tables[2], attractions)
+    return Model(settings, *tables[:2], payoffs, tables[2], attractions, units.baseline)
 
 
 @lru_cache(maxsize=16)

@@ -6,13 +6,15 @@ import hashlib
 import math
 import reprlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, Units
+from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 
@@ -22,6 +24,7 @@ _OPTIONS = {
     "choice": ("logit", "proportional"),
     "forgone": ("cluster", "long-run"),
     "unattended": ("decay", "keep"),
+    "payoff_units": ("adapted", "literal"),
 }
 
 
@@ -63,27 +66,36 @@ _ACTIONS = MachineSet(PAPER_MACHINES[:2])
 
 @dataclass(frozen=True, repr=False)
 class LearningRule:
-    """EWA over machines: equation 1 of Ioannou and Romero (2012). The defaults are the paper's.
+    """EWA over machines: equation 1 of Ioannou and Romero (2012).
+
+    The defaults are the paper's, adapted to the scale and zero of the learner's own payoffs.
 
     machines: what the learner chooses among, as machines or as names of the 26.
     cluster_length: turns between updates, or ``(shortest, longest)`` to draw each uniformly.
-    sensitivity: λ of logit choice, from 0 to infinity.
-    initial_attractions: one number, or one for each machine.
+    sensitivity: λ of logit choice in the game's units, from 0 to infinity. None leaves it to
+        ``scaled_sensitivity``.
+    initial_attractions: one number or one for each machine, in the game's units. None is the
+        paper's 1.5, on the paper's scale.
     initial_experience: N(0).
     decay: a fixed φ; None tunes it by surprise.
     attention: a fixed δ; None attends to the machines that would have done at least as well.
-    choice: "logit", or "proportional" to attractions (footnote 9).
+    choice: "logit", or "proportional" to attractions above the baseline (footnote 9).
     belief_sensitivity: β in beliefs ∝ exp(−β × mismatches) (footnote 8). Infinity is uniform over
         the consistent machines or, if there are none, those with the fewest mismatches.
     forgone: forgone payoffs as the mean over the "cluster", or in the "long-run".
     unattended: whether attractions that get no reinforcement "decay", as in EWA, or "keep".
     opponent_machines: what it believes the opponent chooses among; by default, ``machines``.
+    payoff_units: "adapted" measures payoffs from a baseline, towards which attractions decay, and
+        scales the defaults to their span. "literal" is the paper's rule in any game: a baseline
+        of 0, and defaults of 5 and 1.5. The two agree in the named games.
+    scaled_sensitivity: λ on the paper's scale, which carries over between games of any scale.
+        None is the paper's 5.
     """
 
     machines: Sequence[Machine] = _THE_26
     cluster_length: int | tuple[int, int] = 20
-    sensitivity: float = 5
-    initial_attractions: float | Sequence[float] = 1.5
+    sensitivity: float | None = None
+    initial_attractions: float | Sequence[float] | None = None
     initial_experience: float = 1
     decay: float | None = None
     attention: float | None = None
@@ -92,6 +104,8 @@ class LearningRule:
     forgone: Literal["cluster", "long-run"] = "cluster"
     unattended: Literal["decay", "keep"] = "decay"
     opponent_machines: Sequence[Machine] | None = None
+    payoff_units: Literal["adapted", "literal"] = "adapted"
+    scaled_sensitivity: float | None = None
 
     def __post_init__(self) -> None:
         clean = vars(self)
@@ -103,7 +117,10 @@ class LearningRule:
         clean["initial_experience"] = checks.number(
             "initial_experience", self.initial_experience, 0
         )
-        for name in ("sensitivity", "belief_sensitivity"):
+        given = [name for name in ("sensitivity", "scaled_sensitivity") if clean[name] is not None]
+        if len(given) == 2:
+            raise ValueError("give sensitivity or scaled_sensitivity, and set the other to None")
+        for name in (*given, "belief_sensitivity"):
             clean[name] = checks.number(name, clean[name], 0, math.inf)
         for name in ("decay", "attention"):
             clean[name] = None if clean[name] is None else checks.probability(name, clean[name])
@@ -139,6 +156,34 @@ class LearningRule:
         length = self.cluster_length
         return length if isinstance(length, tuple) else (length, length)
 
+    def units(self, game: Payoffs, seat: int) -> Units:
+        """The scale and zero by which the learner in this seat measures its payoffs."""
+        return Units() if self.payoff_units == "literal" else Units.of(game.by_outcome(seat))
+
+    def in_units(self, units: Units) -> tuple[float, float | Sequence[float]]:
+        """The sensitivity and the initial attractions in a game, whether given or by default."""
+        sensitivity, attractions = self.sensitivity, self.initial_attractions
+        scaled = PAPER_SENSITIVITY if self.scaled_sensitivity is None else self.scaled_sensitivity
+        return (
+            scaled / units.point if sensitivity is None else sensitivity,
+            units.baseline + PAPER_ATTRACTION * units.point if attractions is None else attractions,
+        )
+
+    def as_played(self, game: Payoffs, seat: int) -> str:
+        """How play in this seat departs from the paper's literal rule. Checkpoints compare it."""
+        units = self.units(game, seat)
+        sensitivity, attractions = self.in_units(units)
+        played = replace(
+            self, sensitivity=sensitivity, scaled_sensitivity=None, initial_attractions=attractions
+        )
+        paper = LearningRule(
+            sensitivity=PAPER_SENSITIVITY,
+            initial_attractions=PAPER_ATTRACTION,
+            payoff_units=self.payoff_units,
+        )
+        baseline = f" from a baseline of {_brief(units.baseline)}" if units.baseline else ""
+        return f"LearningRule({played.describe(paper)}){baseline}"
+
     def settings(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
@@ -154,8 +199,10 @@ class LearningRule:
     def __repr__(self) -> str:
         return f"LearningRule({self.describe(LearningRule())})"
 
-    def _checked_attractions(self) -> float | tuple[float, ...]:
+    def _checked_attractions(self) -> float | tuple[float, ...] | None:
         name, given = "initial_attractions", self.initial_attractions
+        if given is None:
+            return None
         if isinstance(given, str | dict) or not isinstance(given, Iterable):
             return checks.number(name, given)
         attractions = tuple(checks.number(f"each of {name}", each) for each in given)

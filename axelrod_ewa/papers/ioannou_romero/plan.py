@@ -46,9 +46,10 @@ class Settings:
 
     @property
     def rule(self) -> LearningRule:
+        """Literal, since Figure 11 and the unequal payoffs are off the paper's usual scale."""
         given: dict[str, Any] = vars(self)
         names = ("sensitivity", "cluster_length", "forgone")
-        return LearningRule(**{name: given[name] for name in names})
+        return LearningRule(payoff_units="literal", **{name: given[name] for name in names})
 
     @property
     def other_reading(self) -> Any:
@@ -77,7 +78,8 @@ def _fixed_pairs(settings: Settings) -> Iterator[Run]:
         options = {"pairs": settings.pairs, "turns": settings.turns, "trace": FINAL_TURNS, **more}
         return Run(study, game, level, partial(simulate, game, rule, **options), settings.pairs)
 
-    rule, actions = settings.rule, LearningRule.actions(sensitivity=settings.sensitivity)
+    rule = settings.rule
+    actions = LearningRule.actions(sensitivity=settings.sensitivity, payoff_units="literal")
     larger = {
         name: replace(rule, machines=all_machines(*most)) for name, most in LARGER_SETS.items()
     }
