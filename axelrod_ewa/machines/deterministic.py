@@ -39,10 +39,12 @@ def mean_payoffs(
     """Payoffs a turn as ``[length − shortest, rival, machine]``; for None, in the long run."""
     shortest, longest = lengths or (0, 0)
     means = np.empty((longest - shortest + 1, len(rivals.start), len(machines.start)))
-    if lengths:
-        _fill_means(machines, rivals, payoffs, shortest, means)
-    else:
-        _fill_long_run_means(machines, rivals, payoffs, means[0])
+    # One rival at a time, so that Ctrl-C is heard.
+    for rival in range(len(rivals.start)):
+        if lengths:
+            _fill_means(machines, rivals, rival, payoffs, shortest, means)
+        else:
+            _fill_long_run_means(machines, rivals, rival, payoffs, means[0])
     return means
 
 
@@ -69,44 +71,44 @@ def play_turn(
 def _fill_means(
     machines: MoveTables,
     rivals: MoveTables,
+    rival: int,
     payoffs: NDArray[np.float64],
     shortest: int,
     means: NDArray[np.float64],
 ) -> None:
-    for rival in range(len(rivals.start)):
-        for machine in range(len(machines.start)):
-            state, rival_state = machines.start[machine], rivals.start[rival]
-            # Counting, rather than adding payoffs, keeps rounding from growing with the length.
-            cc = cd = dc = 0
-            for length in range(1, shortest + len(means)):
-                outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
-                cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
-                if length >= shortest:
-                    means[length - shortest, rival, machine] = mean_of(payoffs, cc, cd, dc, length)
+    for machine in range(len(machines.start)):
+        state, rival_state = machines.start[machine], rivals.start[rival]
+        # Counting, rather than adding payoffs, keeps rounding from growing with the length.
+        cc = cd = dc = 0
+        for length in range(1, shortest + len(means)):
+            outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
+            cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
+            if length >= shortest:
+                means[length - shortest, rival, machine] = mean_of(payoffs, cc, cd, dc, length)
 
 
 @lean_kernel
 def _fill_long_run_means(
     machines: MoveTables,
     rivals: MoveTables,
+    rival: int,
     payoffs: NDArray[np.float64],
     means: NDArray[np.float64],
 ) -> None:
     """Brent's cycle search: run twice as far each time, until the run returns to where it began."""
-    for rival in range(len(rivals.start)):
-        for machine in range(len(machines.start)):
-            state, rival_state = machines.start[machine], rivals.start[rival]
-            reach, closed = 2, False
-            while not closed:
-                origin = (state, rival_state)
-                cc = cd = dc = length = 0
-                while length < reach and not closed:
-                    outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
-                    cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
-                    length += 1
-                    closed = (state, rival_state) == origin
-                reach *= 2
-            means[rival, machine] = mean_of(payoffs, cc, cd, dc, length)
+    for machine in range(len(machines.start)):
+        state, rival_state = machines.start[machine], rivals.start[rival]
+        reach, closed = 2, False
+        while not closed:
+            origin = (state, rival_state)
+            cc = cd = dc = length = 0
+            while length < reach and not closed:
+                outcome, state, rival_state = play_turn(machines, rivals, state, rival_state, 0)
+                cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
+                length += 1
+                closed = (state, rival_state) == origin
+            reach *= 2
+        means[rival, machine] = mean_of(payoffs, cc, cd, dc, length)
 
 
 @lean_kernel(forceinline=True)
@@ -116,12 +118,18 @@ def mean_of(payoffs: NDArray[np.float64], cc: int, cd: int, dc: int, turns: int)
     return (cc * payoffs[0] + cd * payoffs[1] + dc * payoffs[2] + dd * payoffs[3]) / turns
 
 
-@kernel
 def number_histories(
     machines: MoveTables, rivals: MoveTables, turns: int
 ) -> tuple[NDArray[np.uint32], int]:
     """Number the distinct sequences of outcomes: ``[machine, rival]``, and how many there are."""
     numbers = np.zeros((len(machines.start), len(rivals.start)), np.uint32)
+    return numbers, _fill_history_numbers(machines, rivals, turns, numbers)
+
+
+@kernel
+def _fill_history_numbers(
+    machines: MoveTables, rivals: MoveTables, turns: int, numbers: NDArray[np.uint32]
+) -> int:
     states, rival_states = np.empty_like(numbers), np.empty_like(numbers)
     distinct = 1
     for turn in range(turns):
@@ -139,4 +147,4 @@ def number_histories(
                     extended[numbers[pair], outcome] = distinct
                     distinct += 1
                 numbers[pair] = extended[numbers[pair], outcome]
-    return numbers, distinct
+    return distinct

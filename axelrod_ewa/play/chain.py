@@ -24,12 +24,14 @@ class Chain(NamedTuple):
 
 
 def chain_of(first: Table, second: Table, noise: float) -> Chain:
-    chain = Chain(*joint_chain(*first, 0, *second, 0, noise))
-    if not len(chain.chance):
+    room = min(len(first.cooperation) * len(second.cooperation), MAX_PAIRS)
+    chain = Chain(np.empty((room, 4)), np.empty((room, 4), np.int32), np.empty(room, np.int32))
+    pairs = _fill_chain(first, second, noise, chain)
+    if pairs > room:
         raise ValueError(
             f"the two strategies reach over {MAX_PAIRS:,} pairs of states; minimise them first"
         )
-    return chain
+    return Chain._make(field[:pairs] for field in chain)
 
 
 def walk(
@@ -66,45 +68,26 @@ def outcome_chances(own: float, other: float, noise: float) -> tuple[float, floa
 
 
 @kernel
-def joint_chain(
-    own_cooperation: NDArray[np.float64],
-    own_successor: NDArray[np.int32],
-    own_start: int,
-    other_cooperation: NDArray[np.float64],
-    other_successor: NDArray[np.int32],
-    other_start: int,
-    noise: float,
-) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.int32]]:
-    """The fields of a ``Chain``, found breadth first; they are empty past ``MAX_PAIRS``."""
-    width = len(other_cooperation)
-    pairs = [own_start * width + other_start]
-    number = {pairs[0]: 0}
-    chances, successors = [0.0][:0], [0][:0]
+def _fill_chain(first: Table, second: Table, noise: float, chain: Chain) -> int:
+    """Fill ``chain`` breadth first, and count the pairs found: more than fit, if it is full."""
+    width = len(second.cooperation)
+    pairs, number = [0], {0: 0}
     done = 0
-    while done < len(pairs) <= MAX_PAIRS:
+    while done < len(pairs) <= len(chain.chance):
         own, other = divmod(pairs[done], width)
-        by_outcome = outcome_chances(own_cooperation[own], other_cooperation[other], noise)
+        chances = outcome_chances(first.cooperation[own], second.cooperation[other], noise)
         for outcome, mirrored in enumerate(MIRRORED):
             target = done
-            if by_outcome[outcome] > 0:
-                pair = own_successor[own, outcome] * width + other_successor[other, mirrored]
+            if chances[outcome] > 0:
+                pair = first.successor[own, outcome] * width + second.successor[other, mirrored]
                 if pair not in number:
                     number[pair] = len(pairs)
                     pairs.append(pair)
                 target = number[pair]
-            chances.append(by_outcome[outcome])
-            successors.append(target)
+            chain.chance[done, outcome], chain.successor[done, outcome] = chances[outcome], target
+        chain.first_state[done] = own
         done += 1
-
-    size = done if done == len(pairs) else 0
-    chance, successor = np.empty((size, 4)), np.empty((size, 4), np.int32)
-    own_state = np.empty(size, np.int32)
-    for index in range(size):
-        own_state[index] = pairs[index] // width
-        for outcome in range(4):
-            chance[index, outcome] = chances[4 * index + outcome]
-            successor[index, outcome] = successors[4 * index + outcome]
-    return chance, successor, own_state
+    return len(pairs)
 
 
 @kernel

@@ -47,9 +47,9 @@ class Evolution:
             round(_MUTATIONS * field_size),
             round(min(_WORK * field_size ** (2 / 3), _MOST_WORK)),
         )
-        return anneal(
-            arena, member, self.moore, temperature, _STATE_COST * temperature, *limits, stream
-        )
+        genome = member.copy()
+        anneal(arena, genome, self.moore, temperature, _STATE_COST * temperature, *limits, stream)
+        return genome
 
     def genome(self, member: Genome) -> Genome:
         return member
@@ -73,10 +73,10 @@ def anneal(
     mutations: int,
     most_work: int,
     stream: np.uint64,
-) -> Genome:
-    """Metropolis steps at one temperature. A mutant replays only the matches that it changes."""
+) -> None:
+    """Metropolis steps at one temperature, in place. A mutant replays only what it changes."""
     n_matches, turns = arena.luck.shape
-    genome, mutant = genome.copy(), genome.copy()
+    mutant = genome.copy()
     n_states = len(genome) // arena.width
     entrances, reached = np.empty(n_states, np.uint16), np.empty(n_states, np.bool_)
     mutant_entrances, mutant_reached = entrances.copy(), reached.copy()
@@ -100,10 +100,11 @@ def anneal(
         needed = temperature * math.log(1 - chance) + state_cost * (mutant_size - size)
         accepted, played = _race(arena, mutant, changed, scores, mutant_scores, needed)
         if accepted:
-            genome, mutant, size = mutant, genome, mutant_size
+            size = mutant_size
             entrances, mutant_entrances = mutant_entrances, entrances
             reached, mutant_reached = mutant_reached, reached
             for gene in range(len(genome)):
+                genome[gene] = mutant[gene]
                 for match in changed:
                     used[gene, match] = False
             play_matches(arena, genome, changed, scores, used)
@@ -111,7 +112,6 @@ def anneal(
         work += played * turns + n_matches + len(genome)
         if work > most_work:
             break
-    return genome
 
 
 @lean_kernel

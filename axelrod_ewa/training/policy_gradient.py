@@ -46,7 +46,9 @@ class PolicyGradient:
         affordable = _TURNS // (
             groups * _GROUP * self.task.turns * (1 + self.task.states // 32) + member.size
         )
-        return ascend(arena, member, min(_UPDATES, max(affordable, 1)), groups, stream)
+        policy = member.copy()
+        ascend(arena, policy, min(_UPDATES, max(affordable, 1)), groups, stream)
+        return policy
 
     def genome(self, member: Matrix) -> Genome:
         targets = member[:-1].argmax(axis=1)
@@ -69,9 +71,8 @@ def _randomise(policy: Matrix, stream: np.uint64) -> None:
 
 
 @kernel
-def ascend(arena: Arena, policy: Matrix, updates: int, groups: int, stream: np.uint64) -> Matrix:
-    """Follow the gradient, each weight at a pace set by its own recent gradients (RMSProp)."""
-    policy = policy.copy()
+def ascend(arena: Arena, policy: Matrix, updates: int, groups: int, stream: np.uint64) -> None:
+    """Move ``policy`` up the gradient, each weight at a pace set by its recent ones (RMSProp)."""
     mean_square, gradient = np.zeros(policy.shape), np.empty(policy.shape)
     for update in range(updates):
         stream = estimate_gradient(arena, policy, groups, gradient, stream)
@@ -83,7 +84,6 @@ def ascend(arena: Arena, policy: Matrix, updates: int, groups: int, stream: np.u
                 policy[row, state] += (
                     _LEARNING_RATE * slope / (math.sqrt(mean_square[row, state]) + 1e-9)
                 )
-    return policy
 
 
 @kernel

@@ -30,8 +30,9 @@ def fit_stand_in(records: Records) -> Table:
     model = Feature(np.zeros((1, 4), np.int32), np.zeros(1, np.int32))
     cooperation = np.array([(np.count_nonzero(records < 4) + 0.5) / (records.size + 1)])
     candidates = list(features(records.shape[1]))
+    cells = np.empty(records.shape, np.int32)
     for _ in range(_MAX_FEATURES):
-        cells = _levels(model, records)
+        _fill_levels(model, records, cells)
         tallies = [_tally(cells, len(cooperation), each, records) for each in candidates]
         evidence = np.array([_evidence(tally, cooperation) for tally in tallies])
         spent = set()
@@ -62,27 +63,45 @@ def _refined(
 
 def with_recall(stand_in: Table, records: Records) -> Table:
     """A deterministic stand-in that makes no mistake along any recorded history."""
-    return Table(*_graft_histories(np.rint(stand_in.cooperation), stand_in.successor, records))
+    room = 1 + len(stand_in.cooperation) + records.size
+    chances, following = np.empty(room), np.empty((room, 4), np.int32)
+    size = _graft_histories(
+        np.rint(stand_in.cooperation), stand_in.successor, records, chances, following
+    )
+    return Table(chances[:size], following[:size])
+
+
+def _tally(
+    cells: NDArray[np.int32], n_cells: int, feature: Feature, records: Records
+) -> NDArray[np.int32]:
+    """How often each move was meant, by cell and by the feature's level."""
+    tally = np.zeros((n_cells, feature.level.max() + 1, 2), np.int32)
+    _fill_tally(cells, feature, records, tally)
+    return tally
+
+
+def _product(model: Feature, feature: Feature) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The successors and the split cells of both run together; cut off just past the limit."""
+    room = _MAX_STATES + 5
+    successor, cell = np.empty((room, 4), np.int32), np.empty(room, np.int32)
+    size = _fill_product(model, feature, successor, cell)
+    return successor[:size], cell[:size]
 
 
 @kernel
-def _levels(feature: Feature, records: Records) -> NDArray[np.int32]:
-    levels = np.empty(records.shape, np.int32)
+def _fill_levels(feature: Feature, records: Records, levels: NDArray[np.int32]) -> None:
     for match in range(len(records)):
         state = 0
         for turn in range(records.shape[1]):
             levels[match, turn] = feature.level[state]
             state = feature.successor[state, records[match, turn] & 3]
-    return levels
 
 
 @kernel
-def _tally(
-    cells: NDArray[np.int32], n_cells: int, feature: Feature, records: Records
-) -> NDArray[np.int32]:
-    """How often each move was meant, by cell and by the feature's level."""
+def _fill_tally(
+    cells: NDArray[np.int32], feature: Feature, records: Records, tally: NDArray[np.int32]
+) -> None:
     successor, level = feature
-    tally = np.zeros((n_cells, level.max() + 1, 2), np.int32)
     states = np.zeros(len(records), np.uint32)
     for turn in range(records.shape[1]):
         for match in range(len(records)):
@@ -91,7 +110,6 @@ def _tally(
                 np.uint32(cells[match, turn]), np.uint32(level[state]), np.uint8(record >> 2)
             ] += 1
             states[match] = successor[state, np.uint8(record & 3)]
-    return tally
 
 
 @kernel
@@ -113,12 +131,12 @@ def _evidence(tally: NDArray[np.int32], cooperation: NDArray[np.float64]) -> flo
 
 
 @kernel
-def _product(model: Feature, feature: Feature) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The successors and the split cells of both run together; cut off just past the limit."""
+def _fill_product(
+    model: Feature, feature: Feature, successor: NDArray[np.int32], cell: NDArray[np.int32]
+) -> int:
     n_levels = feature.level.max() + 1
     number = np.zeros((len(model.level), len(feature.level)), np.int16)  # from 1; 0 is unseen
-    pairs = np.zeros((_MAX_STATES + 5, 2), np.int32)
-    successor, cell = np.empty((len(pairs), 4), np.int32), np.empty(len(pairs), np.int32)
+    pairs = np.zeros((len(cell), 2), np.int32)
     number[0, 0] = 1
     state, found = 0, 1
     while state < found <= _MAX_STATES:
@@ -132,17 +150,22 @@ def _product(model: Feature, feature: Feature) -> tuple[NDArray[np.int32], NDArr
                 number[pair] = found
             successor[state, outcome] = number[pair] - 1
         state += 1
-    return successor[:found], cell[:found]
+    return found
 
 
 @kernel
 def _graft_histories(
-    cooperation: NDArray[np.float64], successor: NDArray[np.int32], records: Records
-) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-    """Put a tree of histories before a table, each branch as long as the table errs on it."""
+    cooperation: NDArray[np.float64],
+    successor: NDArray[np.int32],
+    records: Records,
+    chances: NDArray[np.float64],
+    following: NDArray[np.int32],
+) -> int:
+    """Put a tree of histories before a table, each branch as long as the table errs on it.
+
+    The result is so many rows of ``chances`` and ``following`` as are returned.
+    """
     n_table = len(cooperation)
-    chances = np.empty(1 + n_table + records.size)
-    following = np.empty((len(chances), 4), np.int32)
     # State 0 is the tree's root, a copy of the table's start. The table follows, then the tree.
     for state in range(n_table + 1):
         chances[state] = cooperation[max(state - 1, 0)]
@@ -166,4 +189,4 @@ def _graft_histories(
                 following[node, record[turn] & 3] = child = size
                 size += 1
             node = child
-    return chances[:size], following[:size]
+    return size
