@@ -52,8 +52,9 @@ def option(name: str, value: object, options: Iterable[str]) -> str:
     problem = f"unknown {name} {reprlib.repr(value)}"
     if len(known) <= 8:
         raise ValueError(f"{problem}; choose from {', '.join(known)}")
-    (nearest,) = difflib.get_close_matches(spelling(value)[:80], by_spelling, n=1, cutoff=0)
-    raise ValueError(f"{problem}; did you mean {by_spelling[nearest]!r}?")
+    for nearest in difflib.get_close_matches(spelling(value)[:80], by_spelling, n=1):
+        raise ValueError(f"{problem}; did you mean {by_spelling[nearest]!r}?")
+    raise ValueError(f"{problem}; there are {len(known):,}, such as {', '.join(known[:4])}")
 
 
 def with_settings(rule: Rule, settings: Mapping[str, Any], arguments: Iterable[str] = ()) -> Rule:

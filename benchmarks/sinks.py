@@ -11,6 +11,7 @@ from timing import best_seconds, report
 import axelrod_ewa as ewa
 from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.importing import quick_axelrod_import
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.sink_study import THESIS_OPPONENTS
 from axelrod_ewa.training.thesis.evolution import POPULATION
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES
@@ -59,7 +60,7 @@ def nanoseconds_a_turn(opponents: tuple, games: int, runs: int = 1, noise: float
 def plain_nanoseconds_a_turn(games: int = 10_000) -> float:
     def study() -> None:
         for opponent in THESIS_OPPONENTS:
-            field = pack([opponent]), np.ones(1), np.array([3.0, 0, 5, 1])
+            field = pack([as_table(opponent)]), np.ones(1), np.array([3.0, 0, 5, 1])
             plain_loop(*field, STATES, TURNS, games, 0.0, np.uint64(0))
 
     return best_seconds(study) * 1e9 / (len(THESIS_OPPONENTS) * games * TURNS)

@@ -18,7 +18,7 @@ with quick_axelrod_import():
 
 from axelrod.strategies.finite_state_machines import FSMPlayer
 
-from axelrod_ewa.bridge.built_ins import built_ins
+from axelrod_ewa.bridge.entries import as_players
 
 
 def ranking(tournament, players, **settings):
@@ -70,10 +70,10 @@ def thousand_machines():
 
 def main():
     warnings.simplefilter("ignore", RuntimeWarning)
-    field = built_ins(["short-run"])
+    field = as_players(["short-run"])
     tables = [player for player in field if isinstance(player, FSMPlayer | axl.MemoryOnePlayer)]
     tables = [player for player in tables if not isinstance(player, axl.SecondByMikkelson)]
-    learners = [ewa.EWALite(), ewa.ActionEWALite(), *built_ins(["classics"])]
+    learners = [ewa.EWALite(), ewa.ActionEWALite(), *as_players(["classics"])]
     beside_axelrod(
         f"{len(tables)} FSM and memory-one built-ins, noise 0.05, 3 repetitions",
         tables,

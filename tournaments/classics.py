@@ -10,13 +10,14 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     from axelrod_ewa import Tournament
 
-from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.entries import playable_players
 from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.plots.style import save_figure
 
 for game in PAPER_GAMES:
-    field, left_out = playable_built_ins(sys.argv[1:] or ["classics"], game)
+    field, left_out = playable_players(sys.argv[1:] or ["classics"], AxelrodSettings(game))
     if left_out:
         print(left_out, file=sys.stderr)
     result = Tournament(our_players(game) + field, game=game, seed=0).play(curve_bins=10)

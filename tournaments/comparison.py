@@ -13,8 +13,8 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     from axelrod_ewa import ReinforcementFSM, Tournament
 
-from axelrod_ewa.bridge.built_ins import built_in
-from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.entries import as_player, playable_players
 from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.games import PAPER_GAMES
 
@@ -32,13 +32,15 @@ def tournament(field, game, **settings):
     thesis_rule = ReinforcementFSM.pretrained(game, method="thesis")
     thesis_rule.name = "Thesis-rule FSM"
     learners = [*our_players(game), thesis_rule]
-    opponents, left_out = playable_built_ins([] if field == "each-other" else [field], game)
+    opponents, left_out = playable_players(
+        [] if field == "each-other" else [field], AxelrodSettings(game)
+    )
     if left_out:
         print(left_out)
     if field == "short-run":
         # This field does not play itself, so Tit-for-Tat comes along as a yardstick.
         return Tournament.against(
-            [*learners, built_in("TitForTat")], opponents, game=game, **settings
+            [*learners, as_player("TitForTat")], opponents, game=game, **settings
         )
     return Tournament(learners + opponents, game=game, **settings)
 

@@ -1,33 +1,47 @@
 """Axelrod players as tables and machines: exactly, or not at all."""
 
+import math
 import warnings
 from functools import partial
 from typing import Any
 
 import axelrod as axl
-import numpy as np
 
+from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.compilation.cache import remembered
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.exploration import explore
 from axelrod_ewa.bridge.compilation.families import fixed_sequence, stored_machine
-from axelrod_ewa.bridge.compilation.identity import is_library_class
-from axelrod_ewa.games import GameLike
+from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.tables import Table, as_table
+from axelrod_ewa.machines.tables import Table, machine_of, table_of
+from axelrod_ewa.match_settings import MatchSettings
+
+_ENDLESS = checks.MAX_TURNS
+_OWN_CLASS = (
+    "; if a class of your own keeps all its state in its attributes, set compilable = True in it"
+)
 
 
-def table_from_player(
-    player: axl.Player,
-    game: "GameLike | None" = None,
-    turns: int | None = None,
-    noise: float = 0,
-    prob_end: float | None = None,
-) -> Table:
-    """The table that plays as ``player`` does in such a match, or else ``NotCompilable``."""
-    settings = AxelrodSettings(game, turns, prob_end, noise)
-    return compile_player(checked_player(player), settings, noisy=noise > 0).table
+def table_for_match(player: axl.Player, match: MatchSettings) -> Table:
+    """The table that plays as ``player`` does throughout such a match, or ``NotCompilable``."""
+    settings = _as_told(match)
+    try:
+        return compile_player(player, settings, noisy=match.noise > 0).table
+    except NotCompilable as reason:
+        raise NotCompilable(
+            f"{player} has no exact table: {reason}. {_advice(player, settings, reason)}"
+        ) from None
+
+
+def machine_for_match(player: axl.Player, match: MatchSettings | None) -> Machine:
+    """The machine that plays as ``player`` does throughout such a match or, for None, in any."""
+    if match is None and "game" in (axl.Classifiers["makes_use_of"](player) or ()):
+        raise NotCompilable(
+            f"{player} depends on the game; pass Machine.from_player(player, game=...)"
+        )
+    return _machine(player, _as_told(match or MatchSettings.of()))[0]
 
 
 def machine_from_player(player: axl.Player, **match: Any) -> Machine:
@@ -35,21 +49,42 @@ def machine_from_player(player: axl.Player, **match: Any) -> Machine:
 
     ``match`` holds what ``axl.Match`` takes: game, turns, prob_end, noise and match_attributes.
     """
-    settings = AxelrodSettings(**match)
+    machine, max_turns = _machine(checked_player(player), AxelrodSettings(**match))
+    if max_turns:
+        warnings.warn(f"the machine plays as {player} for {max_turns:,} turns only", stacklevel=3)
+    return machine
+
+
+def _machine(player: axl.Player, settings: AxelrodSettings) -> tuple[Machine, int | None]:
+    """The machine, and the longest match that it holds for if there is one."""
     try:
-        if machine := stored_machine(_ready(checked_player(player), settings)):
-            return machine
+        if machine := stored_machine(_ready(player, settings)):
+            return machine, None
         table, max_turns, _ = compile_player(player, settings, noisy=True)
-        if not np.isin(table.cooperation, (0, 1)).all():
+        if not table.is_deterministic:
             raise NotCompilable("it plays at random")
     except NotCompilable as reason:
-        raise NotCompilable(f"{player} is not a finite machine: {reason}") from None
-    name = str(player)
-    if max_turns:
-        warnings.warn(f"the machine plays as {name} for {max_turns:,} turns only", stacklevel=3)
-        name = f"{name} (up to {max_turns:,} turns)"
-    moves = (1 - table.cooperation).astype(int)
-    return Machine.moore(moves.tolist(), table.successor.tolist(), name=name)
+        raise NotCompilable(
+            f"{player} is not a finite machine: {reason}. {_advice(player, settings, reason)}"
+        ) from None
+    name = f"{player} (up to {max_turns:,} turns)" if max_turns else str(player)
+    return machine_of(table, name), max_turns
+
+
+def _as_told(match: MatchSettings) -> AxelrodSettings:
+    """Axelrod has no endless match, so the longest stands for it, with its length untold."""
+    # Later turns together weigh less than a rounding error.
+    turns = min(match.limit, 40 / match.ending if match.ending else math.inf, _ENDLESS)
+    length = match.limit if match.prob_end is None else math.inf
+    told = {"length": length, "game": match.payoffs, "noise": match.noise}
+    return AxelrodSettings(match.payoffs, math.ceil(turns), None, match.noise, told)
+
+
+def _advice(player: axl.Player, settings: AxelrodSettings, reason: NotCompilable) -> str:
+    if settings.turns == _ENDLESS and " states" in str(reason):
+        return "Give turns, or estimate its payoffs in a Tournament"
+    own_class = "" if is_library_class(type(player)) else _OWN_CLASS
+    return f"A Tournament can play it, and estimates its payoffs{own_class}"
 
 
 def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled:
@@ -63,13 +98,15 @@ def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -
         raise NotCompilable("it inspects or alters other players")
     if type(player).update_history is not axl.Player.update_history:
         raise NotCompilable("it keeps histories of its own")
+    if from_library and not holds_only_library_code(player):
+        raise NotCompilable("it holds code from outside Axelrod")
     ready = _ready(player, settings)
     if is_stochastic(ready) != is_stochastic(player):
         raise NotCompilable("whether it is stochastic changes when it is cloned and reset")
     if is_stochastic(ready) and type(ready).set_seed is not axl.Player.set_seed:
         raise NotCompilable("it draws random numbers for more than its next move")
     if machine := stored_machine(ready):
-        return Compiled(as_table(machine))
+        return Compiled(table_of(machine))
     if sequence := fixed_sequence(ready, settings.longest):
         return sequence
     compile_anew = partial(explore, player, settings, noisy)

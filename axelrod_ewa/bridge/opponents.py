@@ -2,45 +2,36 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
 
 import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
-from axelrod_ewa.bridge.conversion import NotCompilable, table_from_player
-from axelrod_ewa.bridge.playable import describe_failures, failure, playable_built_ins
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
+from axelrod_ewa.bridge.entries import playable_players
 from axelrod_ewa.bridge.players.machine_player import ACTIONS, MachinePlayer
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
 from axelrod_ewa.training.field import Live, Opponent
 from axelrod_ewa.training.stand_ins import Records
 from axelrod_ewa.training.task import Task
-
-Entry: TypeAlias = axl.Player | Machine | str
-Entries: TypeAlias = Entry | Iterable[Entry]
 
 MAX_OPPONENTS = 5000
 # Random ones of these take far longer than most. A timer would tell too, but not reproducibly.
 _SLOW = (axl.MetaPlayer, axl.FirstByGraaskamp, axl.SecondByTranquilizer)
 
 
-def _listed(entries: Entries) -> list[Entry]:
+def weighted_players(
+    entries: Strategies, weights: Iterable[float] | None, task: Task
+) -> list[tuple[axl.Player, float]]:
+    """Strategies and fields, as players with weights. Each of a field has its weight."""
     if isinstance(entries, Mapping):
         raise TypeError("opponents must be a list, not a dict; give their weights as weights=[...]")
-    return (
-        [entries] if isinstance(entries, str) or not isinstance(entries, Iterable) else [*entries]
-    )
-
-
-def weighted_players(
-    entries: Entries, weights: Iterable[float] | None, task: Task
-) -> list[tuple[axl.Player, float]]:
-    """Players, machines and names, as players with weights. Each of a field has its weight."""
-    entries = _listed(entries)
+    entries = listed("opponents", entries)
     checks.count("the number of opponents", len(entries), 0, MAX_OPPONENTS)
     if weights is not None and (isinstance(weights, Mapping) or not isinstance(weights, Iterable)):
         raise TypeError("weights must be a list of numbers, one for each opponent")
@@ -65,22 +56,16 @@ def as_opponents(
     return opponents
 
 
-def _players(entry: Entry, task: Task) -> list[axl.Player]:
-    if isinstance(entry, Machine):
-        return [MachinePlayer(entry)]
-    if isinstance(entry, str):
-        players, left_out = playable_built_ins([entry], task.payoffs, task.turns)
-        if left_out:
-            warnings.warn(left_out, stacklevel=2)
-        return players
-    if error := failure(checked_player(entry), _match_settings(task)):
-        raise ValueError(describe_failures({str(entry): error}, task.payoffs))
-    return [entry]
+def _players(entry: Strategy, task: Task) -> list[axl.Player]:
+    players, left_out = playable_players([entry], _match_settings(task))
+    if left_out:
+        warnings.warn(left_out, stacklevel=2)
+    return players
 
 
 def _strategy(player: axl.Player, task: Task) -> Table | Live:
     try:
-        return table_from_player(player, task.payoffs, task.turns, task.noise)
+        return table_for_match(player, task)
     except NotCompilable:
         return _LivePlayer(player, _match_settings(task))
 

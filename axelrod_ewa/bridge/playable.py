@@ -1,41 +1,29 @@
 """Finding the built-in strategies that cannot play a game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.built_ins import built_ins
+from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
 from axelrod_ewa.games import GameLike, game_title
 
 _TRIAL_TURNS = 5
 
 
-def playable_built_ins(
-    names: Iterable[str], game: GameLike, turns: int | None = None
-) -> tuple[list[axl.Player], str | None]:
-    """Built-ins and fields by name, less those that cannot play the game, and a note naming those.
-
-    One that was asked for by its own name is not left out: it is an error.
-    """
-    settings, names = AxelrodSettings(game, turns), list(names)
-    players = built_ins(names)
-    errors = {player.name: error for player in players if (error := failure(player, settings))}
-    singles = [named[0].name for name in names if errors and len(named := built_ins([name])) == 1]
-    if asked_for := {name: errors[name] for name in singles if name in errors}:
-        raise ValueError(describe_failures(asked_for, game))
-    note = f"Left out, as {describe_failures(errors, game)}" if errors else None
-    return [player for player in players if player.name not in errors], note
-
-
 def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
     """The error of a built-in in a short trial.
 
-    Users' classes, and Darwin, are not tried: a trial could change what they do afterwards.
+    Users' code, and Darwin, are never tried: a trial could change what they do afterwards.
     """
-    built_in = type(player).__module__.startswith("axelrod.")
-    if not built_in or not axl.Classifiers.obey_axelrod(player):
+    games = settings.game, settings.attributes.get("game") or settings.game
+    if not (
+        type(player).__module__.startswith("axelrod.")
+        and holds_only_library_code(player)
+        and all(is_library_class(type(game)) for game in games)
+        and axl.Classifiers.obey_axelrod(player)
+    ):
         return None
     try:
         with np.errstate(all="ignore"):

@@ -7,12 +7,13 @@ from typing import Any, Unpack
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.opponents import Entries, as_opponents, weighted_players
+from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, plan
 from axelrod_ewa.training.scores import measure
@@ -25,11 +26,11 @@ class TrainingJob:
 
     def __init__(
         self,
-        opponents: Entries,
+        opponents: Strategies,
         *,
         method: str,
         weights: Iterable[float] | None = None,
-        held_out: Entries | None = None,
+        held_out: Strategies | None = None,
         game: GameLike = "axelrod",
         seat: Seat | None = None,
         objective: str = "score",

@@ -117,9 +117,7 @@ def fit(
     plays = ewa.read_plays(file, **asdict(layout))
     labelled = plays if "treatment" in plays else plays.assign(treatment="all")
     checks.count("the number of treatments", labelled.treatment.nunique(), 1, MAX_TREATMENTS)
-    machines = named_strategies(
-        strategies and [ewa.Machine.load(s) if s.endswith(".json") else s for s in strategies]
-    )
+    machines = named_strategies(strategies)
     rules = PAPER_RULES | {"automata": ewa.LearningRule(cluster_length=cluster_length)}
     games = {}
     if game or "payoff" in plays:

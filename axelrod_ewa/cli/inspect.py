@@ -12,6 +12,9 @@ from axelrod_ewa.cli.options import DEFAULT_OUTPUT, Output
 if TYPE_CHECKING:
     from axelrod_ewa.machines.machine import Machine
 
+# A strategy that counts turns is a machine only up to some length.
+_AXELRODS_TURNS = 200
+
 
 def inspect(
     machine: str,
@@ -30,12 +33,12 @@ def inspect(
     Parameters
     ----------
     machine
-        A saved file; one of Ioannou and Romero's 26 (12, Grim or C:CDDD); an Axelrod strategy
-        (EvolvedFSM16); or a shipped machine (EvolutionaryFSM, or ReinforcementFSM:chicken).
+        A saved file, or a strategy's name: 12, Grim, C:CDDD, TF2T, EvolvedFSM16, EvolutionaryFSM
+        or ReinforcementFSM:chicken.
     minimised
         Describe the smallest machine that plays the same.
     opponent
-        Another machine, or a random player's chance of defecting (0.65), for exact payoffs.
+        Another strategy, or a random player's chance of defecting (0.65), for exact payoffs.
     game
         A game's name, or R,S,T,P. The machine has the row.
     turns
@@ -46,15 +49,20 @@ def inspect(
         The chance that each move is flipped.
     """
     from axelrod_ewa.cli.machine_facts import as_text, facts_of, match_facts
-    from axelrod_ewa.cli.machine_sources import find_machine, find_opponent
     from axelrod_ewa.games import as_payoffs
+    from axelrod_ewa.match_settings import MatchSettings
+    from axelrod_ewa.strategies.resolution import as_machine
 
     match = {"game": as_payoffs(game).name, "turns": turns, "prob_end": prob_end, "noise": noise}
-    found = find_machine(machine, match, endless=opponent is not None and turns is None)
+    only_described = opponent is None and turns is None and prob_end is None
+    found = as_machine(
+        machine,
+        MatchSettings.of(game, _AXELRODS_TURNS if only_described else turns, prob_end, noise),
+    )
     found = found.minimised() if minimised else found
     facts = facts_of(found)
     if opponent is not None:
-        results = match_facts(found, find_opponent(opponent, match), match)
+        results = match_facts(found, opponent, match)
         facts["match"] = {"opponent": opponent, **match, **results}
     if output.out:
         folder = output.folder("inspect", {"machine": found.fingerprint, "name": found.name})

@@ -2,11 +2,14 @@
 
 import textwrap
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import axelrod_ewa as ewa
 from axelrod_ewa.games import OUTCOMES
 from axelrod_ewa.machines.notation import MOVES
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.strategies.resolution import as_machine, as_table
 
 _LISTED_STATES = 100
 
@@ -27,11 +30,11 @@ def facts_of(machine: ewa.Machine) -> dict[str, Any]:
     }
 
 
-def match_facts(
-    machine: ewa.Machine, opponent: ewa.Machine | float, match: dict[str, Any]
-) -> dict[str, Any]:
+def match_facts(machine: ewa.Machine, name: str, match: dict[str, Any]) -> dict[str, Any]:
+    settings = MatchSettings.of(**match)
+    opponent = as_table(name, settings)
     own, other = ewa.expected_payoffs(machine, opponent, **match)
-    absorbed = ewa.absorption(machine, opponent, match["turns"], match["prob_end"], match["noise"])
+    absorbed = ewa.absorption(machine, opponent, **match)
     facts: dict[str, Any] = {
         "payoff": own,
         "opponent_payoff": other,
@@ -39,9 +42,11 @@ def match_facts(
         "chance_of_a_sink": absorbed.chance,
         "mean_turn_of_a_sink": absorbed.mean_turn if absorbed.chance else None,
     }
-    if isinstance(opponent, ewa.Machine):
-        facts["equivalent"] = machine.is_equivalent(opponent)
-        facts["distinguishing_moves"] = machine.distinguishing_moves(opponent)
+    if opponent.is_deterministic:
+        # Without noise, a player may have a table and yet too many states to allow for slips.
+        with suppress(ValueError):
+            moves = machine.distinguishing_moves(as_machine(name, settings))
+            facts |= {"equivalent": moves is None, "distinguishing_moves": moves}
     return facts
 
 

@@ -33,12 +33,13 @@ def tournament(
     output: Output = DEFAULT_OUTPUT,
     running: Running = DEFAULT_RUNNING,
 ) -> None:
-    """Play both learners and both trained machines against Axelrod's strategies, and rank them.
+    """Play both learners and both trained machines against other strategies, and rank them.
 
     Parameters
     ----------
     opponents
-        Axelrod's strategies by name, or the fields classics, first-tournament and short-run.
+        Strategies by name, saved machines (FILE.json), or the fields classics, first-tournament
+        and short-run.
     game
         A game's name, or R,S,T,P, or eight numbers for two matrices; all is the paper's four.
     turns
@@ -60,7 +61,8 @@ def tournament(
 
     import numpy as np
 
-    from axelrod_ewa.bridge.playable import playable_built_ins
+    from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+    from axelrod_ewa.bridge.entries import playable_players
     from axelrod_ewa.bridge.players.lineup import our_players
     from axelrod_ewa.bridge.tournament.tournament import Tournament
     from axelrod_ewa.runs.chunks import part_of, worker_count
@@ -69,7 +71,8 @@ def tournament(
     settings |= {"repetitions": repetitions, "seed": seed}
     workers, tournaments, ours, left_out = worker_count(running.workers), {}, set(), {}
     for name in games:
-        players, (field, left_out[name]) = our_players(name), playable_built_ins(opponents, name)
+        named, left_out[name] = playable_players(opponents, AxelrodSettings(name, noise=noise))
+        players, field = our_players(name), list({str(each): each for each in named}.values())
         ours |= set(map(str, players))
         tournaments[name] = (
             Tournament(players + field, game=name, **settings)

@@ -43,7 +43,7 @@ def train(
     Parameters
     ----------
     opponents
-        Axelrod's strategies by name, saved machines (FILE.json), or the fields classics,
+        Strategies by name, saved machines (FILE.json), or the fields classics,
         first-tournament and short-run.
     weights
         One for each of --opponents; equal by default.
@@ -83,9 +83,9 @@ def train(
     from axelrod_ewa.bridge.training_job import TrainingJob
 
     job = TrainingJob(
-        _entries(opponents),
+        opponents,
         weights=weights,
-        held_out=_entries(held_out),
+        held_out=held_out,
         method=method,
         game=game,
         seat=seat,
@@ -112,12 +112,6 @@ def train(
     )
     if record["stopped_by"] == "interrupt":
         raise KeyboardInterrupt
-
-
-def _entries(names: tuple[str, ...]) -> list[Machine | str]:
-    from axelrod_ewa.machines.machine import Machine
-
-    return [Machine.load(name) if name.lower().endswith(".json") else name for name in names]
 
 
 def _summary(machine: Machine, record: dict[str, Any], path: Path) -> str:

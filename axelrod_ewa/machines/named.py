@@ -32,12 +32,12 @@ def _decode(code: str) -> Machine:
 
 
 PAPER_MACHINES = tuple(_decode(code) for code in _CODES.split())
+PAPER_NAMES = dict(zip(_CODES.split(), PAPER_MACHINES, strict=True))
+PAPER_NAMES |= {familiar: PAPER_NAMES[code] for code, familiar in _FAMILIAR_NAMES.items()}
 
 
 def named_machine(name: str | int) -> Machine:
     """One of the 26 by the paper's number (from 1), its familiar name, or a code like "C:CDDD"."""
     if not isinstance(name, str):
         return PAPER_MACHINES[checks.count("a machine's number", name, 1, len(PAPER_MACHINES)) - 1]
-    known = dict(zip(_CODES.split(), PAPER_MACHINES, strict=True))
-    known |= {familiar: known[code] for code, familiar in _FAMILIAR_NAMES.items()}
-    return known[checks.option("machine", name, known)]
+    return PAPER_NAMES[checks.option("machine", name, PAPER_NAMES)]

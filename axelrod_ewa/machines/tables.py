@@ -1,9 +1,7 @@
 """Strategies as the arrays that kernels read."""
 
-import reprlib
 from collections.abc import Sequence
-from numbers import Real
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +9,6 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.machines.graphs import reachable_states
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.named import named_machine
 
 
 class Table(NamedTuple):
@@ -19,6 +16,10 @@ class Table(NamedTuple):
 
     cooperation: NDArray[np.float64]  # [state]
     successor: NDArray[np.int32]  # [state, outcome as carried out, own move first]
+
+    @property
+    def is_deterministic(self) -> bool:
+        return bool(np.isin(self.cooperation, (0, 1)).all())
 
 
 class PackedTables(NamedTuple):
@@ -29,24 +30,21 @@ class PackedTables(NamedTuple):
     start: NDArray[np.int32]  # [table]
 
 
-# A number is a random player's chance of *defecting*, as in Pipes; text is a machine's name.
-Strategy: TypeAlias = Machine | Table | float | str
+def random_table(defection: object) -> Table:
+    """The player that defects with this chance, whatever has happened."""
+    chance = checks.probability("a random player's chance of defecting", defection)
+    return Table(np.array([1 - chance]), np.zeros((1, 4), np.int32))
 
 
-def as_table(strategy: Strategy) -> Table:
-    if isinstance(strategy, Table):
-        return strategy
-    if isinstance(strategy, Real):
-        defection = checks.probability("a random player's chance of defecting", strategy)
-        return Table(np.array([1 - defection]), np.zeros((1, 4), np.int32))
-    if isinstance(strategy, str):
-        strategy = named_machine(strategy)
-    if not isinstance(strategy, Machine):
-        raise TypeError(
-            "a strategy must be a Machine, a machine's name or a chance of defecting, "
-            f"not {reprlib.repr(strategy)}"
-        )
-    return machine_table(strategy)[0]
+def table_of(strategy: Machine | Table) -> Table:
+    return strategy if isinstance(strategy, Table) else machine_table(strategy)[0]
+
+
+def machine_of(table: Table, name: str | None = None) -> Machine:
+    """The Moore machine of a table that leaves nothing to chance."""
+    return Machine.moore(
+        (1 - table.cooperation).astype(int).tolist(), table.successor.tolist(), 0, name
+    )
 
 
 def machine_table(machine: Machine) -> tuple[Table, NDArray[np.int64]]:
@@ -65,8 +63,8 @@ def machine_table(machine: Machine) -> tuple[Table, NDArray[np.int64]]:
     return Table(1.0 - pairs % 2, row_of[pair_targets[pairs]]), pairs // 2
 
 
-def pack(strategies: Sequence[Strategy]) -> PackedTables:
-    tables = [as_table(strategy) for strategy in strategies]
+def pack(strategies: Sequence[Machine | Table]) -> PackedTables:
+    tables = [table_of(strategy) for strategy in strategies]
     start = np.cumsum([0] + [len(table.cooperation) for table in tables[:-1]], dtype=np.int32)
     return PackedTables(
         np.concatenate([table.cooperation for table in tables]),

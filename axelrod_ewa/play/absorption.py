@@ -1,19 +1,19 @@
 """Whether a machine falls into a sink against a given opponent, and when."""
 
 import math
-import reprlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from axelrod_ewa import checks
-from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.games import GameLike
 from axelrod_ewa.machines.notation import listed
-from axelrod_ewa.machines.tables import Strategy, as_table, machine_table
+from axelrod_ewa.machines.tables import machine_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import chain_of, walk
 from axelrod_ewa.play.elimination import expected_totals
+from axelrod_ewa.strategies.resolution import Strategy, as_machine, as_table
 
 
 class Absorption(NamedTuple):
@@ -22,26 +22,27 @@ class Absorption(NamedTuple):
 
 
 def absorption(
-    machine: Machine,
+    machine: Strategy,
     opponent: Strategy,
     turns: float | None = None,
     prob_end: float | None = None,
     noise: float = 0.0,
     states: Iterable[int] | None = None,
+    game: GameLike = "axelrod",
 ) -> Absorption:
     """The exact chance that ``machine`` plays a turn in a sink, and the mean first such turn.
 
     Turns count from 1, and the match is as ``expected_payoffs`` has it. ``states`` takes the place
-    of the sinks: give one of them, say, or a closed group.
+    of the sinks: give one of them, say, or a closed group. ``game`` matters only to an Axelrod
+    player that reads it.
     """
-    if not isinstance(machine, Machine):
-        raise TypeError(f"machine must be a Machine, not {reprlib.repr(machine)}")
+    settings = MatchSettings.of(game, turns, prob_end, noise)
+    machine = as_machine(machine, settings)
     chosen = machine.sinks() if states is None else listed("states", states)
     chosen = [checks.count("each of states", each, 0, machine.n_states - 1) for each in chosen]
-    settings = MatchSettings.of(turns=turns, prob_end=prob_end, noise=noise)
     limit, ending = settings.limit, settings.ending
     table, state_of_row = machine_table(machine)
-    chance, successor, row = chain_of(table, as_table(opponent), settings.noise)
+    chance, successor, row = chain_of(table, as_table(opponent, settings), settings.noise)
     inside = np.isin(state_of_row[row], chosen)
     if limit == math.inf:
         stopping = np.where(inside, 1.0, ending)

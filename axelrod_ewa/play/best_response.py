@@ -17,11 +17,11 @@ from axelrod_ewa.games import MIRRORED, GameLike, Seat
 from axelrod_ewa.machines.graphs import closed_groups
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MAX_STATES
-from axelrod_ewa.machines.tables import Strategy, as_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import in_slices, outcome_chances
 from axelrod_ewa.play.elimination import ALMOST_NEVER, Floats, expected_totals
 from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.strategies.resolution import Strategy, as_table
 
 # Moves closer in value than this share of the largest payoff tie, and C is played.
 _TIE = 1e-12
@@ -79,7 +79,7 @@ def best_response(
     settings = MatchSettings.of(game, turns, prob_end, noise)
     earnings = settings.payoffs.by_outcome(settings.payoffs.seat_index(seat))
     limit, ending, noise = settings.limit, settings.ending, settings.noise
-    table = as_table(opponent)
+    table = as_table(opponent, settings)
     chances = outcome_chances.py_func(np.array([1.0, 0.0]), table.cooperation[:, None], noise)
     chance = np.stack(chances, axis=2)
     scale = abs(earnings).max() or 1.0

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.machines.tables import Strategy, Table, as_table
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import Chain, chain_of, walk
 from axelrod_ewa.play.elimination import dense_moves, expected_totals, sparse_moves
+from axelrod_ewa.strategies.resolution import Strategy, as_table
 
 
 def expected_payoffs(
@@ -22,12 +23,14 @@ def expected_payoffs(
 ) -> tuple[float, float]:
     """Both players' exact payoffs a turn: the expected total over the expected length.
 
-    A player is a ``Machine``, a machine's name, or a random player's chance of defecting. The
-    first has the row. The match lasts ``turns``, or ends after each turn with chance
-    ``prob_end``, or does whichever comes first. With neither, this is the long-run mean.
+    Each is any strategy that has a table: an Axelrod player, a ``Machine``, a name, a saved
+    machine's path, or a random player's chance of defecting. The first has the row. The match
+    lasts ``turns``, or ends after each turn with chance ``prob_end``, or does whichever comes
+    first. With neither, this is the long-run mean.
     """
     settings = MatchSettings.of(game, turns, prob_end, noise)
-    shares, payoffs = outcome_shares(as_table(first), as_table(second), settings), settings.payoffs
+    tables = as_table(first, settings), as_table(second, settings)
+    shares, payoffs = outcome_shares(*tables, settings), settings.payoffs
     return float(shares @ np.ravel(payoffs.row)), float(shares @ np.ravel(payoffs.column))
 
 

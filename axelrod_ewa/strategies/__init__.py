@@ -1,1 +1,1 @@
-"""From whatever a user passed as a strategy to what plays it."""
+"""From whatever a user gives as a strategy to what plays it, and the digest that identifies it."""

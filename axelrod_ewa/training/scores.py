@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.tables import Table, as_table
+from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
@@ -54,7 +54,7 @@ def _against_table(
 ) -> NDArray[np.float64]:
     """The exact score alone, or a sample of scores."""
     if 2 * machine.n_states * len(opponent.cooperation) <= _MOST_EXACT_PAIRS:
-        shares = outcome_shares(as_table(machine), opponent, task)
+        shares = outcome_shares(table_of(machine), opponent, task)
         return np.array([shares @ task.rewards])
     lineup = Lineup(task, [opponent], np.ones(1))
     scores = match_scores(lineup.sample(stream, thorough=True), as_genome(machine, task.width))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
@@ -13,13 +12,13 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike, Seat
-from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.tables import Table, as_table, pack
+from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import resolve_seed, streams
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_table, label, listed
 from axelrod_ewa.training.thesis.evolution import evolve
 from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcement
@@ -27,17 +26,15 @@ from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcemen
 if TYPE_CHECKING:
     import pandas as pd
 
-Opponent = Machine | float | str
-
 METHODS = ("evolution", "reinforcement")
-THESIS_OPPONENTS: tuple[Opponent, ...] = (*(step / 20 for step in range(21)), "tit-for-tat")
+THESIS_OPPONENTS: tuple[Strategy, ...] = (*(step / 20 for step in range(21)), "tit-for-tat")
 MAX_ROWS = 10_000_000
 MAX_TURNS = 10_000  # A run of evolution is never split, so this keeps Ctrl-C prompt.
 
 
 def sink_study(
     method: str,
-    opponents: Opponent | Iterable[Opponent] = THESIS_OPPONENTS,
+    opponents: Strategies = THESIS_OPPONENTS,
     runs: int = 1000,
     *,
     games: int | None = None,
@@ -52,8 +49,8 @@ def sink_study(
     """Train ``runs`` machines against each opponent as Pipes (2022) does; one row a run.
 
     ``method`` is "evolution" or "reinforcement", which trains for ``games`` games (by default, the
-    thesis's 500,000). An opponent is a random player's chance of defecting, a ``Machine`` or a
-    machine's name.
+    thesis's 500,000). An opponent is a random player's chance of defecting, or any other strategy
+    that ``expected_payoffs`` takes.
 
     ``sinks`` includes unreachable ones. ``recorded_fitness`` is the thesis's, the total payoff of
     one game, and ``expected_fitness`` is that total's exact mean. ``attrs`` holds the settings.
@@ -61,8 +58,6 @@ def sink_study(
     import pandas as pd
 
     method = checks.option("method", method, METHODS)
-    tables = _by_label(opponents)
-    runs = checks.count("runs", runs, 1, MAX_ROWS // len(tables))
     states = checks.count("states", states, 1, MAX_STATES)
     turns = checks.count("turns", turns, 1 if method == "evolution" else 2, MAX_TURNS)
     if method == "reinforcement":
@@ -70,6 +65,8 @@ def sink_study(
     elif games is not None:
         raise ValueError("games is for reinforcement; evolution plays one game with each machine")
     match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed)
+    tables = _by_label(opponents, match)
+    runs = checks.count("runs", runs, 1, MAX_ROWS // len(tables))
     payoffs, noise = match.payoffs, match.noise
     own_seat = payoffs.seat_index(seat)
     chunks = [
@@ -82,7 +79,7 @@ def sink_study(
     settings = {
         "method": method,
         "opponents": list(tables),
-        "opponent_digests": [_digest(table) for table in tables.values()],
+        "opponent_digests": [_stream_key(table) for table in tables.values()],
         "runs": runs,
         "games": games,
         "states": states,
@@ -100,25 +97,20 @@ def sink_study(
     return frame
 
 
-def _by_label(opponents: Opponent | Iterable[Opponent]) -> dict[float | str, Table]:
-    if isinstance(opponents, str) or not isinstance(opponents, Iterable):
-        opponents = [opponents]
+def _by_label(opponents: Strategies, match: MatchSettings) -> dict[float | str, Table]:
     tables: dict[float | str, Table] = {}
-    for opponent in opponents:
-        table = as_table(opponent)
-        if isinstance(opponent, Machine):
-            opponent = opponent.name or opponent.fingerprint
-        label = float(opponent) if isinstance(opponent, Real) else str(opponent)
-        if label in tables:
-            raise ValueError(f"opponents lists {label!r} twice")
-        tables[label] = table
+    for opponent in listed("opponents", opponents):
+        table = as_table(opponent, match)
+        if (name := label(opponent)) in tables:
+            raise ValueError(f"opponents lists {name!r} twice")
+        tables[name] = table
     if not tables:
         raise ValueError("opponents is empty")
     return tables
 
 
-def _digest(table: Table) -> int:
-    """Names an opponent's streams, so that its runs are the same whoever else is listed."""
+def _stream_key(table: Table) -> int:
+    """Names an opponent's streams: its runs are the same in any list, and in any release."""
     content = table.cooperation.tobytes() + table.successor.tobytes()
     return int(hashlib.sha256(content).hexdigest()[:12], 16)
 
@@ -142,7 +134,7 @@ class _Chunk:
 
 
 def _train(chunk: _Chunk) -> Arrays:
-    purpose = _digest(chunk.match.opponent), int(chunk.games is None)
+    purpose = _stream_key(chunk.match.opponent), int(chunk.games is None)
     run_streams = streams(chunk.seed, chunk.runs.start, chunk.runs.stop, *purpose)
     rows = list((_evolved if chunk.games is None else _reinforced)(chunk, run_streams))
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
@@ -173,7 +165,7 @@ def _reinforced(chunk: _Chunk, run_streams: NDArray[np.uint64]) -> Iterator[dict
 def _measures(pool: Pool, slot: int, match: GameArrays) -> dict[str, float]:
     machine = pool.machine(slot)
     reachable = machine.reachable_sinks()
-    # Much quicker than as_table, which must allow for Mealy machines and other starts.
+    # Much quicker than table_of, which must allow for Mealy machines and other starts.
     table = Table(1.0 - np.array(machine.outputs), np.array(machine.targets, np.int32))
     shares = outcome_shares(
         table, match.opponent, MatchSettings.of(turns=match.turns, noise=match.noise)

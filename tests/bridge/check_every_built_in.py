@@ -14,7 +14,8 @@ with quick_axelrod_import():
     import axelrod as axl
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.entries import playable_players
 from tests.oracles.axelrod_tournament import differences, play_both
 
 CASES = {
@@ -37,7 +38,10 @@ def main():
     panel += [axl.Random(0.1), axl.Random(0.5), axl.Random(0.9), axl.Cooperator(), axl.Alternator()]
     failed = False
     for seed, (name, settings) in enumerate(CASES.items()):
-        players = panel + playable_built_ins(["short-run"], settings.get("game", "axelrod"))[0]
+        players = (
+            panel
+            + playable_players(["short-run"], AxelrodSettings(settings.get("game", "axelrod")))[0]
+        )
         edges = [
             (one, other) if (one + other + seed) % 2 else (other, one)
             for one in range(len(players))

@@ -8,12 +8,17 @@ from axelrod.strategy_transformers import FlipTransformer, InitialTransformer
 from hypothesis import given
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.built_ins import built_ins
 from axelrod_ewa.bridge.compilation import cache
-from axelrod_ewa.bridge.conversion import NotCompilable, table_from_player
+from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
+from axelrod_ewa.bridge.entries import as_players
+from axelrod_ewa.match_settings import MatchSettings
 from tests.generators import machines
 
 C, D = ACTIONS = axl.Action.C, axl.Action.D
+
+
+def table_from_player(player, game="axelrod", turns=200, noise=0):
+    return table_for_match(player, MatchSettings.of(game, turns, noise=noise))
 
 
 def live_moves(player, outcomes, **attributes):
@@ -36,7 +41,7 @@ def table_moves(table, outcomes):
 
 def test_over_half_of_the_field_compiles_and_plays_as_the_live_players_do():
     draws, compiled = np.random.default_rng(1), 0
-    for player in built_ins(["short-run"]):
+    for player in as_players(["short-run"]):
         try:
             table = table_from_player(player, turns=5, noise=0.1)
         except NotCompilable:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.built_ins import built_in, built_ins
+from axelrod_ewa.bridge.entries import as_player, as_players
 from axelrod_ewa.games import as_payoffs
 from tests.generators import games
 
@@ -37,8 +37,10 @@ def test_larger_games_are_refused():
 
 
 def test_built_ins_are_found_however_they_are_spelled():
-    assert {type(built_in(name)) for name in ("tit-for-tat", "Tit For Tat")} == {axl.TitForTat}
-    assert len(built_ins(["classics", "TitForTat"])) == 8
-    assert [type(built_in(each.__name__)) for each in axl.all_strategies] == axl.all_strategies
+    assert {type(as_player(name)) for name in ("tit-for-tat", "Tit For Tat")} == {axl.TitForTat}
+    assert len(as_players(["classics", "TitForTat"])) == 9
+    assert [
+        type(as_player(f"axelrod:{each.__name__}")) for each in axl.all_strategies
+    ] == axl.all_strategies
     with pytest.raises(ValueError, match="did you mean 'Grudger'"):
-        built_in("Gruger")
+        as_player("Gruger")

@@ -90,7 +90,7 @@ def test_inspect_converts_a_built_in_for_the_match_at_hand(capsys):
     payoff = json.loads(capsys.readouterr().out)["match"]["payoff"]
     assert payoff == pytest.approx(match.final_score_per_turn()[0])
     assert main(arguments) == 2
-    assert "--turns" in capsys.readouterr().err
+    assert "Give turns" in capsys.readouterr().err
 
 
 def test_inspect_finds_a_shipped_machine(capsys):

@@ -7,8 +7,8 @@ import pytest
 from axelrod import strategy_transformers as transformers
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.built_ins import built_ins
-from axelrod_ewa.bridge.playable import playable_built_ins
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.entries import as_players, playable_players
 from axelrod_ewa.bridge.tournament.matches import compiled_pairs, jobs
 from tests.oracles.axelrod_tournament import differences, play_both
 
@@ -19,7 +19,7 @@ SEXES = ewa.Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
 def mixed_field():
     machine = ewa.MachinePlayer(ewa.named_machine("Win-Stay Lose-Shift"))
     ours = [ewa.EWALite(cluster_length=(2, 5)), ewa.ActionEWALite(), machine]
-    return ours + built_ins(["Random", "GTFT", "Alexei", "ForgetfulFoolMeOnce", "Grudger"])
+    return ours + as_players(["Random", "GTFT", "Alexei", "ForgetfulFoolMeOnce", "Grudger"])
 
 
 def play(players, **settings):
@@ -49,14 +49,16 @@ def test_results_equal_axelrods_in_every_attribute(settings):
 
 @pytest.mark.parametrize(("start", "noise"), [(0, 0), (3, 0.1)])
 def test_a_sample_of_the_short_run_field_equals_axelrod(start, noise):
-    players = [axl.Random(0.6), *built_ins(["short-run"])[start::7]]
+    players = [axl.Random(0.6), *as_players(["short-run"])[start::7]]
     edges = [(0, at) if at % 2 else (at, 0) for at in range(len(players))]
     results = play_both(players, turns=14, noise=noise, repetitions=3, edges=edges, seed=start)
     assert differences(*results) == []
 
 
 def test_the_memory_one_teams_equal_axelrod():
-    players = built_ins(["Random", "MetaMajorityMemoryOne", "MetaWinnerMemoryOne", "NMWEMemoryOne"])
+    players = as_players(
+        ["Random", "MetaMajorityMemoryOne", "MetaWinnerMemoryOne", "NMWEMemoryOne"]
+    )
     edges = [(0, 1), (2, 0), (0, 3)]
     results = play_both(players, turns=30, noise=0.1, repetitions=2, edges=edges, seed=1)
     assert differences(*results) == []
@@ -152,7 +154,7 @@ def test_a_name_stays_text_in_the_file(tmp_path):
 
 
 def test_an_asymmetric_game_is_played_from_both_seats():
-    result = play(built_ins(["Cooperator", "TitForTat", "Grudger"]), game=SEXES, turns=10)
+    result = play(as_players(["Cooperator", "TitForTat", "Grudger"]), game=SEXES, turns=10)
     assert np.all(np.array(result.normalised_scores) == 2.5)
     assert np.all(np.array(result.normalised_cooperation) == 1)
     assert result.cooperating_rating == result.initial_cooperation_rate == [1, 1, 1]
@@ -174,14 +176,14 @@ def test_learners_are_told_their_seat():
 
 
 def test_a_few_against_a_field():
-    few, field = built_ins(["Defector", "TitForTat"]), built_ins(["Cooperator", "Alternator"])
+    few, field = as_players(["Defector", "TitForTat"]), as_players(["Cooperator", "Alternator"])
     result = ewa.Tournament.against(few, field, turns=10).play(progress_bar=False)
     assert result.payoff_matrix[0] == [0, 0, 5, 3]
     assert len(result.pair_frame()) == 8
 
 
 def test_built_ins_that_cannot_play_are_named_before_play():
-    players = built_ins(["TitForTat", "ZDExtort3", "FirstByDowning"])
+    players = as_players(["TitForTat", "ZDExtort3", "FirstByDowning"])
     with pytest.raises(ValueError, match=r"cannot play Prisoner's Dilemma: ZD-Extort3 \("):
         play(players, game="prisoners-dilemma")
     with pytest.raises(ValueError, match="ZD-Extort3, First by Downing"):
@@ -189,11 +191,11 @@ def test_built_ins_that_cannot_play_are_named_before_play():
 
 
 def test_a_field_drops_those_that_cannot_play_unless_asked_for():
-    players, note = playable_built_ins(["first-tournament"], SEXES)
+    players, note = playable_players(["first-tournament"], AxelrodSettings(SEXES))
     assert len(players) == 14
     assert "First by Downing" in note
     with pytest.raises(ValueError, match="First by Downing"):
-        playable_built_ins(["first-tournament", "FirstByDowning"], SEXES)
+        playable_players(["first-tournament", "FirstByDowning"], AxelrodSettings(SEXES))
 
 
 def test_an_error_in_a_users_player_names_the_match():
@@ -244,8 +246,8 @@ def test_memory_does_not_grow_with_turns():
     [
         ({"players": []}, "number of players"),
         ({"players": [axl.TitForTat]}, r"is a class; a player is TitForTat\(\)"),
-        ({"players": axl.TitForTat()}, "list of players"),
-        ({"players": ["TitForTat"]}, "axl.Player"),
+        ({"players": {"a": axl.TitForTat()}}, "list of strategies"),
+        ({"players": [None]}, "axl.Player"),
         ({"turns": 0}, "turns"),
         ({"turns": 2.5}, "turns"),
         ({"repetitions": -1}, "repetitions"),

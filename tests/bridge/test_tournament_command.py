@@ -3,7 +3,7 @@ import json
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.built_ins import built_ins
+from axelrod_ewa.bridge.entries import as_players
 from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import PAPER_GAMES
@@ -23,7 +23,7 @@ def test_json_is_the_librarys_result_and_the_folder_keeps_its_settings(tmp_path,
     command = ["tournament", "tit for tat", "Random", "--game", "Chicken", "--out", str(tmp_path)]
     assert main([*command, "--json", "--seed", "4", "--no-round-robin"]) == 0
     ranking = json.loads(capsys.readouterr().out)["games"]["chicken"]["ranking"]
-    field = built_ins(["TitForTat", "Random"])
+    field = as_players(["TitForTat", "Random"])
     tournament = ewa.Tournament.against(our_players("chicken"), field, game="chicken", seed=4)
     assert ranking == tournament.play(progress_bar=False).to_frame().to_dict("records")
     assert main([*command, "--seed", "5"]) == 2

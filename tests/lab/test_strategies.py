@@ -67,11 +67,10 @@ def test_the_reference_differs_only_after_own_trembles(shared):
 
 
 def test_names():
-    assert list(named_strategies(["grim", "All-D"])) == ["GRIM", "ALLD"]
+    assert list(named_strategies(["GRIM", "tf2t", "All-D"])) == ["GRIM", "TF2T", "All-D"]
     for strategies, message in [
         ([], "number of"),
         (["TFT", "tft"], "same name"),
-        (["GRIN"], "GRIM"),
     ]:
         with pytest.raises(ValueError, match=message):
             named_strategies(strategies)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axelrod_ewa.machines.tables import as_table, machine_table, pack
+from axelrod_ewa.machines.tables import machine_table, pack
+from axelrod_ewa.strategies.resolution import as_table
 from tests.generators import machines
 
 histories = st.lists(st.integers(0, 3), max_size=20)
@@ -34,7 +35,7 @@ def test_a_number_is_a_chance_of_defecting():
     assert as_table(0.75).cooperation.tolist() == [0.25]
 
 
-@pytest.mark.parametrize("strategy", [1.5, True, None, "nobody"])
+@pytest.mark.parametrize("strategy", [1.5, True, None])
 def test_bad_strategies(strategy):
-    with pytest.raises((TypeError, ValueError), match=r"chance of defecting|unknown machine"):
+    with pytest.raises((TypeError, ValueError), match="chance of defecting"):
         as_table(strategy)

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from axelrod_ewa import Machine, Payoffs, expected_payoffs
-from axelrod_ewa.machines.tables import as_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play import chain
 from axelrod_ewa.play.elimination import expected_totals
 from axelrod_ewa.play.exact import outcome_shares
+from axelrod_ewa.strategies.resolution import as_table
 from tests.generators import games, machines, random_machine
 from tests.oracles import exact as oracle
 

@@ -1,7 +1,7 @@
 """Small training runs that need no Axelrod."""
 
 from axelrod_ewa import Machine
-from axelrod_ewa.machines.tables import as_table
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.field import Field, Opponent
 from axelrod_ewa.training.methods import plan
 from axelrod_ewa.training.search import Budget, search

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axelrod_ewa import expected_payoffs
-from axelrod_ewa.machines.tables import as_table
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.arena import play_matches
 from axelrod_ewa.training.genomes import as_machine
 from tests.generators import machines

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from axelrod_ewa.machines.tables import as_table
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.policy_gradient import DISCOUNT, estimate_gradient
 from tests.oracles.training import expected_reinforce
 from tests.training.jobs import field_of, task_of

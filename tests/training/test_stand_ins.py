@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 
 from axelrod_ewa import expected_payoffs, named_machine
-from axelrod_ewa.machines.tables import Table, as_table
+from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.stand_ins import fit_stand_in, with_recall
 from tests.generators import machines
 from tests.oracles.training import record_of

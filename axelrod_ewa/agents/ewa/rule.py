@@ -16,7 +16,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, Units
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
+from axelrod_ewa.machines.named import PAPER_MACHINES
 
 MAX_CLUSTER_LENGTH = 100_000
 MAX_MACHINES = 2**16
@@ -32,12 +32,14 @@ class MachineSet(tuple[Machine, ...]):
     """Machines already checked. Players rebuild their rule for each match, so this is done once."""
 
     @classmethod
-    def of(cls, name: str, machines: Iterable[Machine | str | int]) -> MachineSet:
+    def of(cls, name: str, machines: Iterable[Any]) -> MachineSet:
         if isinstance(machines, cls):
             return machines
         if isinstance(machines, str) or not isinstance(machines, Iterable):
             raise TypeError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
-        found = cls(each if isinstance(each, Machine) else named_machine(each) for each in machines)
+        from axelrod_ewa.strategies.resolution import as_machine
+
+        found = cls(map(as_machine, machines))
         checks.count(f"the number of {name}", len(found), 1, MAX_MACHINES)
         return found
 
@@ -70,7 +72,7 @@ class LearningRule:
 
     The defaults are the paper's, adapted to the scale and zero of the learner's own payoffs.
 
-    machines: what the learner chooses among, as machines or as names of the 26.
+    machines: what the learner chooses among, as any strategies that are finite machines.
     cluster_length: turns between updates, or ``(shortest, longest)`` to draw each uniformly.
     sensitivity: λ of logit choice in the game's units, from 0 to infinity. None leaves it to
         ``scaled_sensitivity``.

@@ -12,7 +12,7 @@ import numpy as np
 import platformdirs
 
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
-from axelrod_ewa.bridge.compilation.identity import digest, match_digest
+from axelrod_ewa.bridge.compilation.identity import match_key, table_key
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.files import load_arrays, save_arrays
 
@@ -27,10 +27,13 @@ def remembered(
 ) -> Compiled:
     """What ``compile_anew`` returns or raises, filed under no more than it turned out to need."""
     folder = Path(os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("axelrod-ewa"))
-    key = f"{digest(ready)} {noisy}"
+    player, match = table_key(ready), match_key(ready)
+    if player is None or match is None:
+        return compile_anew()
+    key = f"{player} {noisy}"
     any_match, this_length, this_match = paths = [
         folder / f"{hashlib.sha256(each.encode()).hexdigest()[:32]}.npz"
-        for each in (key, f"{key} {turns}", f"{key} {turns} {match_digest(ready)}")
+        for each in (key, f"{key} {turns}", f"{key} {turns} {match}")
     ]
     entry = next(filter(None, map(_held.get, paths)), None) or next(
         filter(None, map(_load, paths)), None

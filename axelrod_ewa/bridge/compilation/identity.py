@@ -1,6 +1,5 @@
-"""Which players may be compiled, and a digest of all that a player's table depends on."""
+"""Which players may be compiled, and the keys that their tables are kept under."""
 
-import hashlib
 import io
 import os
 import pickle
@@ -14,12 +13,12 @@ import axelrod as axl
 import numpy as np
 import scipy
 
-from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.probe import own_attributes
+from axelrod_ewa.strategies.digest import digest
 
 _AXELROD, _PACKAGE = Path(axl.__file__).parent, Path(__file__).parents[2]
 _SOURCE_FOLDERS = (f"{_AXELROD}{os.sep}", f"{_PACKAGE}{os.sep}")
-_DATA_PACKAGES = {"axelrod", "builtins", "collections", "copyreg", "itertools", "numpy"}
+_LIBRARIES = {"axelrod", "axelrod_ewa", "builtins", "collections", "copyreg", "itertools", "numpy"}
 # What transformers and evolvable players leave on a class. None of it is read in play.
 _LABELS = {"classifier", "_reclassifiers", "decorator", "original_class", "parent_class"}
 
@@ -48,31 +47,36 @@ def class_state(strategy: type) -> bytes:
     )
 
 
-def digest(ready: axl.Player) -> str:
-    """Names a library player's behaviour, but for the match attributes that it reads in play."""
-    stream = io.BytesIO()
+def holds_only_library_code(player: axl.Player) -> bool:
+    """Whether its clones run no user's code: in a wrapper, a team or any other argument."""
+    try:
+        _LibraryPickler(io.BytesIO()).dump((type(player), player.init_kwargs))
+    except Exception:
+        return False
+    return "clone" not in vars(player)
+
+
+def table_key(ready: axl.Player) -> str | None:
+    """Names all that a table depends on, but for the match attributes that are read in play."""
     classifier = {key: value for key, value in ready.classifier.items() if key != "makes_use_of"}
-    _DataPickler(stream).dump((type(ready), own_attributes(ready), ready.init_kwargs, classifier))
-    return hashlib.sha256(_versions() + class_state(type(ready)) + stream.getvalue()).hexdigest()
+    return digest((_explorer(), type(ready), own_attributes(ready), ready.init_kwargs, classifier))
 
 
-def match_digest(ready: axl.Player) -> str:
+def match_key(ready: axl.Player) -> str | None:
     """Names the match attributes. A game is its class and contents, never its ``==``."""
-    attributes = dict(ready.match_attributes)
-    game = attributes.pop("game")
-    methods = [_function_name(getattr(type(game), name, None)) for name in ("score", "RPST")]
-    described = (attributes, methods, game.A.tolist(), game.B.tolist(), game.scores, game.A.dtype)
-    return hashlib.sha256(repr(described).encode()).hexdigest()
+    return digest(ready.match_attributes)
 
 
-class _DataPickler(pickle.Pickler):
-    """Refuses objects that bring a user's code into one of Axelrod's players."""
+class _LibraryPickler(pickle.Pickler):
+    """Visits all that a value holds, and refuses a user's code."""
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, type | FunctionType):
-            transformed = hasattr(value, "original_class") and not is_library_class(value)
-            if transformed or value.__module__.partition(".")[0] not in _DATA_PACKAGES:
-                raise NotCompilable(f"it holds code from outside Axelrod ({value.__name__})")
+        kind = value if isinstance(value, type) else type(value)
+        if issubclass(kind, axl.Player) and not is_library_class(kind):
+            raise pickle.PicklingError(kind)
+        home = value.__module__ if isinstance(value, FunctionType) else kind.__module__
+        if home.partition(".")[0] not in _LIBRARIES:
+            raise pickle.PicklingError(home)
         return NotImplemented
 
 
@@ -102,12 +106,7 @@ def _function_name(member: Any) -> str:
 
 
 @cache
-def _versions() -> bytes:
-    """Source, not version numbers, so that an edited checkout of either package is noticed."""
-    sources = [
-        *_AXELROD.glob("*.py"),
-        *_AXELROD.glob("strategies/*.py"),
-        *_PACKAGE.glob("bridge/compilation/*.py"),
-    ]
-    libraries = f"{sys.version_info[:2]} {np.__version__} {scipy.__version__}".encode()
-    return hashlib.sha256(libraries + b"".join(map(Path.read_bytes, sorted(sources)))).digest()
+def _explorer() -> str | None:
+    """The explorer's source, and the libraries that Axelrod's strategies compute with."""
+    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    return digest((sources, sys.version_info[:2], np.__version__, scipy.__version__))

@@ -6,6 +6,8 @@ from axelrod_ewa.bridge.players.learners import ActionEWALite, EWALite
 from axelrod_ewa.bridge.players.trained import EvolutionaryFSM, ReinforcementFSM
 from axelrod_ewa.games import NAMED_GAMES, GameLike, as_payoffs
 
+OUR_CLASSES = (EWALite, ActionEWALite, EvolutionaryFSM, ReinforcementFSM)
+
 
 def our_players(game: GameLike) -> list[axl.Player]:
     """Both learners and, in a named game, the two machines that were trained for it."""

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Self, Unpack
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.opponents import Entries
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
 from axelrod_ewa.bridge.training_job import TrainingJob
 from axelrod_ewa.games import NAMED_GAMES, GameLike, Seat, as_payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions
+from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.methods import REINFORCEMENT_METHODS
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "pretrained"
@@ -36,7 +36,7 @@ class TrainOptions(RunOptions, total=False):
     """
 
     weights: Iterable[float] | None
-    held_out: Entries | None
+    held_out: Strategies | None
     game: GameLike
     seat: Seat | None
     turns: int
@@ -63,7 +63,7 @@ class _TrainedPlayer(MachinePlayer):
         return self.machine.training or {}
 
     @classmethod
-    def _train(cls, opponents: Entries, **options: Any) -> Self:
+    def _train(cls, opponents: Strategies, **options: Any) -> Self:
         running = {
             name: options.pop(name) for name in RunOptions.__annotations__ if name in options
         }
@@ -82,13 +82,13 @@ class EvolutionaryFSM(_TrainedPlayer):
     @classmethod
     def train(
         cls,
-        opponents: Entries,
+        opponents: Strategies,
         *,
         kind: str = "mealy",
         crossover: bool = False,
         **options: Unpack[TrainOptions],
     ) -> Self:
-        """Evolve a "mealy" or "moore" machine against players, machines or built-ins' names.
+        """Evolve a "mealy" or "moore" machine against any strategies, or fields of them.
 
         See ``TrainOptions`` for the rest. Ctrl-C returns the best machine so far.
         """
@@ -108,7 +108,11 @@ class ReinforcementFSM(_TrainedPlayer):
 
     @classmethod
     def train(
-        cls, opponents: Entries, *, method: str = "policy-gradient", **options: Unpack[TrainOptions]
+        cls,
+        opponents: Strategies,
+        *,
+        method: str = "policy-gradient",
+        **options: Unpack[TrainOptions],
     ) -> Self:
         """Learn a Moore machine by "policy-gradient", or by the rule of Pipes's "thesis".
 

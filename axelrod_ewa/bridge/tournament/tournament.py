@@ -1,6 +1,5 @@
 """Axelrod's tournament, compiled."""
 
-import reprlib
 import warnings
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.entries import as_player, is_field, playable_players
 from axelrod_ewa.bridge.tournament.matches import schedule
 from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants, fingerprint
 from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
@@ -26,20 +26,22 @@ from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.strategies.resolution import Strategies, listed
 
 MAX_PLAYERS = 10_000
+_MATCH_ARGUMENTS = ("game", "turns", "prob_end", "noise", "match_attributes")
 
 
 class Tournament:
     """Takes what ``axl.Tournament`` takes and, in a symmetric game, gives the same results.
 
-    ``game`` may also be a name or a ``Payoffs``. In an asymmetric game each pair plays in both
-    seats, and learners are told theirs.
+    A player may be any strategy or a field's name, and ``game`` a name or a ``Payoffs``. In an
+    asymmetric game each pair plays in both seats, and learners are told theirs.
     """
 
     def __init__(
         self,
-        players: Iterable[axl.Player],
+        players: Strategies,
         name: str = "axelrod",
         game: "GameLike | None" = None,
         turns: int | None = None,
@@ -50,10 +52,10 @@ class Tournament:
         match_attributes: Mapping[str, Any] | None = None,
         seed: int | None = None,
     ) -> None:
-        self.players = _checked_players("players", players)
         self.name, self.repetitions = name, checks.count("repetitions", repetitions)
         self.seed = checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
         self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
+        self.players = _entered("players", players, self._settings)
         self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
         self._symmetric, self._seeds_used = as_payoffs(self.game).is_symmetric, 0
         self._scoring(curve_bins=1)
@@ -64,11 +66,10 @@ class Tournament:
     noise = property(lambda self: self._settings.noise)
 
     @classmethod
-    def against(
-        cls, players: Iterable[axl.Player], field: Iterable[axl.Player], **settings: Any
-    ) -> Self:
+    def against(cls, players: Strategies, field: Strategies, **settings: Any) -> Self:
         """Each of ``players`` against each of ``field``, and no other pair."""
-        few, many = _checked_players("players", players), _checked_players("field", field)
+        match = AxelrodSettings(**{name: settings.get(name) for name in _MATCH_ARGUMENTS})
+        few, many = _entered("players", players, match), _entered("field", field, match)
         edges = [(one, len(few) + other) for one in range(len(few)) for other in range(len(many))]
         return cls(few + many, edges=edges, **settings)
 
@@ -172,9 +173,15 @@ class Tournament:
         }
 
 
-def _checked_players(name: str, players: Iterable[axl.Player]) -> list[axl.Player]:
-    if not isinstance(players, Iterable) or isinstance(players, str):
-        raise TypeError(f"{name} must be a list of players, not {reprlib.repr(players)}")
-    checked = [checked_player(player) for player in players]
-    checks.count(f"the number of players in {name}", len(checked), 1, MAX_PLAYERS)
-    return checked
+def _entered(name: str, entries: Strategies, settings: AxelrodSettings) -> list[axl.Player]:
+    players = []
+    for entry in listed(name, entries):
+        if is_field(entry):
+            members, left_out = playable_players([entry], settings)
+            players += members
+            if left_out:
+                warnings.warn(left_out, stacklevel=3)
+        else:
+            players.append(as_player(entry, noisy=settings.noise > 0))
+    checks.count(f"the number of players in {name}", len(players), 1, MAX_PLAYERS)
+    return players

@@ -10,6 +10,7 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.papers.report import load_data, save_data
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.strategies.resolution import as_machine
 from axelrod_ewa.training.sink_study import sink_study
 
 # The thesis's rise in sinks against an opponent who always defects appears in this range.
@@ -40,9 +41,7 @@ def collect(
     folder: PathLike, runs: int, games: int, seed: int, **running: Unpack[RunOptions]
 ) -> None:
     """Run every study, and save what ``Data.load`` reads."""
-    from axelrod_ewa.bridge.built_ins import built_in
-
-    Machine.from_player(built_in("EvolvedFSM16")).save(folder / _EXAMPLE)
+    as_machine("EvolvedFSM16").save(folder / _EXAMPLE)
     evolution = sink_study("evolution", runs=runs, seed=seed, **part_of(running, "evolution"))
     short = []
     with progress("Short training", len(SHORT_TRAININGS)) as bar:

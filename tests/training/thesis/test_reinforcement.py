@@ -6,6 +6,7 @@ from axelrod_ewa import Payoffs, expected_payoffs
 from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.thesis.reinforcement import MAX_STATES, Reinforcement
 from axelrod_ewa.training.thesis.script import LENGTH
 from axelrod_ewa.training.thesis.weights import COIN_SIDES
@@ -16,7 +17,9 @@ plain_rule = kernel(thesis.reinforce)
 
 
 def trained(opponents, games, rewards=AXELROD, stream=1, **settings):
-    learner = Reinforcement(pack(opponents), rewards, np.uint64(stream), **settings)
+    learner = Reinforcement(
+        pack([*map(as_table, opponents)]), rewards, np.uint64(stream), **settings
+    )
     assert sum(learner.train(games)) == games
     return learner
 
@@ -41,7 +44,7 @@ def test_weights_are_distributed_as_the_plain_rule_gives_them(
     opponents, shares, rewards, states, turns, games, noise
 ):
     settings = {"shares": shares, "states": states, "turns": turns, "noise": noise}
-    arrays = pack(opponents), np.array(shares, float), np.array(rewards, float)
+    arrays = pack([*map(as_table, opponents)]), np.array(shares, float), np.array(rewards, float)
     ours, plain = [], []
     for stream, other_stream in streams(0, 0, 3000).reshape(-1, 2):
         learner = trained(opponents, games, rewards, stream, **settings)
@@ -56,7 +59,9 @@ def test_weights_are_distributed_as_the_plain_rule_gives_them(
 def test_every_turn_played_agrees_with_the_weights_of_that_moment(opponent):
     """Replays the scripts, so it would see one wrong sample, or one move that a bound misjudged."""
     states, turns = 3, 16
-    learner = Reinforcement(pack([opponent]), AXELROD, np.uint64(2), states=states, turns=turns)
+    learner = Reinforcement(
+        pack([as_table(opponent)]), AXELROD, np.uint64(2), states=states, turns=turns
+    )
     moves, edges = np.ones((states, 2, 2)), np.ones((states, 2, states, 2))
     for _ in range(40):
         list(learner.train(LENGTH // turns))

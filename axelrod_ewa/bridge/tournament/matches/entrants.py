@@ -14,14 +14,14 @@ from axelrod_ewa.bridge.conversion import compile_player
 from axelrod_ewa.bridge.playable import describe_failures, failure
 from axelrod_ewa.bridge.players.learners import ActionEWALite, EWALite
 from axelrod_ewa.games import as_payoffs
-from axelrod_ewa.machines.tables import Table, as_table
+from axelrod_ewa.machines.tables import Table, random_table
 from axelrod_ewa.runs.chunks import progress
 
 
 class Entrant(NamedTuple):
     """A compiled player. By default, a placeholder for one that is not."""
 
-    table: Table = as_table(0.0)
+    table: Table = random_table(0)
     seeded: bool = False
     model: Model | None = None
 

@@ -1,0 +1,70 @@
+"""Strategies, and fields of them, as the Axelrod players that enter a tournament or a training."""
+
+from typing import TypeGuard
+
+import axelrod as axl
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.named_players import FIELDS, named_player
+from axelrod_ewa.bridge.playable import describe_failures, failure
+from axelrod_ewa.bridge.players.learners import EWALite
+from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.strategies.names import axelrod_namesake
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed, resolve
+
+
+def as_player(strategy: Strategy, noisy: bool = True) -> axl.Player:
+    """The Axelrod player for any strategy. ``noisy`` is as for ``resolve``."""
+    found = resolve(strategy, noisy)
+    if isinstance(strategy, str) and (namesake := axelrod_namesake(strategy)):
+        return named_player(namesake)
+    if isinstance(found, Machine):
+        return MachinePlayer(found)
+    if isinstance(found, LearningRule):
+        return EWALite(found)
+    if isinstance(found, Table):
+        if len(found.cooperation) > 1:
+            raise TypeError("a table of several states has no player; pass what it was made from")
+        return axl.Random(round(float(found.cooperation[0]), 15))
+    return found
+
+
+def is_field(entry: object) -> TypeGuard[str]:
+    return isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, FIELDS)
+
+
+def as_players(entries: Strategies, noisy: bool = False) -> list[axl.Player]:
+    """A player for each strategy, and for each member of a field."""
+    players = []
+    for entry in listed("players", entries):
+        if is_field(entry):
+            players += [kind() for kind in FIELDS[checks.option("field", entry, FIELDS)]]
+        else:
+            players.append(as_player(entry, noisy))
+    return players
+
+
+def playable_players(
+    entries: Strategies, settings: AxelrodSettings
+) -> tuple[list[axl.Player], str | None]:
+    """As ``as_players``, less the members of fields that cannot play, and a note naming those.
+
+    One that was asked for on its own is not left out: it is an error.
+    """
+    players = []
+    left_out: dict[str, str] = {}
+    asked_for: dict[str, str] = {}
+    for entry in listed("players", entries):
+        for player in as_players([entry], settings.noise > 0):
+            if error := failure(player, settings):
+                (left_out if is_field(entry) else asked_for)[player.name] = error
+            else:
+                players.append(player)
+    if asked_for:
+        raise ValueError(describe_failures(asked_for, settings.game))
+    note = f"Left out, as {describe_failures(left_out, settings.game)}" if left_out else None
+    return players, note

@@ -1,0 +1,42 @@
+"""The players and the fields that go by a name: Axelrod's, and this package's own."""
+
+from functools import cache
+
+import axelrod as axl
+
+from axelrod_ewa import checks
+
+FIELDS: dict[str, list[type[axl.Player]]] = {
+    "classics": [
+        axl.TitForTat,
+        axl.Cooperator,
+        axl.Defector,
+        axl.Grudger,
+        axl.WinStayLoseShift,
+        axl.TitFor2Tats,
+        axl.Alternator,
+        axl.Random,
+    ],
+    "first-tournament": axl.axelrod_first_strategies,
+    "short-run": axl.short_run_time_strategies,
+}
+
+
+@cache
+def player_classes() -> dict[str, type[axl.Player]]:
+    """Each class under its own name, and under the name that it prints."""
+    # The trained players take their opponents by name, so they import this module.
+    from axelrod_ewa.bridge.players.lineup import OUR_CLASSES
+
+    classes = [*axl.all_strategies, *OUR_CLASSES]
+    return {each.__name__: each for each in classes} | {each.name: each for each in classes}
+
+
+def named_player(name: str, trained_for: str | None = None) -> axl.Player:
+    """The player with this name or, with ``trained_for``, its shipped machine for that game."""
+    kind = player_classes()[checks.option("strategy", name, player_classes())]
+    if trained_for is None:
+        return kind()
+    if not hasattr(kind, "pretrained"):
+        raise ValueError(f"{name} has no trained machines, so write it without ':{trained_for}'")
+    return kind.pretrained(trained_for)

@@ -1,0 +1,146 @@
+"""The one way in for a strategy. The bridge loads only for an Axelrod player, or one's name."""
+
+from __future__ import annotations
+
+import os
+import re
+import reprlib
+import sys
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.named import named_machine
+from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.strategies.names import MACHINES, machine_named
+
+if TYPE_CHECKING:
+    import axelrod as axl
+
+Resolved: TypeAlias = Union[Machine, Table, LearningRule, "axl.Player"]
+# A whole number is one of the paper's machines; any other, a random player's chance of defecting.
+Strategy: TypeAlias = Resolved | str | os.PathLike[str] | float
+Strategies: TypeAlias = Strategy | Iterable[Strategy]
+
+_ENDLESS_MATCH = MatchSettings.of()
+_DECIMAL = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?")
+
+
+def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
+    """What a strategy stands for.
+
+    Two names belong to strategies that differ only after a slip. They are refused if ``noisy``.
+    """
+    if isinstance(strategy, Machine | Table | LearningRule):
+        return strategy
+    if isinstance(strategy, str):
+        return _from_text(strategy, noisy)
+    if isinstance(strategy, os.PathLike):
+        return Machine.load(strategy)
+    if isinstance(strategy, Real) and not isinstance(strategy, bool):
+        return _from_number(strategy)
+    axelrod = sys.modules.get("axelrod")
+    if axelrod and isinstance(strategy, axelrod.Player):
+        return strategy
+    if isinstance(strategy, type):
+        raise TypeError(f"{strategy.__name__} is a class; a player is {strategy.__name__}()")
+    raise TypeError(
+        "a strategy must be an axl.Player, a Machine, a learning rule, a name, a saved machine's "
+        f"path or a chance of defecting, not {reprlib.repr(strategy)}"
+    )
+
+
+def as_table(strategy: Strategy, settings: MatchSettings = _ENDLESS_MATCH) -> Table:
+    """The table that plays exactly as the strategy does in such a match."""
+    found = _fixed(strategy, settings.noise > 0)
+    if isinstance(found, Machine | Table):
+        return table_of(found)
+    from axelrod_ewa.bridge.conversion import table_for_match
+
+    return table_for_match(found, settings)
+
+
+def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Machine:
+    """The machine that plays as the strategy does in such a match or, without one, in any."""
+    if isinstance(strategy, Integral):
+        return named_machine(strategy)  # type: ignore[arg-type]
+    found = _fixed(strategy, settings is not None and settings.noise > 0)
+    if isinstance(found, Machine):
+        return found
+    if isinstance(found, Table):
+        if not found.is_deterministic:
+            raise ValueError(f"{reprlib.repr(strategy)} is not a machine: it plays at random")
+        return machine_of(found)
+    from axelrod_ewa.bridge.conversion import machine_for_match
+
+    return machine_for_match(found, settings)
+
+
+def listed(name: str, strategies: Strategies) -> list[Strategy]:
+    """One strategy or several, as a list."""
+    if isinstance(strategies, Mapping):
+        raise TypeError(f"{name} must be a list of strategies, not a dict")
+    is_one = isinstance(strategies, str | Table) or not isinstance(strategies, Iterable)
+    return [strategies] if is_one else list(strategies)  # type: ignore[arg-type]
+
+
+def label(strategy: Strategy) -> float | str:
+    """What to call a strategy in a table of results. A chance of defecting stays a number."""
+    if isinstance(strategy, Integral) and strategy:
+        strategy = as_machine(strategy)
+    if isinstance(strategy, Machine):
+        return strategy.name or strategy.fingerprint
+    return float(strategy) if isinstance(strategy, Real) else str(strategy)
+
+
+def _fixed(strategy: Strategy, noisy: bool) -> Machine | Table | axl.Player:
+    found = resolve(strategy, noisy)
+    if isinstance(found, LearningRule):
+        raise ValueError(
+            f"{found} learns, so it has no fixed table; play it with simulate or in a Tournament"
+        )
+    return found
+
+
+def _from_number(number: Real) -> Machine | Table:
+    if not isinstance(number, Integral) or number == 0:
+        return random_table(number)
+    if number == 1:
+        raise ValueError(
+            "the strategy 1 is ambiguous: write 1.0 for a chance of defecting, or 'All-C' for the "
+            "paper's machine 1"
+        )
+    return named_machine(int(number))
+
+
+def _from_text(text: str, noisy: bool) -> Resolved:
+    if text.lower().endswith(".json") or "/" in text:
+        return Machine.load(text)
+    if text.isdecimal():
+        return named_machine(int(text))
+    if _DECIMAL.fullmatch(text):
+        return random_table(float(text))
+    before, colon, after = text.partition(":")
+    source = before.casefold() if colon else None
+    if source == "paper":
+        return named_machine(int(after) if after.isdecimal() else after)
+    if machine := machine_named(text, noisy):
+        return machine
+    from axelrod_ewa.bridge.named_players import FIELDS, named_player, player_classes
+
+    if source == "axelrod":
+        return named_player(after)
+    spellings = {checks.spelling(name) for name in player_classes()}
+    if checks.spelling(before) in spellings:
+        return named_player(before, after if colon else None)
+    if Path(text).is_file():
+        return Machine.load(text)
+    nearest = checks.option("strategy", text, [*player_classes(), *MACHINES, *FIELDS])
+    if nearest in FIELDS:
+        raise ValueError(f"{text!r} is a field of several strategies, and one is needed here")
+    return named_player(nearest)
