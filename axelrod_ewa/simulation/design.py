@@ -56,8 +56,8 @@ class Design(MatchSettings):
 
     @property
     def in_lockstep(self) -> bool:
-        """Whether every cluster, of either player, has one length."""
-        return len({*self.rules[0].cluster_range, *self.rules[1].cluster_range}) == 1
+        """Whether the two players' clusters coincide, as they do if their lengths are alike."""
+        return self.rules[0].cluster_range == self.rules[1].cluster_range
 
     @property
     def is_symmetric(self) -> bool:

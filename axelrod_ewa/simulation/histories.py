@@ -4,6 +4,7 @@ Without noise few histories can occur (196 among the 26 machines, 22,620 among t
 large run draws each lesson once, into a table. A table never changes a result.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,21 +15,19 @@ from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.machines.deterministic import MoveTables, number_histories, play_turn
 from axelrod_ewa.runs.chunks import split
 from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import uniform
+from axelrod_ewa.runs.streams import random_bits
 
 _MAX_TABLE_BYTES = 400e6
 _MAX_NUMBERING_TURNS = 1e8
 
 
 class Histories(NamedTuple):
-    number: NDArray[np.uint32]  # [own machine, the opponent's]; empty unless this is a table
+    number: NDArray[np.uint32]  # [own machine, the opponent's]
     outcomes: NDArray[np.uint8]  # [history, turn], own move first
     lessons: Lessons
 
 
-def blank_histories(model: Model, count: int, is_table: bool = False) -> Histories:
-    outcomes = np.zeros((count, model.settings.longest_cluster), np.uint8)
-    return Histories(np.zeros((0, 0), np.uint32), outcomes, new_lessons(model, count, is_table))
+Tables = tuple[Histories, Histories]  # [seat]
 
 
 def history_table(model: Model, opponents: MoveTables, updates: int) -> Histories | None:
@@ -41,13 +40,23 @@ def history_table(model: Model, opponents: MoveTables, updates: int) -> Historie
     number, count = number_histories(model.machines, opponents, length)
     if count > updates or count * (8 * (rivals + machines) + length) > _MAX_TABLE_BYTES:
         return None
-    table = blank_histories(model, count, is_table=True)._replace(number=number)
+    table = Histories(number, np.zeros((count, length), np.uint8), new_lessons(model, count, count))
     example = np.empty(count, np.int64)
     example[number.ravel()] = np.arange(pairs)
     # In pieces, so that Ctrl-C is heard.
     for piece in split(count, 1000):
         _fill_table(model, opponents, table, example, piece.start, piece.stop)
-    return table
+    return table._replace(
+        lessons=table.lessons._replace(attends_played=_attends_played(model, table))
+    )
+
+
+def _attends_played(model: Model, table: Histories) -> bool:
+    """Whether, in every history, the machine that was played gets full attention."""
+    if not math.isnan(model.settings.attention):
+        return model.settings.attention == 1
+    forgone = table.lessons.forgone[table.number, np.arange(len(table.number))[:, None]]
+    return bool((forgone >= table.lessons.obtained[table.number] - model.settings.tolerance).all())
 
 
 @lean_kernel
@@ -62,28 +71,12 @@ def _fill_table(
     for history in range(start, stop):
         own, other = divmod(example[history], len(opponents.start))
         outcomes = table.outcomes[history]
-        play_cluster(model.machines, opponents, own, other, 0.0, np.uint64(0), outcomes)
+        state, other_state = model.machines.start[own], opponents.start[other]
+        for turn in range(len(outcomes)):
+            outcomes[turn], state, other_state = play_turn(
+                model.machines, opponents, state, other_state, 0
+            )
         draw_lesson(model, outcomes, table.lessons, history)
-
-
-@lean_kernel
-def play_cluster(
-    machines: MoveTables,
-    opponents: MoveTables,
-    own: int,
-    other: int,
-    noise: float,
-    stream: np.uint64,
-    outcomes: NDArray[np.uint8],
-) -> np.uint64:
-    """Fill ``outcomes`` with the play of two machines from their start; return the stream."""
-    state, other_state = machines.start[own], opponents.start[other]
-    for turn in range(len(outcomes)):
-        stream, flips = trembles(stream, noise)
-        outcomes[turn], state, other_state = play_turn(
-            machines, opponents, state, other_state, flips
-        )
-    return stream
 
 
 @lean_kernel(forceinline=True)
@@ -91,6 +84,9 @@ def trembles(stream: np.uint64, noise: float) -> tuple[np.uint64, int]:
     """The advanced stream, and the bits that noise flips in an outcome."""
     if noise == 0:
         return stream, 0
-    stream, first = uniform(stream)
-    stream, second = uniform(stream)
-    return stream, 2 * (first < noise) + (second < noise)
+    # As ``uniform(stream) < noise``, but in whole numbers, which vectorise.
+    limit, unused_bits = np.int64(np.ceil(noise * 2.0**53)), np.uint64(11)
+    stream, first = random_bits(stream)
+    stream, second = random_bits(stream)
+    row, column = np.int64(first >> unused_bits), np.int64(second >> unused_bits)
+    return stream, 2 * int(row < limit) + int(column < limit)

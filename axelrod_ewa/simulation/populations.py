@@ -12,10 +12,10 @@ from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
-from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.simulation.design import COLUMN, NOISE, ROW, Design
-from axelrod_ewa.simulation.lockstep import new_meetings, play_in_lockstep
-from axelrod_ewa.simulation.pairs import Tables, history_tables, new_sides
+from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.histories import Tables
+from axelrod_ewa.simulation.lockstep import new_block, play_in_lockstep
+from axelrod_ewa.simulation.pairs import history_tables, pair_streams
 from axelrod_ewa.simulation.records import gather, new_record
 from axelrod_ewa.simulation.result import Simulation
 
@@ -75,7 +75,7 @@ def simulate_populations(
 
 def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:
     period = design.timeline.period
-    if not design.in_lockstep:
+    if not design.in_lockstep or not isinstance(design.rules[0].cluster_length, int):
         raise ValueError("partners change between clusters, so all need one fixed cluster_length")
     if turns % period and turns < design.turns:
         raise ValueError(f"turns must be whole clusters of {period} before fixed_turns begin")
@@ -95,28 +95,17 @@ def _play_populations(
     repetition: int,
 ) -> Arrays:
     timeline, pairs = design.timeline, size // (1 + is_single)
-    row, column = new_sides(design, tables or history_tables(design, pairs), size)
-    meetings = new_meetings(pairs, timeline.period)
-    for seeds, use in (
-        (row.dice.streams, ROW),
-        (column.dice.streams, COLUMN),
-        (meetings.noise_streams, NOISE),
-    ):
-        seeds[:] = streams(design.seed, repetition * size, repetition * size + len(seeds), use)
-    if is_single:
-        column = row
-        meetings.lanes[1] += pairs
+    seating = np.arange(2 * pairs, dtype=np.uint32).reshape(2, pairs) % size
+    block = new_block(design, tables or history_tables(design, pairs), size, pairs, seating)
+    seeds = pair_streams(design, range(repetition * size, (repetition + 1) * size))
     matchmaker = np.random.default_rng([design.seed, repetition])
 
     record = new_record(timeline, pairs, design.machine_counts)
     for cluster in range(timeline.notes):
         # The last shuffle, as the random turns end, makes the fixed pairs.
         if cluster * timeline.period <= random_turns:
-            matchmaker.shuffle(meetings.lanes.ravel() if is_single else meetings.lanes[1])
-        clusters = (cluster, cluster + 1)
-        play_in_lockstep(
-            row, column, meetings, is_single, design.noise, clusters, timeline, record, 0
-        )
+            matchmaker.shuffle(seating.ravel() if is_single else seating[1])
+        play_in_lockstep(block, seeds, design.noise, timeline, record, 0, cluster, cluster + 1)
         report_progress(cluster / timeline.notes)
     if is_single:
         record.column_probabilities[:] = record.row_probabilities

@@ -129,3 +129,13 @@ def add_probabilities(sums: NDArray[np.float64], odds: Odds, scales: NDArray[np.
         for lane in range(lanes):
             total += odds.weights[machine, lane] * scales[lane]
         sums[machine] += total
+
+
+@lean_kernel
+def add_probabilities_singly(sums: NDArray[np.float64], odds: Odds) -> None:
+    """``add_probabilities`` a lane at a time, so that it rounds as pairs played apart do."""
+    machines, lanes = odds.weights.shape
+    for lane in range(lanes):
+        scale = np.float32(1) / odds.totals[lane]
+        for machine in range(machines):
+            sums[machine] += odds.weights[machine, lane] * scale

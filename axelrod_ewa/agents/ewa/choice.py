@@ -86,11 +86,13 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
 
 @lean_kernel(forceinline=True)
 def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> None:
-    """Draw each lane's next machine into ``learners.played``."""
+    """Draw each due lane's next machine into ``learners.played``."""
     weigh(settings, learners.attractions, odds)
     machines, lanes = learners.attractions.shape
     for lane in range(lanes):
-        dice.streams[lane], bits = random_bits(dice.streams[lane])
+        stream = dice.streams[lane]
+        advanced, bits = random_bits(stream)
+        dice.streams[lane] = stream + (advanced - stream) * learners.due[lane]
         chance = np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
         dice.threshold[lane] = chance * odds.totals[lane]
         dice.passed[lane], dice.chosen[lane] = 0, 0
@@ -99,7 +101,7 @@ def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> No
             dice.passed[lane] = passed = dice.passed[lane] + odds.weights[machine, lane]
             dice.chosen[lane] += passed <= dice.threshold[lane]
     for lane in range(lanes):
-        learners.played[lane] = dice.chosen[lane]
+        learners.played[lane] += (dice.chosen[lane] - learners.played[lane]) * learners.due[lane]
 
 
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))

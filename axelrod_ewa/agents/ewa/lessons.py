@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.machines.deterministic import mean_of, swapped
+from axelrod_ewa.agents.ewa.replay import count_mismatches
+from axelrod_ewa.machines.deterministic import mean_of
 from axelrod_ewa.runs.kernels import lean_kernel
 
 
@@ -18,20 +19,20 @@ class Lessons(NamedTuple):
     beliefs: NDArray[np.float64]  # p: [lesson, rival]
     forgone: NDArray[np.float64]  # E: [lesson, machine]
     obtained: NDArray[np.float64]  # R: [lesson]
-    is_table: bool  # whether each lesson is drawn once and never replaced
-    rival_states: NDArray[np.uint32]  # working space: [rival]
-    mismatches: NDArray[np.uint32]  # working space: [rival]
+    lasting: int  # so many lessons, from the first, are drawn once and never replaced
+    attends_played: bool  # whether the machine that was played is known to get full attention
+    mismatches: NDArray[np.int64]  # working space: [rival]
 
 
-def new_lessons(model: Model, count: int, is_table: bool = False) -> Lessons:
+def new_lessons(model: Model, count: int, lasting: int = 0) -> Lessons:
     _, rivals, machines = model.mean_payoffs.shape
     return Lessons(
         np.zeros((count, rivals)),
         np.zeros((count, machines)),
         np.zeros(count),
-        is_table,
-        np.zeros(rivals, np.uint32),
-        np.zeros(rivals, np.uint32),
+        lasting,
+        False,
+        np.zeros(rivals, np.int64),
     )
 
 
@@ -39,7 +40,7 @@ def new_lessons(model: Model, count: int, is_table: bool = False) -> Lessons:
 def draw_lesson(model: Model, outcomes: NDArray[np.uint8], lessons: Lessons, lesson: int) -> None:
     """Fill one lesson from a whole cluster's outcomes, as carried out, own move first."""
     beliefs, forgone = lessons.beliefs[lesson], lessons.forgone[lesson]
-    _count_mismatches(model, outcomes, lessons.rival_states, lessons.mismatches)
+    count_mismatches(model.replays, model.rivals.start, outcomes, lessons.mismatches)
     _form_beliefs(lessons.mismatches, model.settings.belief_sensitivity, beliefs)
 
     # Long-run payoffs are one table for every length.
@@ -59,26 +60,8 @@ def draw_lesson(model: Model, outcomes: NDArray[np.uint8], lessons: Lessons, les
 
 
 @lean_kernel(forceinline=True)
-def _count_mismatches(
-    model: Model,
-    outcomes: NDArray[np.uint8],
-    states: NDArray[np.uint32],
-    mismatches: NDArray[np.uint32],
-) -> None:
-    """Replay the cluster to each rival, and count where it would have moved otherwise."""
-    for rival in range(len(states)):
-        states[rival], mismatches[rival] = model.rivals.start[rival], 0
-    for outcome in outcomes:
-        successor, seen = model.rivals.successor[swapped(outcome)], outcome & 1
-        for rival in range(len(states)):
-            state = states[rival]
-            mismatches[rival] += model.rivals.move[state] ^ seen
-            states[rival] = successor[state]
-
-
-@lean_kernel(forceinline=True)
 def _form_beliefs(
-    mismatches: NDArray[np.uint32], sensitivity: float, beliefs: NDArray[np.float64]
+    mismatches: NDArray[np.int64], sensitivity: float, beliefs: NDArray[np.float64]
 ) -> None:
     fewest = mismatches[0]
     for rival in range(len(beliefs)):

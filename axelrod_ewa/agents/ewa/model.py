@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.ewa.replay import replay_table
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
@@ -44,6 +45,7 @@ class Model(NamedTuple):
     settings: Settings
     machines: MoveTables
     rivals: MoveTables  # the machines that the opponent is believed to choose among
+    replays: NDArray[np.int64]  # the rivals' ``replay_table``
     payoffs: NDArray[np.float64]  # [outcome]
     mean_payoffs: NDArray[np.float64]  # [cluster length − shortest, rival, machine]
     initial_attractions: NDArray[np.float64]  # [machine]
@@ -73,7 +75,7 @@ def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
     )
     lengths = None if rule.forgone == "long-run" else rule.cluster_range
     tables = _tables(rule.machines, rule.believed_machines, tuple(payoffs.tolist()), lengths)
-    return Model(settings, *tables[:2], payoffs, tables[2], attractions, units.baseline)
+    return Model(settings, *tables[:3], payoffs, tables[3], attractions, units.baseline)
 
 
 @lru_cache(maxsize=16)
@@ -82,7 +84,7 @@ def _tables(
     rivals: Sequence[Machine],
     payoffs: tuple[float, ...],
     lengths: tuple[int, int] | None,
-) -> tuple[MoveTables, MoveTables, NDArray[np.float64]]:
+) -> tuple[MoveTables, MoveTables, NDArray[np.int64], NDArray[np.float64]]:
     shortest, longest = lengths or (1, 1)
     pairs = len(machines) * len(rivals)
     if (
@@ -95,4 +97,4 @@ def _tables(
             "use fewer machines or opponent_machines, or fewer and shorter cluster lengths"
         )
     own, theirs = move_tables(machines), move_tables(rivals)
-    return own, theirs, mean_payoffs(own, theirs, np.array(payoffs), lengths)
+    return own, theirs, replay_table(theirs), mean_payoffs(own, theirs, np.array(payoffs), lengths)

@@ -25,11 +25,13 @@ class Learners(NamedTuple):
     experience: NDArray[np.float64]  # N: [lane]
     clusters: NDArray[np.float64]  # χ: [lane]
     played: NDArray[np.int64]  # the machine in play: [lane]
+    due: NDArray[np.bool_]  # lanes that are not due neither learn nor choose: [lane]
     beliefs: NDArray[np.float64]  # [lane, rival]
     drift: NDArray[np.float64]  # [lane, rival]
     squared_drift: NDArray[np.float64]  # [lane]
     # Working space.
-    lesson: NDArray[np.int64]  # the latest: [lane]
+    lesson: NDArray[np.int64]  # the latest, if it can be used again, or else -1: [lane]
+    changed: NDArray[np.uint32]  # the lanes that have another lesson
     reinforcements: NDArray[np.float64]  # [machine, lane]
     novelty: NDArray[np.float64]  # 1 / N, the weight of the latest cluster: [lane]
 
@@ -41,11 +43,14 @@ def new_learners(model: Model, lanes: int) -> Learners:
         experience=np.empty(lanes),
         clusters=np.empty(lanes),
         played=np.zeros(lanes, np.int64),
+        due=np.empty(lanes, np.bool_),
         beliefs=np.empty((lanes, rivals)),
         drift=np.empty((lanes, rivals)),
         squared_drift=np.zeros(lanes),
         lesson=np.empty(lanes, np.int64),
-        reinforcements=aligned_zeros((machines, lanes)),
+        changed=np.empty(lanes, np.uint32),
+        # Spare lanes keep a lane's entries from all falling in the same few sets of the cache.
+        reinforcements=aligned_zeros((machines, lanes + 8 * (lanes % 16 == 0))),
         novelty=aligned_zeros((lanes,)),
     )
     forget(model, learners)
@@ -59,6 +64,7 @@ def forget(model: Model, learners: Learners) -> None:
         learners.experience[lane] = model.settings.initial_experience
         learners.clusters[lane] = 0
         learners.lesson[lane] = -1
+        learners.due[lane] = True
         for rival in range(learners.drift.shape[1]):
             learners.beliefs[lane, rival] = learners.drift[lane, rival] = 0
     for machine, attraction in enumerate(model.initial_attractions):
@@ -76,26 +82,33 @@ def update(
     which is δE, plus (1 − δ)R for the machine that was played.
     """
     attractions, clusters, novelty = learners.attractions, learners.clusters, learners.novelty
-    machines, lanes = attractions.shape
+    (machines, lanes), due = attractions.shape, learners.due
     # Settled pairs repeat a history, and taking in its lesson is the dearest step.
-    reusable = lessons.is_table and not settings.keeps_unattended
+    changes = 0
     for lane in range(lanes):
+        learners.changed[np.uint64(changes)] = lane
+        changes += (learners.lesson[lane] != lesson_of[lane]) & due[lane]
+    reusable = 0 if settings.keeps_unattended else lessons.lasting
+    for lane in learners.changed[:changes]:
         lesson = lesson_of[lane]
-        if not (reusable and learners.lesson[lane] == lesson):
-            learners.lesson[lane] = lesson
-            learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
-            _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
+        learners.lesson[lane] = lesson if lesson < reusable else -1
+        learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
+        _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
 
     for lane in range(lanes):
-        clusters[lane] += 1
+        clusters[lane] += due[lane]
         surprise = learners.squared_drift[lane] / clusters[lane] ** 2
         decay = 1 - surprise / 2 if math.isnan(settings.decay) else settings.decay
-        learners.experience[lane] = experience = decay * learners.experience[lane] + 1
-        novelty[lane] = 1 / experience
+        earlier = learners.experience[lane]
+        experience = decay * earlier + 1
+        novelty[lane] = 1 / experience if due[lane] else 0.0
+        learners.experience[lane] = experience if due[lane] else earlier
     for machine in range(machines):
         for lane in range(lanes):
             gap = learners.reinforcements[machine, lane] - attractions[machine, lane]
             attractions[machine, lane] += gap * novelty[lane]
+    if lessons.attends_played:
+        return
     for lane in range(lanes):
         played, lesson = np.uint64(learners.played[lane]), lesson_of[lane]
         obtained = lessons.obtained[lesson]
