@@ -1,13 +1,18 @@
-"""The entry point: finds the subcommand, and turns errors into one line and an exit status."""
+"""The entry point: finds the subcommand, and turns bad input into one line and an exit status."""
 
+import io
 import os
+import re
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from cyclopts import App, CycloptsError
 
+from axelrod_ewa.runs.folders import releasing_unused_folders
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
 COMMANDS = {
@@ -20,6 +25,9 @@ COMMANDS = {
 }
 BAD_INPUT, INTERRUPTED = 2, 130
 
+_PACKAGE = Path(__file__).parents[1]
+_NEGATIVE_PAYOFFS = re.compile(r"-[\d.][\d.eE+\-\s]*,[\d.eE+\-\s,]*")
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     app = App(
@@ -30,22 +38,43 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     for name, summary in COMMANDS.items():
         app.command(f"axelrod_ewa.cli.{name}:{name}", name=name, help=summary)
+    words = [_as_value(word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has χ and λ
     try:
-        with quick_axelrod_import(), warnings.catch_warnings():
+        with quick_axelrod_import(), warnings.catch_warnings(), releasing_unused_folders():
             warnings.showwarning = _show_warning
-            return app(arguments, exit_on_error=False, print_error=False) or 0
+            return app(words, exit_on_error=False, print_error=False) or 0
     except BrokenPipeError:  # the reader, such as ``head``, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (CycloptsError, ValueError, TypeError, OSError) as error:
-        from axelrod_ewa.cli.options import release_folders
-
-        release_folders()
+        if not _is_bad_input(error):
+            raise
         print("axelrod-ewa:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         print("axelrod-ewa: stopped; run the same command again to go on", file=sys.stderr)
         return INTERRUPTED
+
+
+def _as_value(word: str) -> str:
+    """A space in front keeps payoffs such as ``-1,-3,0,-2`` from being read as an option."""
+    return f" {word}" if _NEGATIVE_PAYOFFS.fullmatch(word) else word
+
+
+def _is_bad_input(error: Exception) -> bool:
+    """Whether the parser, the system or one of our own ``raise`` statements refused something.
+
+    Any other error is a bug, in this package or in a strategy, and needs its traceback.
+    """
+    frames = traceback.extract_tb(error.__traceback__)
+    if any(frame.name == "strategy" for frame in frames):
+        return False
+    if isinstance(error, CycloptsError | OSError):
+        return True
+    origin = frames[-1]
+    return _PACKAGE in Path(origin.filename).parents and (origin.line or "").startswith("raise ")
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

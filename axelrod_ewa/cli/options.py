@@ -14,13 +14,10 @@ from cyclopts import Parameter
 
 from axelrod_ewa import checks
 from axelrod_ewa.runs.files import json_ready
-from axelrod_ewa.runs.folders import claim_folder, release_if_unused
+from axelrod_ewa.runs.folders import claim_folder
 
 if TYPE_CHECKING:
     from axelrod_ewa.runs.chunks import RunOptions
-
-# The running command's folders, which are given up again if its input turns out to be bad.
-_claimed_folders: list[Path] = []
 
 
 @Parameter(name="*", group="Output")
@@ -35,9 +32,7 @@ class Output:
         """Claim ``--out`` or, without it, a folder under results/ that these settings name."""
         settings = {"command": command, **settings}
         digest = hashlib.sha256(json.dumps(json_ready(settings)).encode()).hexdigest()
-        folder = claim_folder(self.out or Path("results", f"{command}-{digest[:8]}"), settings)
-        _claimed_folders.append(folder)
-        return folder
+        return claim_folder(self.out or Path("results", f"{command}-{digest[:8]}"), settings)
 
     def show(self, text: str, data: Any) -> None:
         print(json.dumps(json_ready(data), indent=2) if self.json else text)
@@ -67,11 +62,6 @@ class Running:
                 "executor": executor,
                 "checkpoint": folder and folder / "chunks",
             }
-
-
-def release_folders() -> None:
-    while _claimed_folders:
-        release_if_unused(_claimed_folders.pop())
 
 
 def _client(address: str) -> Any:

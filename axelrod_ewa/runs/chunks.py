@@ -13,7 +13,7 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from typing import Any, TypedDict, TypeVar
 from tqdm import tqdm
 
 from axelrod_ewa import checks
-from axelrod_ewa.runs.files import Arrays, PathLike, load_arrays, save_arrays
+from axelrod_ewa.runs.files import Arrays, PathLike, load_work, save_work
 from axelrod_ewa.runs.folders import claim_folder
 
 Chunk = TypeVar("Chunk")
@@ -55,6 +55,16 @@ def part_of(options: RunOptions, name: str) -> RunOptions:
     """The options for one of several jobs that share a checkpoint folder."""
     folder = options.get("checkpoint")
     return options if folder is None else {**options, "checkpoint": Path(folder) / name}
+
+
+def discard_chunks(options: RunOptions) -> None:
+    """Free the disk, once a job's result is kept elsewhere.
+
+    The folder stays, since another run of the same job may be writing in it.
+    """
+    if (folder := options.get("checkpoint")) is not None:
+        for file in Path(folder).glob("chunk-*.npz"):
+            file.unlink(missing_ok=True)
 
 
 def worker_count(workers: int | None) -> int:
@@ -102,18 +112,26 @@ def run_chunks(
     with ExitStack() as stack:
         bar = stack.enter_context(progress(label, len(chunks), progress_bar, len(store.earlier)))
         watch = _Watch(bar)
-        if executor:
-            results = _in_order(work, chunks, waiting, executor, _EXECUTOR_WINDOW, store, watch)
-        elif workers > 1:
-            pool = stack.enter_context(ThreadPoolExecutor(workers))
-            watched = partial(watch.run, work)
-            results = _in_order(watched, chunks, waiting, pool, 4 * workers, store, watch)
-        else:
-            results = (watch.count(store.keep(at, watch.run(work, chunks[at]))) for at in waiting)
-        stack.callback(results.close)
+        window = _EXECUTOR_WINDOW
+        if not executor:
+            work, window = partial(watch.run, work), 4 * workers
+            executor = stack.enter_context(ThreadPoolExecutor(workers)) if workers > 1 else None
+
+        def results_of(indices: list[int]) -> Generator[Arrays, None, None]:
+            if executor:
+                return _in_order(work, chunks, indices, executor, window, store, watch)
+            return (watch.count(store.keep(index, work(chunks[index]))) for index in indices)
+
+        results = stack.enter_context(closing(results_of(waiting)))
         stack.callback(watch.stopped.set)
         for index in range(len(chunks)):
-            yield store.load(index) if index in store.earlier else next(results)
+            if index not in store.earlier:
+                yield next(results)
+            elif (kept := store.load(index)) is not None:
+                yield kept
+            else:
+                watch.done -= 1
+                yield from results_of([index])
 
 
 def report_progress(fraction: float) -> None:
@@ -196,12 +214,13 @@ class _Checkpoint:
     def __init__(self, folder: PathLike | None, settings: Mapping[str, Any]) -> None:
         self.folder = None if folder is None else claim_folder(folder, settings)
         files = self.folder.glob("chunk-*.npz") if self.folder else []
-        self.earlier = {int(file.stem.removeprefix("chunk-")) for file in files}
+        numbers = (file.stem.removeprefix("chunk-") for file in files)
+        self.earlier = {int(number) for number in numbers if number.isdecimal()}
 
     def keep(self, index: int, result: Arrays) -> Arrays:
         if self.folder:
-            save_arrays(self.folder / f"chunk-{index}.npz", "chunk", {}, result)
+            save_work(self.folder / f"chunk-{index}.npz", "chunk", result)
         return result
 
-    def load(self, index: int) -> Arrays:
-        return load_arrays(f"{self.folder}/chunk-{index}.npz", "chunk")[1]
+    def load(self, index: int) -> Arrays | None:
+        return load_work(f"{self.folder}/chunk-{index}.npz", "chunk")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import math
 import os
@@ -9,7 +10,7 @@ import secrets
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -26,11 +27,19 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 _VERSIONS = {"simulation": 2}  # every other format is at version 1
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class NewerFormatError(ValueError):
+    """A file that is sound, but was written by a later version of this package."""
 
 
 @contextmanager
-def atomic(path: PathLike) -> Iterator[Path]:
-    """A path to write to, which replaces ``path`` only if the block ends without an error."""
+def atomic(path: PathLike, overwrite: bool = True) -> Iterator[Path]:
+    """A path to write to, which becomes ``path`` only if the block ends without an error.
+
+    Without ``overwrite``, the first of several writers wins.
+    """
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
@@ -38,16 +47,24 @@ def atomic(path: PathLike) -> Iterator[Path]:
         yield draft
         with draft.open("ab") as written:
             os.fsync(written.fileno())
-        draft.replace(path)
+        if not overwrite:
+            # Unlike a rename, a link never replaces a file. Some file systems have no links.
+            with suppress(OSError):
+                path.hardlink_to(draft)
+        if overwrite or not path.exists():
+            draft.replace(path)
     except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+        # The block may use other files too. A write that finds no room names none.
+        if error.filename == str(draft) or (not error.filename and error.errno in _NO_ROOM):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         if draft.exists():
             draft.unlink()
 
 
-def save_text(path: PathLike, text: str) -> None:
-    with atomic(path) as draft:
+def save_text(path: PathLike, text: str, overwrite: bool = True) -> None:
+    with atomic(path, overwrite) as draft:
         draft.write_text(text, encoding="utf-8")
 
 
@@ -55,8 +72,11 @@ def stamped(kind: str, content: Mapping[str, Any]) -> dict[str, Any]:
     return {"format": f"axelrod-ewa/{kind}", "version": _VERSIONS.get(kind, 1), **content}
 
 
-def save_json(path: PathLike, kind: str, content: Mapping[str, Any]) -> None:
-    save_text(path, json.dumps(stamped(kind, content), indent=2, ensure_ascii=False) + "\n")
+def save_json(
+    path: PathLike, kind: str, content: Mapping[str, Any], overwrite: bool = True
+) -> None:
+    text = json.dumps(stamped(kind, content), indent=2, ensure_ascii=False)
+    save_text(path, text + "\n", overwrite)
 
 
 def load_json(path: PathLike, kind: str) -> dict[str, Any]:
@@ -75,14 +95,34 @@ def load_arrays(path: PathLike, kind: str) -> tuple[dict[str, Any], Arrays]:
     """The settings and the arrays of an npz file of this kind."""
     with Path(path).open("rb") as file:
         try:
-            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+            zipped = zipfile.ZipFile(file)
+            size = sum(member.file_size for member in zipped.infolist())
             checks.fits_in_memory("its arrays", size, "it is too large")
+            # NumPy trusts an array's header before the checksum that covers it is read.
+            if damaged := zipped.testzip():
+                raise zipfile.BadZipFile(f"{damaged} is damaged")
             with np.lib.npyio.NpzFile(file) as archive:
                 arrays = {name: np.asarray(archive[name]) for name in archive}
             header = str(arrays.pop("settings"))
         except _DAMAGED_ARCHIVE as error:
             raise ValueError(f"{path} is not a readable {kind} file: {error}") from error
     return _unstamped(header, kind, path), arrays
+
+
+def save_work(path: PathLike, kind: str, arrays: Arrays) -> None:
+    """Arrays that serve only to resume. They are listed, as no checksum covers a zip's index."""
+    save_arrays(path, kind, {"arrays": list(arrays)}, arrays)
+
+
+def load_work(path: PathLike, kind: str) -> Arrays | None:
+    """What ``save_work`` wrote; or None if it is missing or damaged, and so has to be redone."""
+    try:
+        settings, arrays = load_arrays(path, kind)
+    except NewerFormatError:
+        raise
+    except (FileNotFoundError, ValueError):
+        return None
+    return arrays if arrays.keys() >= set(settings.get("arrays", ())) else None
 
 
 def save_table(path: PathLike, frame: pd.DataFrame) -> None:
@@ -142,7 +182,9 @@ def _unstamped(text: str | bytes, kind: str, path: PathLike) -> dict[str, Any]:
     if type(version) is not int or version < 1:
         raise ValueError(f"{path}: field 'version' must be a whole number from 1")
     if version > _VERSIONS.get(kind, 1):
-        raise ValueError(f"{path} has format version {version}; upgrade axelrod_ewa to read it")
+        raise NewerFormatError(
+            f"{path} has format version {version}; upgrade axelrod_ewa to read it"
+        )
     return content
 
 

@@ -1,45 +1,66 @@
-"""Output folders, each of which belongs to one set of settings."""
+"""Output folders, each of which belongs to one set of settings.
+
+Runs with the same settings may share a folder, even at one time, since they write the same files.
+"""
+
+from __future__ import annotations
 
 import json
 import reprlib
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from axelrod_ewa.runs.files import PathLike, json_ready, load_json, save_json
+if TYPE_CHECKING:
+    from axelrod_ewa.runs.files import PathLike
 
 _RECORD = "settings.json"
+_new_records: ContextVar[list[Path]] = ContextVar("new_records")
 
 
 def claim_folder(folder: PathLike, settings: Mapping[str, Any]) -> Path:
     """Record the settings in a new or empty folder, or check that it holds the same ones."""
-    folder = Path(folder)
+    from axelrod_ewa.runs.files import json_ready, load_json, save_json  # --help needs no NumPy
+
+    folder, record = Path(folder), Path(folder, _RECORD)
     wanted = json.loads(json.dumps(json_ready(settings)))
-    if (folder / _RECORD).exists():
-        found = load_json(folder / _RECORD, "settings")
-        for name in [*wanted, *found]:
-            if found.get(name) != wanted.get(name):
-                raise ValueError(
-                    f"{folder} holds a run with other settings ({name} was "
-                    f"{reprlib.repr(found.get(name))}, not {reprlib.repr(wanted.get(name))}); "
-                    "choose another folder"
-                )
-    elif _holds_results(folder):
+    is_new = not record.exists() and all(file.name == _RECORD for file in _files_in(folder))
+    if is_new:
+        save_json(record, "settings", wanted, overwrite=False)
+    elif not record.exists():
         raise ValueError(f"{folder} already holds other files; choose a new or empty folder")
-    else:
-        save_json(folder / _RECORD, "settings", wanted)
+    found = load_json(record, "settings")
+    for name in [*wanted, *found]:
+        if found.get(name) != wanted.get(name):
+            raise ValueError(
+                f"{folder} holds a run with other settings ({name} was "
+                f"{reprlib.repr(found.get(name))}, not {reprlib.repr(wanted.get(name))}); "
+                "choose another folder"
+            )
+    if is_new:
+        _new_records.get([]).append(record)
     return folder
 
 
-def release_if_unused(folder: Path) -> None:
-    """Give up the claim of a run that failed before it saved anything."""
-    if not _holds_results(folder):
-        for record in sorted(folder.rglob(_RECORD), key=lambda path: -len(path.parts)):
-            record.unlink()
-            with suppress(OSError):
-                record.parent.rmdir()
+@contextmanager
+def releasing_unused_folders() -> Iterator[None]:
+    """If the block fails, give up the folders that it claimed and that no run has used since."""
+    records: list[Path] = []
+    token = _new_records.set(records)
+    try:
+        yield
+    except Exception:
+        for record in reversed(records):
+            if all(file == record for file in _files_in(record.parent)):
+                with suppress(OSError):
+                    record.unlink()
+                    record.parent.rmdir()
+        raise
+    finally:
+        _new_records.reset(token)
 
 
-def _holds_results(folder: Path) -> bool:
-    return any(file.name != _RECORD and file.is_file() for file in folder.rglob("[!.]*"))
+def _files_in(folder: Path) -> Iterator[Path]:
+    return (file for file in folder.rglob("[!.]*") if file.is_file())

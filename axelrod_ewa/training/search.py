@@ -11,7 +11,7 @@ import numpy as np
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.files import Arrays, load_arrays, save_arrays
+from axelrod_ewa.runs.files import Arrays, load_work, save_work
 
 # Four whole cycles of a population.
 DEFAULT_STEPS = 60
@@ -64,8 +64,7 @@ def search(
 ) -> tuple[Machine, dict[str, Any]]:
     """The machine and the run's record, once the budget is spent or Ctrl-C is pressed."""
     path = folder and folder / "search.npz"
-    if path and path.exists():
-        state = load_arrays(path, "search")[1]
+    if path and (state := load_work(path, "search")):
         if (taken := len(state["history"])) > budget.steps:
             raise ValueError(
                 f"{folder} holds a run that has already taken {taken:,} steps; "
@@ -84,7 +83,7 @@ def search(
                 bar.set_postfix_str(f"fitness {state['history'][-1]:.4f}", refresh=False)
                 bar.update(spent - bar.n)
                 if path and time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                    save_arrays(path, "search", {}, state)
+                    save_work(path, "search", state)
                     saved_at = time.monotonic()
     except KeyboardInterrupt:
         if not len(state["history"]):
@@ -92,7 +91,7 @@ def search(
         stopped_by = "interrupt"
     finally:
         if path:
-            save_arrays(path, "search", {}, state)
+            save_work(path, "search", state)
     machine, details = trainer.result(state)
     history = state["history"].tolist()
     return machine, {"steps": len(history), "stopped_by": stopped_by, "history": history, **details}

@@ -124,12 +124,30 @@ def test_a_users_own_data_joins_figure_8(folder):
 def test_a_second_run_resumes_and_gives_the_same(folder, small, capsys):
     small.setattr("axelrod_ewa.papers.ioannou_romero.report.write_report", lambda *_: "report")
     before = {file: file.read_bytes() for file in folder.glob("data/*")}
-    (folder / "chunks" / "run-0" / "done").unlink()
+    assert not any(folder.glob("chunks/run-*/chunks/chunk-*"))
+    (folder / "chunks" / "studies" / "chunk-0.npz").write_text("damaged")
     again = [*COMMAND, "--plays", str(folder.parent / "plays.csv"), "--out", str(folder), "--json"]
     assert main(again) == 0
     assert {file: file.read_bytes() for file in folder.glob("data/*")} == before
     printed = json.loads(capsys.readouterr().out)["claims"]
     assert printed == [claim.record() for claim in report_from(folder)[1]]
+
+
+def test_a_run_goes_on_when_another_in_its_folder_overtakes_it(tmp_path, monkeypatch):
+    settings = plan.Settings(20, 500, 5, 20, "cluster", 0)
+    monkeypatch.setattr(data, "runs", lambda settings: plan.runs(settings)[:1])
+    alone, overtaking = data.collect(settings, {}), []
+
+    def overtaken_while_saving_a_chunk(*arguments, **arrays):
+        monkeypatch.setattr(np, "savez", savez)
+        overtaking.append(data.collect(settings, {}, checkpoint=tmp_path))
+        savez(*arguments, **arrays)
+
+    savez = np.savez
+    monkeypatch.setattr(np, "savez", overtaken_while_saving_a_chunk)
+    for tables in (data.collect(settings, {}, checkpoint=tmp_path), *overtaking):
+        pd.testing.assert_frame_equal(tables["measures"], alone["measures"])
+    assert overtaking
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
+import json
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from axelrod_ewa import simulate
 from axelrod_ewa.runs.chunks import report_progress, run_chunks, split
+from axelrod_ewa.runs.folders import claim_folder
 
 
 def square(number):
@@ -47,6 +49,57 @@ def test_a_failed_job_resumes_without_repeating_work(tmp_path, workers):
     assert resumed == squares()
     assert len(kept) >= 5
     assert sorted(redone) == sorted(set(range(20)) - kept)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_only_damaged_chunks_are_redone(tmp_path, workers):
+    squares(checkpoint=tmp_path)
+    whole = (tmp_path / "chunk-3.npz").read_bytes()
+    (tmp_path / "chunk-3.npz").write_bytes(whole[:-40])
+    (tmp_path / "chunk-7.npz").write_bytes(b"")
+    (tmp_path / "chunk-9.npz").unlink()
+    (tmp_path / "chunk-9 (copy).npz").write_bytes(whole)
+    redone = []
+    for _ in range(2):
+        again = squares(
+            lambda n: redone.append(n) or square(n), checkpoint=tmp_path, workers=workers
+        )
+        assert again == squares()
+        assert sorted(redone) == [3, 7, 9]
+
+
+def test_no_wrong_byte_in_a_chunk_gives_a_wrong_result(tmp_path):
+    def resumed():
+        result = {"first": np.arange(600), "second": np.arange(3)}
+        (found,) = run_chunks(lambda _: result, [0], "Counting", {}, checkpoint=tmp_path)
+        return {name: array.tolist() for name, array in found.items()}
+
+    right, file = resumed(), tmp_path / "chunk-0.npz"
+    whole = file.read_bytes()
+    shape = whole.index(b"(600,)")
+    for place in [*range(shape - 8, shape + 8), 3000, *range(len(whole) - 200, len(whole))]:
+        file.write_bytes(whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :])
+        assert resumed() == right
+
+
+def test_a_chunk_of_a_newer_format_is_refused_and_left_as_it_is(tmp_path):
+    squares(checkpoint=tmp_path)
+    file = tmp_path / "chunk-3.npz"
+    np.savez(file, settings=json.dumps({"format": "axelrod-ewa/chunk", "version": 99}))
+    before = file.read_bytes()
+    with pytest.raises(ValueError, match="upgrade"):
+        squares(checkpoint=tmp_path)
+    assert file.read_bytes() == before
+
+
+def test_of_two_runs_that_find_a_folder_empty_only_one_gets_it(tmp_path, monkeypatch):
+    both_are_writing = threading.Barrier(2, timeout=30)
+    monkeypatch.setattr("os.fsync", lambda _: both_are_writing.wait())
+    with ThreadPoolExecutor(2) as pool:
+        claims = [pool.submit(claim_folder, tmp_path, {"seed": seed}) for seed in (0, 1)]
+    winner = json.loads((tmp_path / "settings.json").read_text())["seed"]
+    assert claims[winner].result() == tmp_path
+    assert "other settings" in str(claims[1 - winner].exception())
 
 
 def test_other_settings_are_refused_and_nothing_is_overwritten(tmp_path):

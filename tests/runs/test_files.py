@@ -17,6 +17,22 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("result.txt", "old")]
 
 
+@pytest.mark.parametrize(
+    "error", [FileNotFoundError(errno.ENOENT, "No such file", "weights.txt"), OSError("offline")]
+)
+def test_an_error_about_something_else_is_not_blamed_on_the_output(tmp_path, error):
+    with pytest.raises(OSError) as raised, atomic(tmp_path / "result.txt"):
+        raise error
+    assert raised.value is error
+
+
+def test_a_draft_that_cannot_be_renamed_is_reported_by_its_final_name(tmp_path):
+    (tmp_path / "result.txt").mkdir()
+    with pytest.raises(OSError) as raised, atomic(tmp_path / "result.txt") as draft:
+        draft.write_text("new")
+    assert raised.value.filename == str(tmp_path / "result.txt")
+
+
 def test_text_in_a_table_stays_text(tmp_path):
     names = ["=1+1", "+a", "-a", "@a", "'=b", "'plain", 'a"b', "<b>", "NA", "x,y"]
     frame = pd.DataFrame({"=name": names, "score": [-0.1] * len(names)})

@@ -58,6 +58,11 @@ def test_an_interrupted_run_keeps_its_best_and_resumes(method, tmp_path):
         run(mixed_field(), 4, tmp_path, method=method)
 
 
+def test_a_damaged_checkpoint_is_redone(tmp_path):
+    (tmp_path / "search.npz").write_text("damaged")
+    assert run(mixed_field(), 2, tmp_path) == run(mixed_field(), 2)
+
+
 def test_a_timed_run_is_remade_from_its_steps():
     machine, record = run(mixed_field(), steps=None, seconds=0.05)
     assert record["stopped_by"] == "seconds"

@@ -1,10 +1,9 @@
 """The tables of a reproduction, from which every claim and figure follows."""
 
-import shutil
+import io
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from pathlib import Path
 from typing import TypeAlias, Unpack
 
 import numpy as np
@@ -18,9 +17,8 @@ from axelrod_ewa.lab.reading import read_plays
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
 from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, Settings, runs
-from axelrod_ewa.papers.report import load_data, save_data
-from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
-from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.chunks import RunOptions, discard_chunks, part_of, run_chunks
+from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.result import Simulation
 
@@ -42,13 +40,10 @@ _SWEEPS = ("sensitivity", "noisy machines", "noisy actions", "unequal population
 def collect(settings: Settings, people: People, **running: Unpack[RunOptions]) -> Data:
     """Run every study, each on its own random streams."""
     parts = defaultdict(list, settings=[pd.DataFrame([asdict(settings)])])
-    planned = runs(settings)
-    seeds = streams(settings.seed, 0, len(planned)).tolist()
-    with progress("Studies", len(planned), running.get("progress_bar", True)) as bar:
-        for index, (run, seed) in enumerate(zip(planned, seeds, strict=True)):
-            for name, table in _finish(run, seed, part_of(running, f"run-{index}")).items():
-                parts[name].append(_labelled(table, study=run.study, game=run.game))
-            bar.update()
+    for run, tables in _finished_runs(settings, running):
+        for name, text in tables.items():
+            table = pd.read_csv(io.BytesIO(text.item()), keep_default_na=False, na_values=[""])
+            parts[name].append(_labelled(table, study=run.study, game=run.game))
     for game, payoffs in people.items():
         parts["final_payoffs"].append(_labelled(_by_seat(payoffs), study="people", game=game))
     for game in PAPER_GAMES:
@@ -80,18 +75,22 @@ def settings_of(data: Data) -> Settings:
     return Settings(**record)
 
 
-def _finish(run: Run, seed: int, running: RunOptions) -> Data:
-    """A run's tables. In a checkpoint they replace its chunks, which are fifty times as large."""
-    checkpoint = running.get("checkpoint")
-    if checkpoint is None:
-        return dict(_tables(run, run.play(seed=seed, **running)))
-    folder = Path(checkpoint)
-    if not (folder / "done").exists():
-        result = run.play(seed=seed, **part_of(running, "chunks"))
-        save_data(folder, dict(_tables(run, result)))
-        (folder / "done").touch()
-    shutil.rmtree(folder / "chunks", ignore_errors=True)
-    return load_data(folder, (file.stem for file in folder.glob("data/[!.]*.csv")))
+def _finished_runs(settings: Settings, running: RunOptions) -> Iterator[tuple[Run, Arrays]]:
+    """Each run's tables as CSV. In a checkpoint they replace its chunks, which are far larger."""
+    planned = runs(settings)
+    seeds = streams(settings.seed, 0, len(planned)).tolist()
+    options = [part_of(running, f"run-{index}/chunks") for index in range(len(planned))]
+
+    def finish(index: int) -> Arrays:
+        result = planned[index].play(seed=seeds[index], **options[index])
+        tables = _tables(planned[index], result)
+        return {name: np.array(table.to_csv(index=False).encode()) for name, table in tables}
+
+    in_turn: RunOptions = {**part_of(running, "studies"), "workers": 1, "executor": None}
+    finished = run_chunks(finish, range(len(planned)), "Studies", asdict(settings), **in_turn)
+    for index, tables in enumerate(finished):
+        discard_chunks(options[index])
+        yield planned[index], tables
 
 
 def _tables(run: Run, result: Simulation) -> Iterator[tuple[str, pd.DataFrame]]:
