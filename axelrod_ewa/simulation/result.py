@@ -82,6 +82,39 @@ class Simulation:
         counts = self._count_final_outcomes(turns)
         return counts @ self._payoffs_by_outcome / turns
 
+    def summary(self, turns: int = FINAL_TURNS, level: float = 0.95) -> pd.DataFrame:
+        """Each seat's payoff and cooperation, and the shares of the outcomes, at the end of play.
+
+        Parameters
+        ----------
+        turns
+            How many final turns to average over. A shorter run is taken whole.
+        level
+            The confidence level of the intervals, which are over pairs or, for populations, over
+            repetitions. They are NaN if there is only one, or if those turns were not traced.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns ``measure``, ``mean``, ``low`` and ``high``.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> summary = ewa.simulate("chicken", seed=1).summary().set_index("measure")
+        >>> print(round(summary.loc["CC", "mean"], 1))
+        0.7
+        """
+        from axelrod_ewa.simulation.summary import summarise
+
+        turns = min(checks.count("turns", turns), self.turns)
+        if turns > self.trace:
+            return summarise(self.game, self._record.outcome_counts[-turns:].sum(0)[None], level)
+        matching, repetitions = self._matching, None
+        if matching:
+            repetitions = 2 * self.pairs // (matching["size"] * matching["populations"])
+        return summarise(self.game, self._count_final_outcomes(turns), level, repetitions)
+
     def pair_frequencies(self) -> NDArray[np.float64]:
         """``[row's machine, column's machine]``: the share of the traced choices."""
         if not self.trace:

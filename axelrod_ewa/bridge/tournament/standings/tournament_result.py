@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.standings.ledger import Array, Ledger
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
 from axelrod_ewa.games import OUTCOMES, as_payoffs
+from axelrod_ewa.intervals import mean_interval
 from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
 
 if TYPE_CHECKING:
@@ -39,12 +38,12 @@ class TournamentResult(LazyResultSet):
 
     def confidence_intervals(self, level: float = 0.95) -> Array:
         """[player, low and high]: Student's interval for the mean score a turn."""
-        _, low, high = _mean_and_interval(np.array(self.normalised_scores), level)
+        _, low, high = mean_interval(np.array(self.normalised_scores), level)
         return np.column_stack([low, high])
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
         """One row a player, best first. Scores are per turn, and leave out self-play."""
-        mean, low, high = _mean_and_interval(np.array(self.normalised_scores), level)
+        mean, low, high = mean_interval(np.array(self.normalised_scores), level)
         columns = {
             "name": self.players,
             "median_score": np.median(self.normalised_scores, axis=1),
@@ -61,7 +60,7 @@ class TournamentResult(LazyResultSet):
 
     def pair_frame(self, level: float = 0.95) -> pd.DataFrame:
         """One row for each player and each opponent that it met."""
-        mean, low, high = _mean_and_interval(self._payoffs, level)
+        mean, low, high = mean_interval(self._payoffs, level)
         outcomes = self._ledger.cell_totals(self._ledger.outcomes)
         scores = {"mean_score": mean, "low": low, "high": high}
         return pd.DataFrame(self._names(*self._ledger.cells) | scores | _shares(outcomes))
@@ -112,12 +111,3 @@ class TournamentResult(LazyResultSet):
 def _shares(outcomes: Array) -> dict[str, Array]:
     shares = outcomes / outcomes.sum(axis=1, keepdims=True)
     return {"cooperation": shares[:, :2].sum(axis=1), **dict(zip(OUTCOMES, shares.T, strict=True))}
-
-
-def _mean_and_interval(samples: Array, level: float) -> tuple[Array, Array, Array]:
-    """Over the repetitions in each row. A single repetition gives no interval."""
-    tail = (1 + checks.number("level", level, 0.01, 0.999999)) / 2
-    mean, count = samples.mean(axis=1), samples.shape[1]
-    spread = samples.std(axis=1, ddof=1) if count > 1 else np.nan
-    margin = stdtrit(count - 1, tail) * spread / np.sqrt(count)
-    return mean, mean - margin, mean + margin
