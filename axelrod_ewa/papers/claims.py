@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy import stats
+
+from axelrod_ewa.intervals import UNLIMITED, mean_interval
 
 Verdict: TypeAlias = Literal["holds", "fails", "unclear"]
 
@@ -32,24 +34,20 @@ class Estimate:
         return cls(value, value - margin, value + margin)
 
     @classmethod
-    def mean(cls, samples: ArrayLike) -> "Estimate":
-        """The mean of independent samples, with Student's interval."""
-        values = np.asarray(samples, float)
-        if len(values) < 2:
-            return cls.normal(values[0] if len(values) else math.nan, math.nan)
-        widening = stdtrit(len(values) - 1, 0.975) / _Z
-        return cls.normal(values.mean(), widening * values.std(ddof=1) / math.sqrt(len(values)))
+    def mean(cls, samples: ArrayLike, limits: tuple[float, float] = UNLIMITED) -> "Estimate":
+        """The mean of independent samples, with Student's interval cut off at their limits."""
+        if not np.size(samples):
+            return cls.exact(math.nan)
+        return cls(*map(float, mean_interval(samples, limits=limits)))
 
     @classmethod
     def share(cls, happened: ArrayLike) -> "Estimate":
         """The share of independent trials that are true, with Wilson's interval."""
         outcomes = np.asarray(happened, bool)
-        if not (trials := len(outcomes)):
+        if not len(outcomes):
             return cls.exact(math.nan)
-        count = int(outcomes.sum())
-        centre = (count + _Z**2 / 2) / (trials + _Z**2)
-        margin = _Z * math.sqrt(count * (trials - count) / trials + _Z**2 / 4) / (trials + _Z**2)
-        return cls(count / trials, max(centre - margin, 0.0), min(centre + margin, 1.0))
+        test = stats.binomtest(int(outcomes.sum()), len(outcomes))
+        return cls(test.statistic, *map(float, test.proportion_ci(method="wilson")))
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         """The difference of two independent estimates."""

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from axelrod_ewa.plots.style import plain, styled
 
 
-def sweep(lines: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Axes:
+def sweep_lines(lines: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Axes:
     """A line for each frame of ``level`` and ``value``, in a band from ``low`` to ``high``."""
     ax = styled(ax)
     for (label, line), marker in zip(lines.items(), "os^Dv<>p", strict=False):

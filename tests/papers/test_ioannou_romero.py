@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import nashpy
@@ -114,6 +115,38 @@ def folder(small, tmp_path_factory):
 def test_verdicts(folder, claim, verdict):
     claims = pd.read_csv(folder / "claims.csv")
     assert claims[claims.claim.str.endswith(claim)].verdict.tolist() == [verdict]
+
+
+def test_the_papers_miscount_is_not_a_claim(folder):
+    claims = pd.read_csv(folder / "claims.csv")
+    assert set(claims[claims.source == "Appendix"].verdict) == {"holds"}
+
+
+def test_no_shares_interval_leaves_0_to_1(folder):
+    measures = pd.read_csv(folder / "data" / "measures.csv")
+    shares = measures[~measures.measure.str.contains("payoff|change|lead")]
+    assert (shares.low.min(), shares.high.max()) == (0, 1)
+
+
+def test_the_report_measures_what_decay_does(folder, tmp_path, monkeypatch):
+    assert "most of the cooperation depends on" in (folder / "report.html").read_text()
+    monkeypatch.setattr("axelrod_ewa.papers.ioannou_romero.report.write_report", lambda *all: all)
+    path = shutil.copytree(folder / "data", tmp_path / "data") / "measures.csv"
+    measures = pd.read_csv(path)
+    kept = measures.study == "no decay"
+
+    def conclusions(table):
+        table.to_csv(path, index=False)
+        return [each.text for each in report_from(tmp_path)[0][-1] if each.name == "decay"]
+
+    assert conclusions(measures[~kept]) == []
+    measures.loc[kept, ["value", "low", "high"]] = 1
+    assert "does not depend on" in conclusions(measures)[0]
+
+
+def test_studies_off_the_papers_scale_use_its_literal_rule():
+    for run in plan.runs(plan.Settings(2, 500, 5, 20, "cluster", 0)):
+        assert {rule.payoff_units for rule in run.play.args[1:]} == {"literal"}
 
 
 def test_a_users_own_data_joins_figure_8(folder):

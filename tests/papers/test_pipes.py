@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from axelrod_ewa import Machine
-from axelrod_ewa.papers.pipes import measures, thesis
+from axelrod_ewa.papers.pipes import measures, report, thesis
 from axelrod_ewa.papers.pipes.claims import all_claims
 from axelrod_ewa.papers.pipes.data import Data
 from axelrod_ewa.papers.pipes.figures import tit_for_tat_table
@@ -45,6 +45,30 @@ def test_verdicts_turn_when_the_data_do():
     ):
         (statement,) = (each for each in as_told if words in each)
         assert (as_told[statement], otherwise[statement]) == ("holds", "fails"), statement
+
+
+def test_the_reports_conclusions_turn_when_the_data_do(monkeypatch):
+    def text_of(rate, luck):
+        runs = made_up([rate] * 22, 0).assign(defecting_sinks=0, games=7)
+        runs.recorded_fitness += luck
+        data = Data(runs, runs, runs, Machine.mealy("D", ["DD"], [[0, 0]]))
+        monkeypatch.setattr(Data, "load", lambda _: data)
+        monkeypatch.setattr(report, "write_report", lambda *given: given[-1])
+        return " ".join(section.text for section in report.report_from("folder")[0])
+
+    many, chance, none = text_of(0.5, 40), text_of(thesis.CHANCE_SINKS, 0), text_of(0, 0)
+    assert "includes luck" in many and "show no luck" in chance
+    assert "is above the chance" in many and "cannot be told from" in chance and "is below" in none
+    assert "numbers of games: 7." in many and "At no length of training" in chance
+    assert "No sinks evolved" in none
+
+
+def test_counts_of_sinks_have_no_negative_interval():
+    runs = made_up([0.001] * 22, 0)
+    assert measures.mean_sinks(runs[:10]).low == 0
+    runs.loc[0, "sinks"] = 4
+    claims = all_claims(Data(runs, runs, runs, Machine.moore("C", [[0, 0]])))
+    assert [claim.ours.low for claim in claims if claim.measure == "runs with more"] == [0, 0]
 
 
 def test_a_clear_peak_is_found_and_a_plateau_gets_a_wide_interval():

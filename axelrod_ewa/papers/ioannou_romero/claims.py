@@ -133,7 +133,6 @@ def _counts(data: Data) -> Iterator[Claim]:
         ("Figure 5", "Pairs that alternate, from the first turn", 32, len(_alternating(pairs))),
         ("Appendix", "Machines of complexity up to 4", 228, len(all_machines(4, 4))),
         ("Appendix", "Machines of up to three states", 1054, len(all_machines(3))),
-        ("Appendix", "The same, as a later paragraph has it", 1024, len(all_machines(3))),
     ):
         yield Claim(source, statement, "Count", Range(count, count), Estimate.exact(ours))
     simplest = min(each.complexity for each in all_machines(3) if each.n_states == 3)

@@ -16,7 +16,7 @@ from axelrod_ewa.papers.ioannou_romero.plan import FIGURE_11_GAMES, SENSITIVITIE
 from axelrod_ewa.plots import simulation as draw
 from axelrod_ewa.plots.best_responses import best_responses
 from axelrod_ewa.plots.style import panels, styled
-from axelrod_ewa.plots.sweep import sweep
+from axelrod_ewa.plots.sweep import sweep_lines
 from axelrod_ewa.simulation.result import FINAL_TURNS
 
 _SEATS = ["row_payoff", "column_payoff"]
@@ -80,7 +80,7 @@ def equilibria(data: Data, horizon: str) -> Figure:
 def sensitivity(data: Data) -> Figure:
     figure, (ax,) = panels(size=(6.5, 4))
     payoffs = select(data["measures"], study="sensitivity", measure="payoff")
-    sweep({game_title(game): select(payoffs, game=game) for game in PAPER_GAMES}, ax)
+    sweep_lines({game_title(game): select(payoffs, game=game) for game in PAPER_GAMES}, ax)
     ax.set(xscale="log", xlabel="Sensitivity λ", ylabel="Final payoff a turn")
     ax.set_xticks(SENSITIVITIES, [str(each) for each in SENSITIVITIES])
     ax.minorticks_off()
@@ -155,7 +155,7 @@ def _sweeps_by_game(rows: Mapping[str, Mapping[str, pd.DataFrame]], varied: str)
     figure, axes = panels(len(rows), len(PAPER_GAMES), size=(3.2, 3), sharey="row")
     cells = ((measure, game) for measure in rows for game in PAPER_GAMES)
     for (measure, game), ax in zip(cells, axes, strict=True):
-        sweep({label: select(line, game=game) for label, line in rows[measure].items()}, ax)
+        sweep_lines({label: select(line, game=game) for label, line in rows[measure].items()}, ax)
         ax.set(title=game_title(game), xlabel=varied)
         if game == PAPER_GAMES[0]:
             ax.set_ylabel(measure)

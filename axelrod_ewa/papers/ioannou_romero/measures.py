@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES
+from axelrod_ewa.intervals import SHARE, UNLIMITED
 from axelrod_ewa.machines.named import PAPER_MACHINES
 from axelrod_ewa.papers.claims import Estimate
 from axelrod_ewa.papers.ioannou_romero.equilibria import nash_pairs
@@ -13,6 +14,7 @@ from axelrod_ewa.simulation.result import FINAL_TURNS, Simulation
 NEAR = 0.25
 COOPERATORS = (1, 5, 7, 10, 12)
 _POINTS = ((3, 3), (2, 2), (2, 4), (1, 4))
+_LEAD = (-1.0, 1.0)  # one share less another
 
 
 def final_measures(run: Simulation, units: int) -> dict[str, Estimate]:
@@ -28,7 +30,9 @@ def final_measures(run: Simulation, units: int) -> dict[str, Estimate]:
     return {
         name: Estimate.share(values)
         if values.dtype == bool and units == run.pairs
-        else Estimate.mean(values.reshape(units, -1).mean(axis=1))
+        else Estimate.mean(
+            values.reshape(units, -1).mean(axis=1), UNLIMITED if name.endswith("payoff") else SHARE
+        )
         for name, values in by_pair.items()
     }
 
@@ -47,15 +51,15 @@ def course_measures(run: Simulation) -> dict[str, Estimate]:
     measures = {
         "first payoff": Estimate.mean(first),
         "late change": Estimate.mean(last - settling),
-        "cooperators": Estimate.mean(sum(shares[number] for number in COOPERATORS)),
+        "cooperators": Estimate.mean(sum(shares[number] for number in COOPERATORS), SHARE),
         "lead of Grim pair": _lead_of_pair(run, 12, 12),
         "lead of 1 and 21": _lead(shares, (1, 21)),
-        "rarer of 2 and 22": Estimate.mean(min(shares[2], shares[22], key=np.mean)),
+        "rarer of 2 and 22": Estimate.mean(min(shares[2], shares[22], key=np.mean), SHARE),
     }
     for horizon in READINGS:
         is_nash = nash_pairs(run.game, horizon, length)
         played = is_nash[late[..., 0] - 1, late[..., 1] - 1]
-        measures[f"Nash, {horizon}"] = Estimate.mean(played.mean(axis=1))
+        measures[f"Nash, {horizon}"] = Estimate.mean(played.mean(axis=1), SHARE)
     return measures
 
 
@@ -63,7 +67,7 @@ def _lead(shares: dict[int, NDArray[np.float64]], leaders: tuple[int, ...]) -> E
     """How far the least common of ``leaders`` is ahead of the commonest of the rest."""
     least = min((shares[each] for each in leaders), key=np.mean)
     rival = max((share for each, share in shares.items() if each not in leaders), key=np.mean)
-    return Estimate.mean(least - rival)
+    return Estimate.mean(least - rival, _LEAD)
 
 
 def _lead_of_pair(run: Simulation, row: int, column: int) -> Estimate:
@@ -71,4 +75,4 @@ def _lead_of_pair(run: Simulation, row: int, column: int) -> Estimate:
     frequencies[pair] = -1
     rival = np.unravel_index(frequencies.argmax(), frequencies.shape)
     own, other = ((run.choices == each).all(axis=2).mean(axis=1) for each in (pair, rival))
-    return Estimate.mean(own - other)
+    return Estimate.mean(own - other, _LEAD)

@@ -70,7 +70,8 @@ class Run(NamedTuple):
 
 
 def runs(settings: Settings) -> list[Run]:
-    return [*_fixed_pairs(settings), *_populations(settings)]
+    """A run's place here fixes its seed and its checkpoint, so new studies go at the end."""
+    return [*_fixed_pairs(settings), *_populations(settings), *_without_decay(settings)]
 
 
 def _fixed_pairs(settings: Settings) -> Iterator[Run]:
@@ -121,3 +122,10 @@ def _populations(settings: Settings) -> Iterator[Run]:
             unequal = Payoffs(payoffs.row, advantage * np.array(payoffs.column))
             both = partial(play, unequal, rule, rule, size=UNEQUAL_SIZE, turns=settings.turns)
             yield Run("unequal populations", game, advantage, both, units)
+
+
+def _without_decay(settings: Settings) -> Iterator[Run]:
+    rule = replace(settings.rule, unattended="keep")
+    play = partial(simulate, pairs=settings.pairs, turns=settings.turns, trace=FINAL_TURNS)
+    for game in PAPER_GAMES:
+        yield Run("no decay", game, 0, partial(play, game, rule), settings.pairs)

@@ -1,15 +1,16 @@
 """The report on Ioannou and Romero, made from saved tables alone."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from axelrod_ewa.games import PAPER_GAMES, game_title
-from axelrod_ewa.papers.claims import Claim
+from axelrod_ewa.papers.claims import Claim, Estimate, Range
 from axelrod_ewa.papers.ioannou_romero import figures, plan
-from axelrod_ewa.papers.ioannou_romero.claims import all_claims, estimate
+from axelrod_ewa.papers.ioannou_romero.claims import DILEMMA, all_claims, estimate
 from axelrod_ewa.papers.ioannou_romero.data import TABLES, Data, settings_of
 from axelrod_ewa.papers.ioannou_romero.measures import NEAR
 from axelrod_ewa.papers.report import Section, load_data, write_report
@@ -31,9 +32,11 @@ def report_from(folder: PathLike) -> tuple[Path, list[Claim]]:
         f"are C and D here. “Final” means over the last {FINAL_TURNS} turns, and a pair is “near” "
         f"a point, or its mirror image, if both final payoffs are within {NEAR} of it.\n\n"
         "We have the paper's text but not its figures. Where it gives words and no number, the "
-        "range in the Paper column is our reading of those words."
+        "range in the Paper column is our reading of those words.\n\n"
+        "Every machine starts with the same attraction. That number cancels in the logit choice "
+        "of the paper's rule, so the paper's 1.5 has no effect on its results."
     )
-    sections = [*_main_figures(data), *_appendix(data), *_further_studies(data)]
+    sections = [*_main_figures(data), *_appendix(data), *_decay(data), *_further_studies(data)]
     return write_report(folder, title, introduction, claims, sections), claims
 
 
@@ -85,7 +88,7 @@ def _appendix(data: Data) -> Iterator[Section]:
         "figure-10",
         "Figure 10: larger sets of machines",
         "The 228 machines of complexity up to 4, and the 1,054 of up to three states, which the "
-        "authors could not afford to simulate.",
+        "authors could not afford to simulate. One of their paragraphs miscounts these as 1,024.",
         partial(figures.studies_side_by_side, data, larger),
         _payoff_table(data, {"machines": "26 machines", **larger}),
     )
@@ -109,6 +112,27 @@ def _appendix(data: Data) -> Iterator[Section]:
         "Footnote 11: sensitivity",
         "Final payoffs at each λ that the paper tried. Bands are 95% intervals, here and below.",
         partial(figures.sensitivity, data),
+    )
+
+
+def _decay(data: Data) -> Iterator[Section]:
+    if not (data["measures"].study == "no decay").any():  # as in the folders of version 0.1
+        return
+    studies = {"machines": "Decay towards 0", "no decay": "No decay"}
+    decaying, kept = (estimate(data, study, DILEMMA, "CC") for study in studies)
+    conclusion = {
+        "holds": "So most of the cooperation depends on that decay.",
+        "fails": "So most of the cooperation does not depend on that decay.",
+        "unclear": "These runs cannot tell whether most of it depends on that decay.",
+    }[Range(low=0).verdict(Estimate(*(end / 2 for end in astuple(decaying))) - kept)]
+    yield Section(
+        "decay",
+        "Extension: attractions that do not decay",
+        "In the paper's rule, the attraction of a machine that would have done worse decays "
+        "towards 0, whatever it would have earned. Mutual cooperation in the Prisoner's Dilemma "
+        f"then takes up {decaying} of the final turns. If such attractions stay as they are "
+        f'(unattended="keep"), it takes up {kept}. {conclusion}',
+        table=_payoff_table(data, studies),
     )
 
 
@@ -153,7 +177,7 @@ def _further_studies(data: Data) -> Iterator[Section]:
         f"Two populations of {plan.UNEQUAL_SIZE} EWA-lite learners, one for each seat, are matched "
         f"afresh in each cluster for {settings.turns:,} turns, in {settings.repetitions} "
         "independent runs. The column's payoffs are multiplied by a factor. Its preferences stay "
-        "the same, but its choices are sharper and its initial attractions count for less.",
+        "the same, but its choices are sharper, as if its λ were multiplied by that factor.",
         partial(figures.unequal_populations, data),
     )
 

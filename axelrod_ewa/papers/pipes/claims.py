@@ -1,6 +1,7 @@
 """The thesis's claims, held against our runs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -196,7 +197,10 @@ def _against_tit_for_tat(method: str, runs: pd.DataFrame) -> Iterator[Claim]:
 def _never_more(source: str, statement: str, most: int, runs: pd.DataFrame) -> Claim:
     """A count of a rare event, so its error is the root of itself."""
     seen = int((against_random(runs).sinks > most).sum())
-    return Claim(source, statement, "runs with more", Measured(0), Estimate.normal(seen, seen**0.5))
+    ours = Estimate.normal(seen, seen**0.5)
+    return Claim(
+        source, statement, "runs with more", Measured(0), replace(ours, low=max(ours.low, 0.0))
+    )
 
 
 def _at_extremes(runs: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,7 @@ from axelrod_ewa.papers.pipes.measures import (
 )
 from axelrod_ewa.plots.shares import share_bars
 from axelrod_ewa.plots.style import BLACK, GREY, panels
-from axelrod_ewa.plots.sweep import sweep
+from axelrod_ewa.plots.sweep import sweep_lines
 
 _DEFECTION = "Opponent's chance of defecting (%)"
 _CHANCE = "Chance: a random machine"
@@ -48,7 +48,7 @@ def sinks_by_defection(runs: pd.DataFrame, published: ArrayLike | None = None) -
     figure, (ax,) = panels(size=_WIDE)
     lines = {
         "All sinks": curve(mean_sinks, runs),
-        "Reachable sinks": curve(lambda some: Estimate.mean(some.reachable_sinks), runs),
+        "Reachable sinks": curve(partial(mean_sinks, column="reachable_sinks"), runs),
     }
     if published is not None:
         ax.plot(lines["All sinks"].level, published, "x", color=BLACK, label="Thesis", zorder=3)
@@ -71,12 +71,12 @@ def fitness_by_defection(runs: pd.DataFrame) -> Figure:
             "With sinks": curve(partial(fitness, column, True), runs),
             "Without sinks": curve(partial(fitness, column, False), runs),
         }
-        sweep(lines, top).set_title(title)
+        sweep_lines(lines, top).set_title(title)
         top.lines[1].set(linestyle="--", markerfacecolor="none", markersize=6)
         top.legend(frameon=False, fontsize="small")
         bottom.axhline(0, color=GREY, linewidth=1)
         gap = curve(partial(sink_advantage, column), runs)
-        sweep({"With sinks less without": gap}, bottom).set_xlabel(_DEFECTION)
+        sweep_lines({"With sinks less without": gap}, bottom).set_xlabel(_DEFECTION)
     axes[0].set_ylabel(f"Total payoff of {thesis.TURNS} turns")
     axes[2].set_ylabel("Gap in total payoff")
     return figure
@@ -86,7 +86,7 @@ def counts_by_defection(runs: pd.DataFrame) -> Figure:
     figure, (ax,) = panels(size=_WIDE)
     lines = {name: curve(partial(share_with, n), runs) for n, name in enumerate(SINK_COUNTS)}
     ax.hlines(_chance_shares(), 0, 100, GREY, "dotted", label="Chance")
-    sweep(lines, ax).set(xlabel=_DEFECTION, ylabel="Share of runs")
+    sweep_lines(lines, ax).set(xlabel=_DEFECTION, ylabel="Share of runs")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(
         title="Sinks", frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5)
@@ -136,7 +136,7 @@ def _summary(sinks: pd.Series) -> dict[str, float]:
 
 def _sink_lines(lines: dict[str, pd.DataFrame], ax: Axes) -> Axes:
     ax.axhline(thesis.CHANCE_SINKS, color=GREY, linestyle="dotted", label=_CHANCE)
-    sweep(lines, ax).set(ylabel="Mean sinks", ylim=(0, 1.25 * ax.get_ylim()[1]))
+    sweep_lines(lines, ax).set(ylabel="Mean sinks", ylim=(0, 1.25 * ax.get_ylim()[1]))
     return ax
 
 

@@ -24,8 +24,8 @@ def against_tit_for_tat(runs: pd.DataFrame) -> pd.DataFrame:
     return runs[runs.defection.isna()]
 
 
-def mean_sinks(runs: pd.DataFrame) -> Estimate:
-    return Estimate.mean(runs.sinks)
+def mean_sinks(runs: pd.DataFrame, column: str = "sinks") -> Estimate:
+    return Estimate.mean(runs[column], (0, STATES))
 
 
 def sinks_between(runs: pd.DataFrame, least: int, most: int) -> Estimate:

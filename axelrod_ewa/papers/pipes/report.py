@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from axelrod_ewa.papers.claims import Claim, Estimate
-from axelrod_ewa.papers.pipes import figures, thesis
+from axelrod_ewa.papers.claims import Claim
+from axelrod_ewa.papers.pipes import figures, findings, thesis
 from axelrod_ewa.papers.pipes.claims import all_claims
 from axelrod_ewa.papers.pipes.data import Data
-from axelrod_ewa.papers.pipes.measures import against_tit_for_tat, mean_sinks
+from axelrod_ewa.papers.pipes.measures import against_tit_for_tat
 from axelrod_ewa.papers.report import Section, write_report
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES
@@ -66,22 +66,17 @@ def _example(data: Data) -> list[Section]:
 
 
 def _evolution(runs: pd.DataFrame) -> list[Section]:
-    peak = runs[runs.defection == 65]
     return [
         Section(
             "figure-5",
             "Figure 5: sinks after evolution",
-            f"Of all the sinks that evolved, {runs.defecting_sinks.sum() / runs.sinks.sum():.0%} "
-            "can be reached and defect. The thesis's points are read off its author's graph.",
+            f"{findings.kinds_of_sinks(runs)} The thesis's points are read off its author's graph.",
             partial(figures.sinks_by_defection, runs, thesis.FIGURE_5),
         ),
         Section(
             "figure-6",
             "Figure 6: fitness after evolution, with and without sinks",
-            "Evolution keeps the luckiest of thousands of games. At 65% defection it records "
-            f"{peak.recorded_fitness.mean():.1f}, but those machines can expect "
-            f"{peak.expected_fitness.mean():.1f}, and no machine can expect more than 120. "
-            "So the recorded gap is no guide to what sinks are worth, and the expected gap is.",
+            f"Evolution records the best of many single games. {findings.luck(runs)}",
             partial(figures.fitness_by_defection, runs),
         ),
         *_counts("evolution", runs, 7),
@@ -91,13 +86,12 @@ def _evolution(runs: pd.DataFrame) -> list[Section]:
 def _reinforcement(data: Data) -> list[Section]:
     runs = data.reinforcement
     longer = runs[(runs.defection == 100) & ~runs.games.isin(data.short_training.games)]
+    by_training = pd.concat([data.short_training, longer])
     return [
         Section(
             "figure-9",
             "Figure 9: sinks after reinforcement",
-            f"Over all opponents the mean is {mean_sinks(runs)}, and chance is "
-            f"{Estimate.exact(thesis.CHANCE_SINKS)}. All the states learn the same weights for "
-            "their moves, so the rule gives the transitions nothing to learn from.",
+            findings.sinks_against_chance(runs),
             partial(figures.sinks_by_defection, runs),
         ),
         Section(
@@ -111,9 +105,9 @@ def _reinforcement(data: Data) -> list[Section]:
             "short-training",
             "Beyond the thesis: sinks by length of training",
             "The thesis finds many sinks against an opponent who always defects. This looks for "
-            "them after shorter training. There, untried transitions tie for the highest weight, "
-            "ties go to the lowest state, and so state 0 often becomes a sink.",
-            partial(figures.sinks_by_training, pd.concat([data.short_training, longer])),
+            "them after shorter training, where untried transitions can tie for the highest "
+            f"weight, and ties go to state 0. {findings.sinks_by_training(by_training)}",
+            partial(figures.sinks_by_training, by_training),
         ),
     ]
 
