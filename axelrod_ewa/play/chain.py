@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.runs.kernels import kernel, lean_kernel
+from axelrod_ewa.runs.streams import scramble
 
 MAX_PAIRS = 2_000_000
 _STEPS_PER_SLICE = 20_000_000
+_PAIRS_PER_SLICE = 100_000
 
 
 class Chain(NamedTuple):
@@ -24,14 +26,25 @@ class Chain(NamedTuple):
 
 
 def chain_of(first: Table, second: Table, noise: float) -> Chain:
-    room = min(len(first.cooperation) * len(second.cooperation), MAX_PAIRS)
+    possible = len(first.cooperation) * len(second.cooperation)
+    # Large machines often reach few of their pairs, so a little room is tried first.
+    for room in (MAX_PAIRS // 400, MAX_PAIRS // 20, MAX_PAIRS):
+        if chain := _chain_within(min(room, possible), first, second, noise):
+            return chain
+    raise ValueError(
+        f"the two strategies reach over {MAX_PAIRS:,} pairs of states; minimise them first"
+    )
+
+
+def _chain_within(room: int, first: Table, second: Table, noise: float) -> Chain | None:
     chain = Chain(np.empty((room, 4)), np.empty((room, 4), np.int32), np.empty(room, np.int32))
-    pairs = _fill_chain(first, second, noise, chain)
-    if pairs > room:
-        raise ValueError(
-            f"the two strategies reach over {MAX_PAIRS:,} pairs of states; minimise them first"
-        )
-    return Chain._make(field[:pairs] for field in chain)
+    codes = np.zeros(room + 4, np.int64)  # the last pair that fits may lead to four more
+    slots = np.full(2 * len(codes), -1, np.int32)
+    slots[0] = 0  # the starting pair, whose code and hash are 0
+    done, found = 0, 1
+    while done < found <= room:
+        done, found = _extend_chain(first, second, noise, chain, codes, slots, done, found)
+    return Chain._make(field[:found] for field in chain) if found <= room else None
 
 
 def walk(
@@ -67,27 +80,41 @@ def outcome_chances(own: float, other: float, noise: float) -> tuple[float, floa
     return own_c * other_c, own_c * other_d, own_d * other_c, own_d * other_d
 
 
-@kernel
-def _fill_chain(first: Table, second: Table, noise: float, chain: Chain) -> int:
-    """Fill ``chain`` breadth first, and count the pairs found: more than fit, if it is full."""
-    width = len(second.cooperation)
-    pairs, number = [0], {0: 0}
-    done = 0
-    while done < len(pairs) <= len(chain.chance):
-        own, other = divmod(pairs[done], width)
+@lean_kernel
+def _extend_chain(
+    first: Table,
+    second: Table,
+    noise: float,
+    chain: Chain,
+    codes: NDArray[np.int64],
+    slots: NDArray[np.int32],
+    done: int,
+    found: int,
+) -> tuple[int, int]:
+    """Fill one more slice of ``chain``, breadth first, and count the pairs done and found.
+
+    A pair's code is its two states as one number. ``slots`` is a hash table of the pairs by their
+    codes, with −1 where it is free.
+    """
+    width, stop = len(second.cooperation), done + _PAIRS_PER_SLICE
+    while done < min(found, stop) and found <= len(chain.chance):
+        own, other = divmod(codes[done], width)
         chances = outcome_chances(first.cooperation[own], second.cooperation[other], noise)
         for outcome, mirrored in enumerate(MIRRORED):
             target = done
             if chances[outcome] > 0:
-                pair = first.successor[own, outcome] * width + second.successor[other, mirrored]
-                if pair not in number:
-                    number[pair] = len(pairs)
-                    pairs.append(pair)
-                target = number[pair]
+                code = first.successor[own, outcome] * width + second.successor[other, mirrored]
+                slot = np.int64(scramble(np.uint64(code)) >> np.uint64(1)) % len(slots)
+                while slots[slot] >= 0 and codes[slots[slot]] != code:
+                    slot = (slot + 1) % len(slots)
+                if slots[slot] < 0:
+                    slots[slot], codes[found] = found, code
+                    found += 1
+                target = slots[slot]
             chain.chance[done, outcome], chain.successor[done, outcome] = chances[outcome], target
         chain.first_state[done] = own
         done += 1
-    return len(pairs)
+    return done, found
 
 
 @kernel

@@ -83,6 +83,21 @@ def test_slices_do_not_change_the_result(monkeypatch):
     assert expected_payoffs("Grim", 0.1, turns=101, noise=0.01) == whole
 
 
+def test_a_chain_may_fill_the_limit_on_pairs_but_not_pass_it(monkeypatch):
+    def cycle(states):
+        following = [[(state + 1) % states] * 2 for state in range(states)]
+        return Machine.moore([1] + [0] * (states - 1), following)
+
+    # The cycles' lengths are coprime, so play visits every pair, over several slices.
+    monkeypatch.setattr(chain, "MAX_PAIRS", 400 * 401)
+    shares = shares_of(cycle(400), cycle(401), turns=400)
+    assert shares == approx([399 / 400, 0, 0, 1 / 400])
+    assert len(chain.chain_of(as_table(cycle(400)), as_table(cycle(401)), 0).chance) == 400 * 401
+    monkeypatch.setattr(chain, "MAX_PAIRS", 400 * 401 - 1)
+    with pytest.raises(ValueError, match="pairs of states"):
+        expected_payoffs(cycle(400), cycle(401), turns=400)
+
+
 def test_the_first_player_has_the_row():
     game = Payoffs([[1, 2], [3, 4]], [[5, 6], [7, 8]])
     assert expected_payoffs("All-C", "All-D", game) == (2, 6)
