@@ -22,7 +22,9 @@ from .machines.named import named_machine as named_machine
 from .play.absorption import absorption as absorption
 from .play.best_response import best_response as best_response
 from .play.exact import expected_payoffs as expected_payoffs
+from .plots.sweep import plot_sweep as plot_sweep
 from .simulation.populations import simulate_populations as simulate_populations
 from .simulation.result import Simulation as Simulation
 from .simulation.simulator import simulate as simulate
+from .simulation.sweep import sweep as sweep
 from .training.sink_study import sink_study as sink_study

@@ -1,11 +1,98 @@
-"""Estimates against a setting that was varied."""
+"""Estimates against the settings that were varied."""
 
 from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from numpy.typing import NDArray
 
-from axelrod_ewa.plots.style import plain, styled
+from axelrod_ewa import checks
+from axelrod_ewa.plots.style import HEAT_MAP, plain, styled
+
+_MOST_NUMBERED = 8  # cells along a side
+_MOST_TICKS = 20
+
+
+def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None = None) -> Axes:
+    """Draw one measure of a sweep: as a heat map over two settings, or as points over one.
+
+    Parameters
+    ----------
+    frame
+        The result of ``sweep``, or some of its rows. One or two settings may vary in it.
+    measure
+        The measure to draw; by default, the first.
+    ax
+        The axes to draw in; by default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05], "sensitivity": [1, 5]}, seed=1)
+    >>> ewa.plot_sweep(frame, "CC").get_xlabel()
+    'sensitivity'
+    """
+    if not isinstance(frame, pd.DataFrame) or "measure" not in frame.columns[1:] or frame.empty:
+        raise ValueError("frame must hold rows of the result of a sweep")
+    measures = frame["measure"].unique()
+    measure = measures[0] if measure is None else checks.option("measure", measure, measures)
+    rows = frame[frame["measure"] == measure]
+    settings = list(frame.columns[: frame.columns.get_loc("measure")])
+    varied = [name for name in settings if rows[name].nunique(dropna=False) > 1] or settings[:1]
+    if len(varied) > 2:
+        raise ValueError(f"{', '.join(varied)} all vary; select rows in which at most two do")
+    if rows.duplicated(varied).any():
+        raise ValueError(f"frame has several rows of {measure} for one point")
+    ax, label = styled(ax), plain(measure.replace("_", " "))
+    if len(varied) == 2:
+        _heat_map(rows, varied[0], varied[1], label, ax)
+    else:
+        _points(rows, varied[0], label, ax)
+    ax.set_xlabel(plain(varied[-1]))
+    return ax
+
+
+def _points(rows: pd.DataFrame, setting: str, label: str, ax: Axes) -> None:
+    if pd.api.types.is_numeric_dtype(rows[setting]) and np.isfinite(rows[setting]).all():
+        rows = rows.sort_values(setting)
+        places, style = rows[setting].to_numpy(float), "o-"
+    else:
+        places, style = _places(rows[setting], ax.xaxis), "o"
+    whiskers = np.abs([rows["mean"] - rows["low"], rows["high"] - rows["mean"]])
+    ax.errorbar(places, rows["mean"], whiskers, fmt=style, ms=4, capsize=3)
+    ax.set_ylabel(label)
+
+
+def _heat_map(rows: pd.DataFrame, up: str, across: str, label: str, ax: Axes) -> None:
+    ys, xs = _places(rows[up], ax.yaxis), _places(rows[across], ax.xaxis)
+    means = np.full((ys.max() + 1, xs.max() + 1), np.nan)
+    means[ys, xs] = rows["mean"]
+    image = ax.imshow(means, cmap=HEAT_MAP, aspect="auto", origin="lower")
+    ax.figure.colorbar(image, ax=ax, label=label)
+    ax.set_ylabel(plain(up))
+    if max(means.shape) <= _MOST_NUMBERED:
+        bright = 0.4 * image.get_clim()[0] + 0.6 * image.get_clim()[1]
+        for x, y, mean in zip(xs, ys, rows["mean"], strict=True):
+            colour = "black" if mean > bright else "white"
+            ax.text(x, y, f"{mean:.3g}", ha="center", va="center", color=colour, size="small")
+
+
+def _places(values: pd.Series, axis: Axis) -> NDArray[np.int64]:
+    """Space the values evenly in the grid's order, and label the axis with them."""
+    places, distinct = pd.factorize(values, use_na_sentinel=False)
+    step = -(-len(distinct) // _MOST_TICKS)
+    names = [f"{each:.4g}" if isinstance(each, float) else plain(each) for each in distinct[::step]]
+    crowded = axis is axis.axes.xaxis and len(names) * max(map(len, names)) > 45
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if crowded else {}
+    axis.set_ticks(range(0, len(distinct), step), names, **slant)
+    return places
 
 
 def sweep_lines(lines: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Axes:

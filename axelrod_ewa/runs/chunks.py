@@ -74,12 +74,12 @@ def worker_count(workers: int | None) -> int:
 
 
 def progress(label: str, total: float, shown: bool = True, done: float = 0) -> tqdm:
-    """The package's progress bar, with time left."""
+    """The package's progress bar, with time left. A job inside another's chunk shows none."""
     return tqdm(
         desc=label,
         total=total,
         initial=done,
-        disable=not shown,
+        disable=not shown or _current_watch.get(None) is not None,
         delay=0.5,
         leave=False,
         mininterval=0.1 if sys.stderr.isatty() else 2,  # a log file keeps every redraw
@@ -174,12 +174,16 @@ def _in_order(
 
 
 class _Watch:
-    """The progress of a job's chunks in this process, and the signal for them to stop."""
+    """The progress of a job's chunks in this process, and the signal for them to stop.
+
+    A job that runs inside a chunk of another reports to it, and stops with it.
+    """
 
     def __init__(self, bar: tqdm) -> None:
         self.bar, self.done = bar, bar.n
         self.begun: dict[int, float] = {}  # by thread
         self.stopped = threading.Event()
+        self.outer, self.thread = _current_watch.get(None), threading.get_ident()
 
     def run(self, work: Callable[[Chunk], Arrays], chunk: Chunk) -> Arrays:
         token = _current_watch.set(self)
@@ -189,10 +193,10 @@ class _Watch:
             _current_watch.reset(token)
             self.begun[threading.get_ident()] = 0
 
-    def report(self, fraction: float) -> None:
+    def report(self, fraction: float, thread: int | None = None) -> None:
         if self.stopped.is_set():
             raise CancelledError
-        self.begun[threading.get_ident()] = fraction
+        self.begun[thread or threading.get_ident()] = fraction
         self.show()
 
     def count(self, result: Arrays) -> Arrays:
@@ -201,8 +205,11 @@ class _Watch:
         return result
 
     def show(self) -> None:
+        done = self.done + sum(self.begun.copy().values())
+        if self.outer:
+            self.outer.report(done / self.bar.total, self.thread)
         with self.bar.get_lock():
-            self.bar.update(max(self.done + sum(self.begun.copy().values()) - self.bar.n, 0))
+            self.bar.update(max(done - self.bar.n, 0))
 
 
 _current_watch: ContextVar[_Watch] = ContextVar("watch")

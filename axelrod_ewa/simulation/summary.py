@@ -22,9 +22,11 @@ def summarise(
     shares = counts / counts.sum(axis=1, keepdims=True)
     rows = []
     for measure, worth in _worth_of_outcomes(game).items():
-        # One pair in a thousand may end up apart from the rest. A population averages over those.
-        limits, rare_extremes = (worth.min(), worth.max()), populations is None
-        rows.append((measure, *mean_interval(shares @ worth, level, limits, rare_extremes)))
+        samples, limits = shares @ worth, (worth.min(), worth.max())
+        # One pair in a thousand may end apart from the rest. Populations average over those, so
+        # their own spread serves, if they have any.
+        rare_extremes = populations is None or not np.ptp(samples)
+        rows.append((measure, *mean_interval(samples, level, limits, rare_extremes)))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

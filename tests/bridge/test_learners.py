@@ -230,3 +230,14 @@ def test_bad_arguments_name_their_cause():
         ewa.EWALite(sensitivty=3)
     with pytest.raises(ValueError, match="row, column"):
         ewa.EWALite(seat="left")
+
+
+def test_a_player_follows_its_games_units_and_reports_attractions_in_them():
+    def trained(game):
+        learner = ewa.EWALite()
+        axl.Match((learner, axl.TitForTat()), 400, game=ewa.axelrod_game(game), seed=1).play()
+        return learner
+
+    usual, rescaled = trained("stag-hunt"), trained("-7.25,-8,-7.5,-7.75")
+    assert list(rescaled.history) == list(usual.history)
+    np.testing.assert_allclose(rescaled.attractions, usual.attractions / 4 - 8)

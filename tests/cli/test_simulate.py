@@ -61,3 +61,10 @@ def test_an_output_folder_that_cannot_be_written(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["simulate", "--out", str(tmp_path / "file" / "folder")]) == 2
     assert "file/folder" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("units", "share"), [([], 0.99), (["--payoff-units", "literal"], 0.27)])
+def test_defaults_follow_the_games_units(units, share, capsys):
+    assert main(["simulate", "--game=-1,-3,0,-2", *units, "--json"]) == 0
+    cooperation = json.loads(capsys.readouterr().out)["final_outcomes"]["CC"]
+    assert cooperation == pytest.approx(share, abs=0.03)

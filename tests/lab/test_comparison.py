@@ -70,3 +70,12 @@ def test_models_play_the_experiments_own_lengths_and_noise():
     assert pd.Series(ends[:, 0]).value_counts().to_dict() == {2.5: 75, 3: 25}
     flipped = compare_plays(plays.assign(action="D"), rule, GAME, pairs=100, seed=0)
     assert set(flipped.payoffs["all"]["once"][:, 0]) == {2, 2.5}
+
+
+def test_the_models_follow_the_games_units():
+    plays = pair_plays(("C" * 200, "C" * 200), ("C" * 200, "D" * 200))
+    points, dollars = (
+        compare_plays(plays, game=game, pairs=50, resamples=2, seed=1).distances.model_payoff
+        for game in ("3,1,4,2", "0.03,0.01,0.04,0.02")
+    )
+    assert list(dollars) == pytest.approx(list(points / 100))

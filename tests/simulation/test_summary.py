@@ -55,6 +55,11 @@ def test_a_population_is_one_observation(game, tmp_path):
     assert simulate_populations(game, size=20, turns=60).summary().low.isna().all()
 
 
+def test_populations_that_all_agree_still_have_an_interval():
+    run = simulate_populations(machines=["All-C"], size=2, turns=20, repetitions=100)
+    assert list(by_measure(run).loc["CC"]) == pytest.approx([1, 0.97, 1], abs=0.001)
+
+
 @pytest.mark.parametrize("trace", [0, 199])
 def test_untraced_turns_have_means_and_no_intervals(trace):
     summary = simulate("chicken", pairs=20, seed=1, trace=trace).summary()

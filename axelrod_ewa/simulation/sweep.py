@@ -1,0 +1,210 @@
+"""``sweep``: a summary at each point of a grid of settings."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from functools import partial
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa import checks
+from axelrod_ewa.intervals import checked_level
+from axelrod_ewa.runs.chunks import RunOptions, run_chunks, worker_count
+from axelrod_ewa.runs.files import Arrays, PathLike
+from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.simulation.grid import Grid
+from axelrod_ewa.simulation.summary import COLUMNS
+from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.strategies.releases import release_of
+
+Keywords: TypeAlias = dict[str, Any]
+
+_CHUNKS_A_WORKER = 4  # enough for one point to keep every worker busy
+
+
+def sweep(
+    function: Callable[..., Any],
+    grid: Mapping[str, Iterable[Any]],
+    *,
+    seed: int | None = None,
+    final_turns: int | None = None,
+    level: float | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **fixed: Any,
+) -> pd.DataFrame:
+    """Call a function with every combination of some settings, and gather the summaries.
+
+    Parameters
+    ----------
+    function
+        ``simulate``, ``simulate_populations``, or any function of keywords whose result has a
+        ``summary()`` with the columns ``measure``, ``mean``, ``low`` and ``high``.
+    grid
+        For each keyword to vary, a list of values, or a dict of values by label.
+    seed
+        Given to the function at every point, if it takes one. By default, its own default or
+        else a fresh one.
+    final_turns, level
+        Given to ``summary`` as its ``turns`` and ``level``. By default, it uses its own.
+    workers, executor, progress_bar, checkpoint
+        How to run the whole sweep. None of these changes its result.
+    **fixed
+        Keywords that are the same at every point.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each point and measure, with a column for each keyword of the grid and then the
+        summary's four. ``attrs`` holds the ``seed``.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, game="chicken", seed=1)
+    >>> list(frame)
+    ['noise', 'measure', 'mean', 'low', 'high']
+    """
+    if not callable(function):
+        raise TypeError(f"function must be one such as ewa.simulate, not {function!r}")
+    axes, summarising = Grid(grid), _summary_options(final_turns, level)
+    fixed = _with_seed(function, axes, fixed, seed)
+    points, labels = [fixed | point for point in axes.points()], axes.labels()
+    threads, named = worker_count(workers), signature(function).parameters
+    chunks = [_rehearse(function, *each) for each in zip(points, labels, strict=True)]
+
+    # Large points take turns, each on all the workers. Small ones run side by side.
+    together = RunOptions(workers=threads, executor=executor)
+    outer, inner = together, RunOptions(workers=1)
+    enough = len(points) if executor else min(len(points), _CHUNKS_A_WORKER * threads)
+    if np.mean(chunks) >= enough and "executor" in named:
+        outer, inner = inner, together
+    running = {key: each for key, each in {**inner, "progress_bar": False}.items() if key in named}
+    outer.update({"progress_bar": progress_bar, "checkpoint": checkpoint})
+
+    work = partial(_summarise_point, function, running, summarising)
+    settings = {} if checkpoint is None else _identity(function, axes, fixed) | summarising
+    tasks = list(zip(points, labels, strict=True))
+    found = list(run_chunks(work, tasks, "Sweeping", settings, **outer))
+    table = pd.DataFrame(labels)
+    frame = table.loc[table.index.repeat([len(each["mean"]) for each in found])].assign(
+        **{name: np.concatenate([each[name] for each in found]) for name in COLUMNS}
+    )
+    frame.attrs["seed"] = fixed.get("seed")
+    return frame.reset_index(drop=True)
+
+
+def _summary_options(turns: int | None, level: float | None) -> Keywords:
+    options: Keywords = {}
+    if turns is not None:
+        options["turns"] = checks.count("final_turns", turns)
+    if level is not None:
+        options["level"] = checked_level(level)
+    return options
+
+
+def _with_seed(
+    function: Callable[..., Any], grid: Grid, fixed: Keywords, seed: int | None
+) -> Keywords:
+    """The keywords of every point, checked against the grid's."""
+    parameters = signature(function).parameters
+    own = parameters.get("seed")
+    takes_seed = own or any(each.kind is Parameter.VAR_KEYWORD for each in parameters.values())
+    if seed is None and takes_seed and "seed" not in grid.axes:
+        default = None if own is None or own.default is Parameter.empty else own.default
+        seed = resolve_seed(default)
+    if seed is not None:
+        fixed = {**fixed, "seed": resolve_seed(seed)}
+    for name in grid.axes:
+        if name in fixed:
+            raise ValueError(f"{name} is both in the grid and fixed; give it once")
+        if name in COLUMNS or name in RunOptions.__annotations__:
+            raise ValueError(f"the grid cannot vary {name}, which is the sweep's own")
+    return fixed
+
+
+class _Rehearsed(BaseException):
+    """Ends a call at the moment when its work would start."""
+
+
+class _IdleExecutor(Executor):
+    """Counts the chunks that it is given, and does none of them."""
+
+    chunks = 0
+
+    def submit(self, *_: Any, **__: Any) -> Future[Any]:
+        self.chunks += 1
+        refusal: Future[Any] = Future()
+        refusal.set_exception(_Rehearsed())
+        return refusal
+
+
+def _rehearse(function: Callable[..., Any], point: Keywords, label: Keywords) -> int:
+    """Have the function check its arguments. Returns roughly how many chunks it would run."""
+    idle, parameters = _IdleExecutor(), signature(function)
+    parameters.bind(**point)
+    if "executor" in parameters.parameters:
+        with suppress(_Rehearsed):
+            _call(function, point | {"executor": idle}, label)
+    return idle.chunks
+
+
+def _call(function: Callable[..., Any], keywords: Keywords, label: Keywords) -> Any:
+    try:
+        return function(**keywords)
+    except Exception as error:
+        error.add_note(f"at the grid's point {label}")
+        raise
+
+
+def _summarise_point(
+    function: Callable[..., Any],
+    running: Keywords,
+    summarising: Keywords,
+    task: tuple[Keywords, Keywords],
+) -> Arrays:
+    point, label = task
+    result = _call(function, point | running, label)
+    summary = result.summary(**summarising) if hasattr(result, "summary") else None
+    if not isinstance(summary, pd.DataFrame) or not set(COLUMNS) <= set(summary):
+        raise TypeError(
+            f"a sweep needs results whose summary() has the columns {', '.join(COLUMNS)}, "
+            f"which {type(result).__name__} does not"
+        )
+    return {name: np.array(summary[name], str if name == "measure" else float) for name in COLUMNS}
+
+
+def _identity(function: Callable[..., Any], grid: Grid, fixed: Keywords) -> Keywords:
+    """What a checkpoint compares. A strategy's name may stand for Axelrod's code."""
+    return {
+        "the function": _digest("the function", function),
+        "Axelrod": release_of("axelrod"),
+        "grid": list(grid.axes),
+        **{
+            f"each {name}": [_digest(name, each) for each in axis.values()]
+            for name, axis in grid.axes.items()
+        },
+        **{f"the fixed {name}": _digest(name, value) for name, value in fixed.items()},
+    }
+
+
+def _digest(name: str, value: Any) -> Any:
+    """A saved machine counts by its content. Plain values stay readable in settings.json."""
+    if isinstance(value, str | os.PathLike) and os.path.isfile(value):  # noqa: PTH113
+        return f"{value} #{hashlib.sha256(Path(value).read_bytes()).hexdigest()}"
+    if type(value) in (int, float, str):
+        return repr(value)
+    if (found := digest(value)) is None:
+        raise ValueError(
+            f"a checkpoint could not tell whether {name} has changed, as it depends on more than "
+            "its code and arguments show; sweep without checkpoint"
+        )
+    return found
