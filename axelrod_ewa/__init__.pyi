@@ -1,11 +1,16 @@
+from .agents.agent import Agent as Agent
+from .agents.agent import MatchAttributes as MatchAttributes
 from .agents.ewa.rule import LearningRule as LearningRule
+from .agents.q_learning import QLearning as QLearning
 from .bridge.games import BattleOfTheSexes as BattleOfTheSexes
 from .bridge.games import Chicken as Chicken
 from .bridge.games import PrisonersDilemma as PrisonersDilemma
 from .bridge.games import StagHunt as StagHunt
 from .bridge.games import axelrod_game as axelrod_game
+from .bridge.players.agent_player import AgentPlayer as AgentPlayer
 from .bridge.players.learners import ActionEWALite as ActionEWALite
 from .bridge.players.learners import EWALite as EWALite
+from .bridge.players.learners import QLearner as QLearner
 from .bridge.players.machine_player import MachinePlayer as MachinePlayer
 from .bridge.players.trained import EvolutionaryFSM as EvolutionaryFSM
 from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM

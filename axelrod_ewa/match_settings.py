@@ -47,6 +47,11 @@ class MatchSettings:
         return self.turns or math.inf
 
     @property
+    def known_length(self) -> float:
+        """The length that players are told, which is infinite if chance can end the match."""
+        return self.limit if self.prob_end is None else math.inf
+
+    @property
     def ending(self) -> float:
         """The chance of ending after each turn."""
         return self.prob_end or 0.0

@@ -75,8 +75,7 @@ def _as_told(match: MatchSettings) -> AxelrodSettings:
     """Axelrod has no endless match, so the longest stands for it, with its length untold."""
     # Later turns together weigh less than a rounding error.
     turns = min(match.limit, 40 / match.ending if match.ending else math.inf, _ENDLESS)
-    length = match.limit if match.prob_end is None else math.inf
-    told = {"length": length, "game": match.payoffs, "noise": match.noise}
+    told = {"length": match.known_length, "game": match.payoffs, "noise": match.noise}
     return AxelrodSettings(match.payoffs, math.ceil(turns), None, match.noise, told)
 
 

@@ -5,14 +5,19 @@ from typing import TypeGuard
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.named_players import FIELDS, named_player
 from axelrod_ewa.bridge.playable import describe_failures, failure
-from axelrod_ewa.bridge.players.learners import EWALite
+from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.bridge.players.seating import SeatedPlayer, compiled_agent
+from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import axelrod_namesake
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed, resolve
 
@@ -24,13 +29,28 @@ def as_player(strategy: Strategy, noisy: bool = True) -> axl.Player:
         return named_player(namesake)
     if isinstance(found, Machine):
         return MachinePlayer(found)
-    if isinstance(found, LearningRule):
-        return EWALite(found)
+    if isinstance(found, Agent):
+        return found.player()
     if isinstance(found, Table):
         if len(found.cooperation) > 1:
             raise TypeError("a table of several states has no player; pass what it was made from")
         return axl.Random(round(float(found.cooperation[0]), 15))
     return found
+
+
+def seated_player(
+    player: axl.Player, opponent: Strategy, match: MatchSettings, told: MatchAttributes
+) -> SeatedAgent:
+    """The agent for one seat of a match: compiled if it can be, and otherwise called in Python."""
+    settings = AxelrodSettings(match.payoffs, match.turns, match.prob_end, match.noise)
+    if isinstance(player, AgentPlayer):
+        player = player.in_seat(SEATS[told.seat])
+    try:
+        return compiled_agent(player, settings).moved_to(told)
+    except NotCompilable:
+        if error := failure(player, settings):
+            raise ValueError(describe_failures({player.name: error}, settings.game)) from None
+        return SeatedPlayer(player, as_player(opponent), settings)
 
 
 def is_field(entry: object) -> TypeGuard[str]:

@@ -4,20 +4,17 @@ import warnings
 from collections.abc import Iterable, Mapping
 
 import axelrod as axl
-import numpy as np
-from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
 from axelrod_ewa.bridge.entries import playable_players
-from axelrod_ewa.bridge.players.machine_player import ACTIONS, MachinePlayer
-from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
-from axelrod_ewa.training.field import Live, Opponent
-from axelrod_ewa.training.stand_ins import Records
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_seated, listed
+from axelrod_ewa.training.field import Opponent
+from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.task import Task
 
 MAX_OPPONENTS = 5000
@@ -67,32 +64,13 @@ def _strategy(player: axl.Player, task: Task) -> Table | Live:
     try:
         return table_for_match(player, task)
     except NotCompilable:
-        return _LivePlayer(player, _match_settings(task))
+        # A trainee has no name yet, so an opponent in Python sees a machine's.
+        pair = [player, named_machine("All-C")][:: 2 * task.seat - 1]
+        is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
+            is_stochastic(player) and isinstance(player, _SLOW)
+        )
+        return Live(as_seated(pair, task, 1 - task.seat), is_slow)
 
 
 def _match_settings(task: Task) -> AxelrodSettings:
     return AxelrodSettings(task.payoffs, task.turns, noise=task.noise)
-
-
-class _LivePlayer:
-    """Plays as ``axl.Match`` does, but keeps the moves that were meant as well as those made."""
-
-    def __init__(self, player: axl.Player, settings: AxelrodSettings) -> None:
-        self.player, self.settings = player.clone(), settings
-        self.is_random = is_stochastic(player)
-        self.is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
-            self.is_random and isinstance(player, _SLOW)
-        )
-
-    def play(self, machine: Machine, flips: NDArray[np.bool_], seed: int) -> Records:
-        player, trainee = self.settings.make_ready(self.player), MachinePlayer(machine)
-        if is_stochastic(player):
-            player.set_seed(seed)
-        record = []
-        for flip, trainee_flip in flips.tolist():
-            meant = ACTIONS.index(player.strategy(trainee))
-            own, other = meant ^ flip, ACTIONS.index(trainee.strategy(player)) ^ trainee_flip
-            player.update_history(ACTIONS[own], ACTIONS[other])
-            trainee.update_history(ACTIONS[other], ACTIONS[own])
-            record.append(4 * meant + 2 * own + other)
-        return np.array(record, np.uint8)

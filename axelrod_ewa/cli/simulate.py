@@ -122,10 +122,12 @@ def _results(run: Simulation) -> dict[str, Any]:
 
     last = min(FINAL_TURNS, run.turns)
     likeliest = {}
-    for seat, rule, probabilities in zip(SEATS, run.rules, run.choice_probabilities, strict=True):
+    for seat, labels, probabilities in zip(
+        SEATS, run.option_labels, run.choice_probabilities, strict=True
+    ):
         final = probabilities[-1]
         leaders = (-final).argsort(kind="stable")[:5]
-        likeliest[seat] = {rule.own_machines.labels[index]: final[index] for index in leaders}
+        likeliest[seat] = {labels[index]: final[index] for index in leaders}
     return {
         "final_turns": last,
         "final_payoffs": dict(zip(SEATS, run.payoffs[-last:].mean(axis=0), strict=True)),
@@ -161,6 +163,6 @@ def _save(run: Simulation, folder: Path) -> None:
     from axelrod_ewa.runs.files import save_table
 
     run.save(folder / "simulation.npz")
-    rows = len(run.choice_turns) * sum(len(rule.machines) for rule in run.rules)
+    rows = len(run.choice_turns) * sum(map(len, run.option_labels))
     save_table(folder / "machines.csv", run.to_frame(every=math.ceil(rows / _TABLE_ROWS)))
     save_figure(run.plot(Figure(FOUR_PANELS_SIZE, layout="constrained")), folder / "simulation")

@@ -9,8 +9,16 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.choice import new_odds
-from axelrod_ewa.agents.ewa.lessons import Lessons, draw_lesson, new_lessons
+from axelrod_ewa.agents.ewa.lessons import Lessons, new_lessons
 from axelrod_ewa.agents.ewa.model import Model, build_model
+from axelrod_ewa.agents.ewa.recent import (
+    Fits,
+    RivalStates,
+    draw_any_lesson,
+    forget_fits,
+    new_fits,
+    rival_states,
+)
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
@@ -45,7 +53,9 @@ class Likelihood:
         rule = replace(rule, cluster_length=(int(lengths.min()), int(lengths.max())))
         self.model, self.point = build_model(rule, game, seat), rule.units(game, seat).point
         self.lessons = new_lessons(self.model, len(teaches))
-        _draw_lessons(self.model, outcomes.view(np.uint8), edges, recorded * teaches, self.lessons)
+        rivals, opens_supergame = rival_states(rule, self.model), histories.period[restart] == 0
+        clusters = outcomes.view(np.uint8), edges, recorded * teaches, opens_supergame
+        _draw_lessons(self.model, rivals, new_fits(rivals), *clusters, self.lessons)
         mismatches = histories.mismatches(rule.machines, cluster, restart)
         self.clusters = Clusters(first, np.diff(edges), mismatches, teaches)
         self.updates = np.add.reduceat(teaches.astype(np.int64), first[:-1])  # [subject]
@@ -78,12 +88,17 @@ class Likelihood:
 @lean_kernel
 def _draw_lessons(
     model: Model,
+    rivals: RivalStates,
+    fits: Fits,
     outcomes: NDArray[np.uint8],
     edges: NDArray[np.int64],
     lengths: NDArray[np.int64],
+    opens_supergame: NDArray[np.bool_],
     lessons: Lessons,
 ) -> None:
     for cluster in range(len(lengths)):
+        if opens_supergame[cluster]:
+            forget_fits(fits)
         if lengths[cluster]:
-            start = edges[cluster]
-            draw_lesson(model, outcomes[start : start + lengths[cluster]], lessons, cluster)
+            own = outcomes[edges[cluster] :][: lengths[cluster]]
+            draw_any_lesson(model, rivals, fits, own, lessons, cluster)

@@ -8,7 +8,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from axelrod_ewa.plots.style import BLUE, COLOURS, GREY, ORANGE, new_figure, plain, styled
+from axelrod_ewa.plots.style import (
+    BESIDE,
+    BLUE,
+    COLOURS,
+    GREY,
+    ORANGE,
+    RED,
+    SKY,
+    new_figure,
+    plain,
+    styled,
+)
 
 FOUR_PANELS_SIZE = (12, 8.4)
 _NAMED_MACHINES = 7
@@ -63,14 +74,7 @@ def choice_progression(
         names.append(f"{len(labels) - len(leaders):,} others")
         colours.append("#DDDDDD")
     areas = ax.stackplot(turns[shown], bands, colors=colours, edgecolor="white", linewidth=0.4)
-    ax.legend(
-        areas[::-1],
-        names[::-1],
-        loc="center left",
-        bbox_to_anchor=(1, 0.5),
-        frameon=False,
-        fontsize="small",
-    )
+    ax.legend(areas[::-1], names[::-1], **BESIDE)
     ax.margins(0)
     ax.set(xlabel="Turn", ylabel="Probability", title="Choice probabilities")
     return ax
@@ -100,14 +104,34 @@ def payoff_progression(
 ) -> Axes:
     """Mean payoffs ``[turn, seat]``, averaged over each ``period``."""
     ax = styled(ax)
-    starts = np.arange(0, len(payoffs), period * -(-len(payoffs) // (period * _MOST_POINTS)))
-    lengths = np.diff(starts, append=len(payoffs))
-    row, column = np.add.reduceat(payoffs, starts).T / lengths
-    ax.plot(starts + lengths / 2, row, color=BLUE, label="Row player")
-    ax.plot(starts + lengths / 2, column, "--", color=ORANGE, label="Column player")
+    turns, (row, column) = _by_period(payoffs, period)
+    ax.plot(turns, row, color=BLUE, label="Row player")
+    ax.plot(turns, column, "--", color=ORANGE, label="Column player")
     ax.legend(frameon=False)
     ax.set(xlabel="Turn", ylabel="Mean payoff a turn", title="Payoffs over time")
     return ax
+
+
+def outcome_progression(shares: NDArray[np.float64], period: int, ax: Axes | None = None) -> Axes:
+    """Stacked shares of outcomes ``[turn, outcome]``, averaged over each ``period``."""
+    ax = styled(ax)
+    colours = BLUE, SKY, ORANGE, RED
+    areas = ax.stackplot(
+        *_by_period(shares, period), colors=colours, edgecolor="white", linewidth=0.4
+    )
+    ax.legend(areas[::-1], ["DD", "DC", "CD", "CC"], **BESIDE)
+    ax.margins(0)
+    ax.set(xlabel="Turn", ylabel="Share of pairs", title="Outcomes, the row's move first")
+    return ax
+
+
+def _by_period(
+    values: NDArray[np.float64], period: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The middle turn of each period, and each column's mean in it."""
+    starts = np.arange(0, len(values), period * -(-len(values) // (period * _MOST_POINTS)))
+    lengths = np.diff(starts, append=len(values))
+    return starts + lengths / 2, np.add.reduceat(values, starts).T / lengths
 
 
 def _numbered(number: int, label: str) -> str:

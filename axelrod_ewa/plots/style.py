@@ -22,6 +22,13 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW, BLACK = COLOURS = (
 )
 GREY = "#8C8C8C"
 HEAT_MAP = "viridis"
+# For a legend to the right of its axes.
+BESIDE: dict[str, Any] = {
+    "loc": "center left",
+    "bbox_to_anchor": (1, 0.5),
+    "frameon": False,
+    "fontsize": "small",
+}
 
 
 def new_figure(size: tuple[float, float]) -> Figure:

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import (
@@ -29,6 +30,7 @@ Chunk = TypeVar("Chunk")
 
 # How many chunks may be running or waiting for their turn on a user's executor.
 _EXECUTOR_WINDOW = 256
+_SHORT_SLICE_SECONDS = 0.02
 
 
 class RunOptions(TypedDict, total=False):
@@ -49,6 +51,16 @@ class RunOptions(TypedDict, total=False):
 def split(total: int, size: int) -> list[range]:
     """``range(total)`` in pieces of ``size``."""
     return [range(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def growing_slices(first: int) -> Iterator[int]:
+    """Sizes for slices of work of unknown speed, which grow until each takes a moment."""
+    size = first
+    while True:
+        began = time.perf_counter()
+        yield size
+        if time.perf_counter() - began < _SHORT_SLICE_SECONDS:
+            size = min(4 * size, checks.MAX_TURNS)
 
 
 def part_of(options: RunOptions, name: str) -> RunOptions:

@@ -32,7 +32,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         name = function.__qualname__
-        function.__qualname__ = f"{name}_{_source_digest(function)}"
+        function.__qualname__ = f"{name}_{source_digest(function)}"
         dispatcher: Any = numba.njit(function, **_OPTIONS, **options)
         function.__qualname__ = dispatcher.__qualname__ = name
         return dispatcher
@@ -56,7 +56,7 @@ def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = np.float64) -> NDArr
     return np.ndarray(shape, kind, space, -space.ctypes.data % 64)
 
 
-def _source_digest(function: Callable[..., Any]) -> str:
+def source_digest(function: Callable[..., Any]) -> str:
     module = function.__module__
     if module not in _source_digests:
         imported = {each.__module__ for each in function.__globals__.values() if is_jitted(each)}

@@ -3,105 +3,183 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.model import Model, build_model
-from axelrod_ewa.agents.ewa.rule import LearningRule, checked_rule
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.machines.files import machine_from_json, machine_to_json
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.runs.files import json_ready
+from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.records import Timeline
+from axelrod_ewa.simulation.saved_strategies import (
+    SavedStrategy,
+    strategy_from_json,
+    strategy_to_json,
+)
+from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.strategies.resolution import Strategy, as_rule, as_seated, label
 
 # What each of a pair's random streams is for.
 ROW, COLUMN, NOISE, CLOCK = range(4)
 
 MAX_TURNS = 10_000_000
-_MACHINE_SETS = ("machines", "opponent_machines")
-_MAY_BE_INFINITE = ("sensitivity", "scaled_sensitivity", "belief_sensitivity")
+# Where neither player switches among options, a run is divided into this many periods.
+_PERIODS = 50
 
 
 @dataclass(frozen=True)
 class Design(MatchSettings):
-    turns: int
-    rules: tuple[LearningRule, LearningRule]
+    turns: int  # with prob_end, the most that there can be
+    rules: tuple[Any, Any]  # resolved strategies or, from a file, what it kept of them
     seed: int
     trace: int
+    shared_clock: bool = True
+    keeps_learning: bool = False
 
     @classmethod
     def checked(
         cls,
         game: GameLike,
-        rule: LearningRule | None,
-        opponent_rule: LearningRule | None,
-        turns: int,
+        rule: Strategy | SavedStrategy | None,
+        opponent_rule: Strategy | SavedStrategy | None,
+        turns: float | None,
         noise: float,
         seed: int | None,
         trace: int | None,
+        *,
+        prob_end: float | None = None,
+        shared_clock: bool = True,
+        keeps_learning: bool = False,
+        settings: Mapping[str, Any] | None = None,
+        arguments: Iterable[str] = (),
     ) -> Design:
-        rule = LearningRule() if rule is None else checked_rule("rule", rule)
-        other = rule if opponent_rule is None else checked_rule("opponent_rule", opponent_rule)
-        turns = checks.count("turns", turns, 1, MAX_TURNS)
-        trace = turns if trace is None else min(checks.count("trace", trace, 0), turns)
-        more = {"rules": (rule, other), "seed": resolve_seed(seed), "trace": trace}
-        return cls.of(game, turns, None, noise, MAX_TURNS, **more)
+        """``settings`` replace those of ``rule``. A misspelt one may be among the ``arguments``."""
+        match = MatchSettings.of(game, turns, prob_end, noise, MAX_TURNS)
+        turns = checks.count("the most turns that a match can have", match.longest, 1, MAX_TURNS)
+
+        def resolved(strategy: Strategy | SavedStrategy) -> Any:
+            is_saved = isinstance(strategy, SavedStrategy)
+            return strategy if is_saved else as_rule(strategy, match.noise > 0)
+
+        first = LearningRule() if rule is None else resolved(rule)
+        first = checks.with_settings(first, settings or {}, arguments)
+        if not isinstance(shared_clock, bool):
+            raise TypeError(f"shared_clock must be True or False, not {shared_clock!r}")
+        return cls(
+            match.payoffs,
+            turns,
+            match.prob_end,
+            match.noise,
+            rules=(first, first if opponent_rule is None else resolved(opponent_rule)),
+            seed=resolve_seed(seed),
+            trace=turns if trace is None else min(checks.count("trace", trace, 0), turns),
+            shared_clock=shared_clock,
+            keeps_learning=keeps_learning,
+        )
+
+    @cached_property
+    def seated(self) -> list[SeatedAgent]:
+        return [as_seated(self.rules, self, seat, self.keeps_learning) for seat in (0, 1)]
+
+    @property
+    def agents(self) -> list[Agent | SavedStrategy]:
+        """What plays in each seat. A rule is not set up just to be asked about."""
+        return [
+            rule if isinstance(rule, Agent | SavedStrategy) else self._agent_of(rule, seat)
+            for seat, rule in enumerate(self.rules)
+        ]
+
+    def _agent_of(self, rule: Any, seat: int) -> Agent:
+        return TableAgent(table_of(rule)) if isinstance(rule, Machine) else self.seated[seat].agent
+
+    @property
+    def needs_python(self) -> bool:
+        return not self.in_lockstep and any(each.in_python for each in self.seated)
+
+    @cached_property
+    def option_labels(self) -> list[Sequence[str]]:
+        """For each seat, what it chooses among. A strategy without options is its only one."""
+        pairs = zip(self.agents, self.rules, strict=True)
+        return [agent.option_labels or [str(label(rule))] for agent, rule in pairs]
 
     @property
     def machine_counts(self) -> tuple[int, int]:
-        return len(self.rules[0].machines), len(self.rules[1].machines)
+        return len(self.option_labels[0]), len(self.option_labels[1])
 
     @property
     def in_lockstep(self) -> bool:
-        """Whether the two players' clusters coincide, as they do if their lengths are alike."""
-        return self.rules[0].cluster_range == self.rules[1].cluster_range
+        """Whether both are the paper's learners, with clusters that coincide."""
+        if not all(type(rule) is LearningRule and rule.beliefs == "cluster" for rule in self.rules):
+            return False
+        (shortest, longest), other = (rule.cluster_range for rule in self.rules)
+        is_common = (shortest, longest) == other and (self.shared_clock or shortest == longest)
+        return is_common and not self.keeps_learning
 
     @property
     def is_symmetric(self) -> bool:
-        return self.payoffs.is_symmetric and self.rules[0] == self.rules[1]
+        first, second = self.rules
+        return self.payoffs.is_symmetric and (
+            first is second or (isinstance(first, LearningRule | SavedStrategy) and first == second)
+        )
 
     @cached_property
     def timeline(self) -> Timeline:
-        lengths = [rule.cluster_range[0] for rule in self.rules]
-        is_fixed = all(isinstance(rule.cluster_length, int) for rule in self.rules)
+        ranges = [agent.choice_period for agent in self.agents if agent.choice_period]
+        lengths = [shortest for shortest, _ in ranges] or [-(-self.turns // _PERIODS)]
+        is_fixed = all(shortest == longest for shortest, longest in ranges)
         period = math.gcd(*lengths) if is_fixed else min(lengths)
         return Timeline(self.turns, period, self.turns - self.trace)
 
     def models(self) -> tuple[Model, Model]:
-        return build_model(self.rules[0], self.payoffs, 0), build_model(
-            self.rules[1], self.payoffs, 1
-        )
+        row, column = (build_model(self.rules[seat], self.payoffs, seat) for seat in (0, 1))
+        return row, column
+
+    def prepared(self, running: RunOptions) -> RunOptions:
+        """The options that these strategies can run with. It sets them up, once for all threads."""
+        for rule in self.rules:
+            if running.get("checkpoint") and type(rule) is not LearningRule and not digest(rule):
+                raise ValueError(
+                    f"a checkpoint could not tell whether {label(rule)} has changed, as it depends "
+                    "on things that cannot be compared; simulate without checkpoint"
+                )
+        if self.in_lockstep:
+            self.models()
+        elif self.needs_python:  # such players may keep state in their class
+            worker_count(running.get("workers"))
+            return {**running, "workers": 1, "executor": None}
+        return running
 
     def summary(self) -> dict[str, Any]:
         """Brief, yet different for different settings."""
         numbers = {name: getattr(self, name) for name in ("turns", "noise", "seed", "trace")}
-        rules = [rule.as_played(self.payoffs, seat) for seat, rule in enumerate(self.rules)]
-        return {"game": self.payoffs.name, "rules": rules, **numbers}
+        rules = [self._identity(seat) for seat in (0, 1)]
+        unusual = {"prob_end": self.prob_end} if self.prob_end is not None else {}
+        unusual |= {} if self.shared_clock else {"shared_clock": False}
+        return {"game": self.payoffs.name, "rules": rules, **numbers, **unusual}
+
+    def _identity(self, seat: int) -> str:
+        rule = self.rules[seat]
+        if type(rule) is LearningRule:
+            return rule.as_played(self.payoffs, seat)
+        return f"{label(rule)} #{digest(rule)}"
 
     def to_json(self) -> dict[str, Any]:
-        return {**self.summary(), "rules": [_rule_to_json(rule) for rule in self.rules]}
+        rules = list(map(strategy_to_json, self.rules, self.agents))
+        return {**self.summary(), "rules": rules}
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Design:
-        rule, opponent_rule = (_rule_from_json(rule) for rule in content["rules"])
-        rest = (content[name] for name in ("turns", "noise", "seed", "trace"))
-        return cls.checked(content["game"], rule, opponent_rule, *rest)
-
-
-def _rule_to_json(rule: LearningRule) -> dict[str, Any]:
-    settings = rule.settings()
-    for name in _MACHINE_SETS:
-        settings[name] = settings[name] and [machine_to_json(each) for each in settings[name]]
-    return json_ready(settings)
-
-
-def _rule_from_json(content: dict[str, Any]) -> LearningRule:
-    settings = {"payoff_units": "literal", **content}  # version 1 had no other units
-    for name in _MACHINE_SETS:
-        settings[name] = settings[name] and [machine_from_json(each) for each in settings[name]]
-    for name in _MAY_BE_INFINITE:
-        settings[name] = settings.get(name) and float(settings[name])
-    return LearningRule(**settings)
+        rule, opponent_rule = (strategy_from_json(rule) for rule in content["rules"])
+        rest = [content[name] for name in ("turns", "noise", "seed", "trace")]
+        unusual = {name: content[name] for name in ("prob_end", "shared_clock") if name in content}
+        return cls.checked(content["game"], rule, opponent_rule, *rest, **unusual)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.runs.chunks import split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
@@ -41,8 +42,13 @@ def pair_streams(design: Design, pairs: range) -> NDArray[np.uint64]:
 
 def pair_chunks(design: Design, pairs: int) -> list[range]:
     """Chunks of at most a few tenths of a second: a pair costs a step a turn for each rival."""
-    rivals = sum(len(rule.believed_machines) for rule in design.rules)
-    steps = design.turns * (rivals + 10) + 2 * sum(design.machine_counts) * design.timeline.notes
+    if all(isinstance(rule, LearningRule) for rule in design.rules):
+        rivals = sum(len(rule.believed_machines) for rule in design.rules)
+        steps = (
+            design.turns * (rivals + 10) + 2 * sum(design.machine_counts) * design.timeline.notes
+        )
+    else:
+        steps = int(10 * design.turns * sum(each.agent.turn_cost for each in design.seated))
     size = min(max(_CHUNK_STEPS // steps, 1), _MAX_CHUNK)
     return split(pairs, size // _LANES * _LANES or size)
 

@@ -51,9 +51,11 @@ def simulate_populations(
     """
     turns = checks.count("turns", turns, 0)
     total = turns + checks.count("fixed_turns", fixed_turns, 0)
-    rule = LearningRule() if rule is None else rule
-    rule = checks.with_settings(rule, settings, signature(simulate_populations).parameters)
-    design = Design.checked(game, rule, opponent_rule, total, noise, seed, trace)
+    more: dict[str, Any] = {
+        "settings": settings,
+        "arguments": signature(simulate_populations).parameters,
+    }
+    design = Design.checked(game, rule, opponent_rule, total, noise, seed, trace, **more)
     size = checks.count("size", size, 2, MAX_SIZE)
     repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
     is_single = opponent_rule is None and design.payoffs.is_symmetric
@@ -74,6 +76,11 @@ def simulate_populations(
 
 
 def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:
+    if not all(type(rule) is LearningRule and rule.beliefs == "cluster" for rule in design.rules):
+        raise ValueError(
+            "partners change between clusters, which needs a LearningRule with beliefs='cluster'; "
+            "simulate(..., supergames=...) rematches any strategies"
+        )
     period = design.timeline.period
     if not design.in_lockstep or not isinstance(design.rules[0].cluster_length, int):
         raise ValueError("partners change between clusters, so all need one fixed cluster_length")

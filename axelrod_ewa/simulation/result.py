@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.games import SEATS, Payoffs, game_title
+from axelrod_ewa.agents.watching import watch
+from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, Seat, checked_seat, game_title
 from axelrod_ewa.runs.files import PathLike, load_arrays, save_arrays
 from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.pairs import pair_streams
 from axelrod_ewa.simulation.records import Record, check_record
+from axelrod_ewa.simulation.saved_strategies import SavedStrategy
+from axelrod_ewa.simulation.turn_by_turn import seed_seat
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +38,8 @@ class Simulation:
     ) -> None:
         self._design, self._record, self._matching = design, record, matching
         self.game: Payoffs = design.payoffs
-        self.rules: tuple[LearningRule, LearningRule] = design.rules
+        self.rules: tuple[Any, Any] = design.rules
+        self.option_labels = design.option_labels
         self.pairs: int = record.outcomes.shape[1]
         self.turns, self.trace = design.turns, design.trace
         self.noise, self.seed = design.noise, design.seed
@@ -145,35 +150,101 @@ class Simulation:
             )
             flat = (each.ravel() for each in np.broadcast_arrays(*columns.values()))
             frame = pd.DataFrame(dict(zip(columns, flat, strict=True)))
-            frame["machine"] = np.array(self.rules[seat].own_machines.labels)[frame["machine"]]
+            frame["machine"] = np.array(self.option_labels[seat])[frame["machine"]]
             frame.insert(1, "seat", name)
             frames.append(frame)
         return pd.concat(frames, ignore_index=True)
 
+    def over_time(
+        self, pair: int = 0, seat: Seat = "row", every: int | None = None
+    ) -> pd.DataFrame:
+        """What one learner had learnt at each point of its match.
+
+        Parameters
+        ----------
+        pair : int
+            The pair's number, from 0.
+        seat : {"row", "column"}
+            Which of the two to watch.
+        every : int, optional
+            The turns between points; by default, as few as give about 500 points.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are ``turn`` (the number played so far), ``quantity``, ``label``, ``value``.
+        """
+        pair, index = checks.count("pair", pair, 0, self.pairs - 1), checked_seat(seat)
+        if self._matching or self.trace < self.turns:
+            raise ValueError("watching a learner needs fixed pairs, and a trace of every turn")
+        if isinstance(self.rules[index], SavedStrategy):
+            raise ValueError(f"{self.rules[index]} is code, which a saved simulation does not hold")
+        design = replace(self._design, rules=(self.rules[index],) * 2)
+        seated = design.seated[index].fresh()
+        seed_seat(
+            design, seated.memory[None], [0], index, pair_streams(design, range(pair, pair + 1))
+        )
+        one = self._record._replace(outcomes=self._record.outcomes[:, pair : pair + 1])
+        (outcomes,) = Simulation(self._design, one).outcomes
+        return watch(seated, (MIRRORED[outcomes] if index else outcomes).tolist(), every)
+
+    def plot_learner(
+        self, pair: int = 0, seat: Seat = "row", figure: Figure | None = None
+    ) -> Figure:
+        """Draw ``over_time`` for one learner, with a panel for each quantity.
+
+        Parameters
+        ----------
+        pair : int
+            The pair's number, from 0.
+        seat : {"row", "column"}
+            Which of the two to draw.
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        from axelrod_ewa.plots.learning import plot_learning
+
+        title = f"{game_title(self.game)}: the {SEATS[checked_seat(seat)]} player of pair {pair}"
+        return plot_learning(self.over_time(pair, seat), title, figure)
+
     def plot(self, figure: Figure | None = None) -> Figure:
-        """The paper's four panels, in ``figure`` or a new one. The two on the left need a trace."""
+        """The paper's four panels, in ``figure`` or a new one. Final payoffs need a trace.
+
+        Outcomes over time take the place of a panel on machines that the run cannot fill.
+        """
         from axelrod_ewa.plots import simulation as draw
 
         figure, axes = draw.four_panels(game_title(self.game), figure)
         pairs, probabilities, final, progress = axes
-        labels = [rule.own_machines.labels for rule in self.rules]
-        by_seat = self.choice_probabilities
-        if self._design.is_symmetric:
+        labels, by_seat = self.option_labels, self.choice_probabilities
+        choosers = [seat for seat in (0, 1) if len(labels[seat]) > 1]
+        if self._design.is_symmetric and choosers:
             draw.choice_progression(
                 self.choice_turns, np.mean(by_seat, axis=0), labels[0], probabilities
             )
+        elif choosers:
+            seat = choosers[0]
+            draw.choice_progression(self.choice_turns, by_seat[seat], labels[seat], probabilities)
+            probabilities.set_title(f"Choice probabilities of the {SEATS[seat]} player")
         else:
-            draw.choice_progression(self.choice_turns, by_seat[0], labels[0], probabilities)
-            probabilities.set_title("Choice probabilities of the row player")
+            grid: Any = pairs.get_gridspec()
+            pairs.set_subplotspec(grid[0, :])
+            probabilities.remove()
         draw.payoff_progression(self.payoffs, self._design.timeline.period, progress)
         if self.trace:
             last = min(FINAL_TURNS, self.trace)
-            draw.machine_pairs(self.pair_frequencies(), pairs)
             draw.final_payoffs(self.final_payoffs(last), self._payoffs_by_outcome, final)
             final.set_title(f"Payoffs over the last {last} turns")
         else:
-            pairs.remove()
             final.remove()
+        if len(choosers) == 2 and self.trace:
+            draw.machine_pairs(self.pair_frequencies(), pairs)
+        else:
+            draw.outcome_progression(self.outcome_shares, self._design.timeline.period, pairs)
         return figure
 
     def save(self, path: PathLike) -> None:

@@ -1,56 +1,141 @@
-"""Pairs played a turn at a time."""
+"""Pairs of any two strategies, played a turn at a time by the match loop."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.learner import Learner, begin, intended_move, new_learner, observe
-from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.machines.deterministic import swapped
+from axelrod_ewa.agents.memory import CLOCK as AGENT_CLOCK
+from axelrod_ewa.agents.memory import SEED, STREAM, Memory
+from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.steps import catch_up
+from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
+from axelrod_ewa.runs.chunks import growing_slices, report_progress, split
 from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
+from axelrod_ewa.runs.mersenne import Generator, seed_generator
+from axelrod_ewa.runs.streams import scramble
+from axelrod_ewa.simulation.design import CLOCK, NOISE, Design
 from axelrod_ewa.simulation.histories import trembles
-from axelrod_ewa.simulation.records import (
-    Record,
-    Timeline,
-    add_probabilities,
-    note_choices,
-    note_outcomes,
-)
+from axelrod_ewa.simulation.records import Record, Timeline, note_choices, note_outcomes
+
+_PAIRS_AT_ONCE = 128
+_LONGEST_STRETCH = 4096
+
+
+def seed_seat(
+    design: Design, memories: Memory, rows: Any, seat: int, seeds: NDArray[np.uint64]
+) -> None:
+    """Give these rows of a seat's memories their streams, from ``seeds[use, pair]``."""
+    clock = seeds[CLOCK] if design.shared_clock or not seat else scramble.py_func(~seeds[CLOCK])
+    memories[rows, STREAM], memories[rows, AGENT_CLOCK] = seeds[seat], clock
+    memories[rows, SEED] = scramble.py_func(~seeds[seat]) >> np.uint64(32)
 
 
 def play_turn_by_turn(design: Design, seeds: NDArray[np.uint64], record: Record) -> None:
-    models = design.models()
-    learners = new_learner(models[0]), new_learner(models[1])
-    latest = np.zeros(1, np.uint8)
-    _play_turn_by_turn(models, learners, seeds, design.noise, design.timeline, record, latest)
+    seated, total = [each.fresh() for each in design.seated], seeds.shape[1]
+    choices = np.array([_choice_words(each) for each in seated])
+    slices = growing_slices(16)
+    # Players in Python may share state, so their matches must follow one another.
+    for pairs in split(total, 1 if design.needs_python else _PAIRS_AT_ONCE):
+        own_seeds = seeds[:, pairs.start : pairs.stop].copy()
+        memories = tuple(np.tile(each.memory, (len(pairs), 1)) for each in seated)
+        for seat in range(2):
+            seed_seat(design, memories[seat], slice(None), seat, own_seeds)
+        players = memories, new_generators(len(pairs), 2), own_seeds[NOISE], design.noise
+        notes = choices, design.timeline, record, pairs.start
+        start = 0
+        while start < design.turns:
+            turns = min(next(slices), _LONGEST_STRETCH, design.turns - start)
+            space = np.empty((len(pairs) + 1, max(turns, len(pairs))), np.uint8)
+            if not _play_stretch(*players, start, turns, space, *notes):
+                raise_failure(seated, memories)
+            start += turns
+            report_progress((pairs.start + len(pairs) * start / design.turns) / total)
+
+
+def _choice_words(seated: SeatedAgent) -> list[int]:
+    """Where in its memory an agent has the option in play, and the options' weights; or zeros."""
+    if not seated.agent.option_labels:
+        return [0, 0]
+    arrays = seated.state().choice_arrays()
+    return [(each.ctypes.data - seated.memory.ctypes.data) // 8 for each in arrays]
+
+
+@lean_kernel(forceinline=True)
+def begin_stretch(
+    row: Memory,
+    column: Memory,
+    generators: Generator,
+    is_first: bool,
+    noise: float,
+    stream: np.uint64,
+    outcomes: NDArray[np.uint8],
+) -> np.uint64:
+    """Draw the noise of some turns, and seed the players' generators before the first."""
+    if is_first:
+        seed_generator(generators[0], np.uint32(row[SEED]))
+        seed_generator(generators[1], np.uint32(column[SEED]))
+    for turn in range(len(outcomes)):
+        stream, outcomes[turn] = trembles(stream, noise)
+    return stream
 
 
 @lean_kernel
-def _play_turn_by_turn(
-    models: tuple[Model, Model],
-    learners: tuple[Learner, Learner],
-    seeds: NDArray[np.uint64],
+def _play_stretch(
+    memories: tuple[Memory, Memory],
+    generators: Generator,
+    noise_streams: NDArray[np.uint64],
     noise: float,
+    start: int,
+    turns: int,
+    space: NDArray[np.uint8],
+    choices: NDArray[np.int64],
     timeline: Timeline,
     record: Record,
-    latest: NDArray[np.uint8],
-) -> None:
-    """Both learners read one clock, so that equal ranges of length give common clusters."""
-    (row_model, column_model), (row, column) = models, learners
-    for pair in range(seeds.shape[1]):
-        begin(row_model, row, seeds[ROW, pair], seeds[CLOCK, pair])
-        begin(column_model, column, seeds[COLUMN, pair], seeds[CLOCK, pair])
-        stream = seeds[NOISE, pair]
-        for note in range(len(record.row_probabilities)):
-            note_choices(record, note, 0, pair, row.lane.played)
-            note_choices(record, note, 1, pair, column.lane.played)
-            add_probabilities(record.row_probabilities[note], row.odds, row.dice.threshold)
-            add_probabilities(record.column_probabilities[note], column.odds, column.dice.threshold)
-            start = note * timeline.period
-            for turn in range(start, min(start + timeline.period, timeline.turns)):
-                stream, flips = trembles(stream, noise)
-                intended = 2 * intended_move(row_model, row) + intended_move(column_model, column)
-                latest[0] = outcome = intended ^ flips
-                note_outcomes(record, timeline, turn, pair, latest)
-                observe(row_model, row, outcome)
-                observe(column_model, column, swapped(outcome))
+    first_pair: int,
+) -> bool:
+    """Play and record some turns of every pair. False means that an agent failed."""
+    pairs = len(generators)
+    for pair in range(pairs):
+        row, column, outcomes = memories[0][pair], memories[1][pair], space[pair][:turns]
+        noise_streams[pair] = begin_stretch(
+            row, column, generators[pair], start == 0, noise, noise_streams[pair], outcomes
+        )
+        done = 0
+        while done < turns:
+            note, into_period = divmod(start + done, timeline.period)
+            for seat in range(0 if into_period else 2):
+                if not _note_choice(
+                    memories[seat][pair], choices[seat], record, note, seat, first_pair + pair
+                ):
+                    return False
+            some = outcomes[done : done + timeline.period - into_period]
+            if not play_turns(row, column, generators[pair, 0], generators[pair, 1], some):
+                return False
+            done += len(some)
+    one_turn = space[pairs][:pairs]
+    for turn in range(turns):
+        for pair in range(pairs):
+            one_turn[pair] = space[pair, turn]
+        note_outcomes(record, timeline, start + turn, first_pair, one_turn)
+    return True
+
+
+@lean_kernel(forceinline=True)
+def _note_choice(
+    memory: Memory, words: NDArray[np.int64], record: Record, note: int, seat: int, pair: int
+) -> bool:
+    """An agent without options counts as having one, which it always plays."""
+    sums = (record.column_probabilities if seat else record.row_probabilities)[note]
+    if not words[0]:
+        sums[0] += 1
+        return True
+    if not catch_up(memory):
+        return False
+    note_choices(record, note, seat, pair, memory[words[0] : words[0] + 1].view(np.int64))
+    weights, total = memory[words[1] :].view(np.float32), np.float32(0)
+    for option in range(len(sums)):
+        total += weights[option]
+    for option in range(len(sums)):
+        sums[option] += weights[option] * (np.float32(1) / total)
+    return True

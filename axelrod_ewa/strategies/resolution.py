@@ -6,13 +6,12 @@ import os
 import re
 import reprlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard, Union
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
@@ -22,7 +21,10 @@ from axelrod_ewa.strategies.names import MACHINES, machine_named
 if TYPE_CHECKING:
     import axelrod as axl
 
-Resolved: TypeAlias = Union[Machine, Table, LearningRule, "axl.Player"]
+    from axelrod_ewa.agents.agent import Agent
+    from axelrod_ewa.agents.seated import SeatedAgent
+
+Resolved: TypeAlias = Union[Machine, Table, "Agent", "axl.Player"]
 # A whole number is one of the paper's machines; any other, a random player's chance of defecting.
 Strategy: TypeAlias = Resolved | str | os.PathLike[str] | float
 Strategies: TypeAlias = Strategy | Iterable[Strategy]
@@ -36,7 +38,7 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
 
     Two names belong to strategies that differ only after a slip. They are refused if ``noisy``.
     """
-    if isinstance(strategy, Machine | Table | LearningRule):
+    if isinstance(strategy, Machine | Table) or is_agent(strategy):
         return strategy
     if isinstance(strategy, str):
         return _from_text(strategy, noisy)
@@ -81,6 +83,43 @@ def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Mac
     return machine_for_match(found, settings)
 
 
+def as_rule(strategy: Strategy, noisy: bool) -> Resolved:
+    """As ``resolve``, but a player that only follows a learning rule gives that rule."""
+    found = resolve(strategy, noisy)
+    if isinstance(found, Machine | Table) or is_agent(found):
+        return found
+    from axelrod_ewa.bridge.players.seating import rule_of
+
+    return rule_of(found) or found
+
+
+def as_seated(
+    pair: Sequence[Resolved], settings: MatchSettings, seat: int, keeps_learning: bool = False
+) -> SeatedAgent:
+    """The agent that plays one of a pair of strategies, in the match loop."""
+    from axelrod_ewa.agents.agent import MatchAttributes
+    from axelrod_ewa.agents.seated import SeatedAgent
+    from axelrod_ewa.agents.table import seated_table
+
+    strategy = pair[seat]
+    if isinstance(strategy, Machine | Table):
+        return seated_table(table_of(strategy))
+    told = MatchAttributes(
+        settings.payoffs, seat, settings.known_length, settings.noise, keeps_learning
+    )
+    if is_agent(strategy):
+        return SeatedAgent(strategy, told)
+    from axelrod_ewa.bridge.entries import seated_player
+
+    return seated_player(strategy, pair[1 - seat], settings, told)
+
+
+def is_agent(value: object) -> TypeGuard[Agent]:
+    """This spares those who pass no agent the import of numba."""
+    agents = sys.modules.get("axelrod_ewa.agents.agent")
+    return agents is not None and isinstance(value, agents.Agent)
+
+
 def listed(name: str, strategies: Strategies) -> list[Strategy]:
     """One strategy or several, as a list."""
     if isinstance(strategies, Mapping):
@@ -95,12 +134,14 @@ def label(strategy: Strategy) -> float | str:
         strategy = as_machine(strategy)
     if isinstance(strategy, Machine):
         return strategy.name or strategy.fingerprint
+    if isinstance(strategy, Table):
+        return f"Random: {strategy.cooperation[0]:g}" if len(strategy.cooperation) == 1 else "Table"
     return float(strategy) if isinstance(strategy, Real) else str(strategy)
 
 
 def _fixed(strategy: Strategy, noisy: bool) -> Machine | Table | axl.Player:
     found = resolve(strategy, noisy)
-    if isinstance(found, LearningRule):
+    if is_agent(found):
         raise ValueError(
             f"{found} learns, so it has no fixed table; play it with simulate or in a Tournament"
         )
@@ -131,6 +172,10 @@ def _from_text(text: str, noisy: bool) -> Resolved:
         return named_machine(int(after) if after.isdecimal() else after)
     if machine := machine_named(text, noisy):
         return machine
+    from axelrod_ewa.agents.catalogue import agent_named
+
+    if agent := agent_named(text):
+        return agent
     from axelrod_ewa.bridge.named_players import FIELDS, named_player, player_classes
 
     if source == "axelrod":

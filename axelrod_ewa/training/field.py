@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.arena import Lineup
+from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.stand_ins import Records, fit_stand_in, with_recall
 from axelrod_ewa.training.task import Task
 
@@ -31,16 +32,6 @@ class Purpose(IntEnum):
     """Each use of the seed has streams of its own."""
 
     SURVEY, RECORDS, FOUNDING, SEARCH, SCORING = range(5)
-
-
-class Live(Protocol):
-    """An opponent that has to be played to be known."""
-
-    is_random: bool
-    is_slow: bool
-
-    def play(self, machine: Machine, flips: NDArray[np.bool_], seed: int) -> Records:
-        """The record of one match. ``flips[turn]`` is for the opponent's move and the machine's."""
 
 
 class Opponent(NamedTuple):

@@ -14,8 +14,9 @@ from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.arena import Lineup, match_scores
-from axelrod_ewa.training.field import Live, Opponent, Purpose, is_certain, play_live, shares_of
+from axelrod_ewa.training.field import Opponent, Purpose, is_certain, play_live, shares_of
 from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.task import Task
 
 # Matches are shared among the live opponents that need sampling, within these bounds for each.

@@ -63,7 +63,7 @@ def test_a_table_that_holds_for_a_while_is_not_used_for_ever():
     [
         (axl.GoByMajority(), "whole history. A Tournament can play it"),
         (type("Mine", (axl.TitForTat,), {})(), "compilable = True"),
-        ("EWALite", "A Tournament can play it"),
+        ("EWALite", "play it with simulate or in a Tournament"),
         ("classics", "is a field"),
         ("Grimm", "did you mean 'Grim'"),
         ("Grudger:chicken", "no trained machines"),

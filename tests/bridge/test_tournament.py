@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -65,7 +66,7 @@ def test_the_memory_one_teams_equal_axelrod():
 
 
 def test_long_matches_that_pause_equal_axelrod(monkeypatch):
-    monkeypatch.setattr(compiled_pairs, "_WORK_BETWEEN_PAUSES", 1)
+    monkeypatch.setattr(compiled_pairs, "growing_slices", lambda _: itertools.repeat(1))
     players = [axl.StochasticWSLS(), ewa.EWALite()]
     assert differences(*play_both(players, turns=2100, noise=0.1, repetitions=2, seed=1)) == []
 

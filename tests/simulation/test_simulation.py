@@ -58,7 +58,7 @@ def test_means_do_not_need_a_trace(run):
     np.testing.assert_allclose(bare.payoffs, payoffs_by_turn(run).mean(axis=0))
     assert bare.outcomes.size == bare.choices.size == 0
     assert bare.to_frame()["share"].isna().all()
-    assert len(bare.plot(Figure()).axes) == 2
+    assert len(bare.plot(Figure()).axes) == 3
     with pytest.raises(ValueError, match="traced 0 turns"):
         bare.final_payoffs(10)
 

@@ -170,7 +170,7 @@ def test_extreme_sensitivity_does_not_overflow(sensitivity):
         ({"seed": -1}, "seed"),
         ({"workers": 0}, "workers"),
         ({"game": "chiken"}, "chicken"),
-        ({"rule": "actions"}, "LearningRule"),
+        ({"rule": {}}, "a strategy must be"),
         ({"sensitivty": 3}, "did you mean 'sensitivity'"),
         ({"pair": 3}, "did you mean 'pairs'"),
         ({"colour": 3}, "its settings are machines, cluster_length"),

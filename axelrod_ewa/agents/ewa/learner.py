@@ -1,93 +1,112 @@
-"""One learner that plays a turn at a time, against anyone."""
+"""One EWA learner that plays a turn at a time, against anyone."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import Dice, Odds, choose, new_dice, new_odds
-from axelrod_ewa.agents.ewa.lessons import Lessons, draw_lesson, new_lessons
-from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.agents.ewa.update import Learners, forget, new_learners, update
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import below, scramble
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.ewa.choice import choice_probabilities, choose, new_dice, new_odds
+from axelrod_ewa.agents.ewa.lessons import new_lessons
+from axelrod_ewa.agents.ewa.model import build_model
+from axelrod_ewa.agents.ewa.recent import (
+    draw_any_lesson,
+    forget_fits,
+    new_fits,
+    rival_states,
+)
+from axelrod_ewa.agents.ewa.update import new_learners, update
+from axelrod_ewa.runs.streams import below
 
-# The entries of ``Learner.position``.
-STATE, TURN, LENGTH = range(3)
-
-
-class Learner(NamedTuple):
-    lane: Learners
-    lesson: Lessons
-    lesson_of: NDArray[np.uint32]
-    odds: Odds
-    dice: Dice
-    clock: NDArray[np.uint64]  # the stream that draws cluster lengths
-    position: NDArray[np.int64]  # its machine's state, turns into the cluster, the cluster's length
-    outcomes: NDArray[np.uint8]  # the cluster so far
+if TYPE_CHECKING:
+    from axelrod_ewa.agents.ewa.rule import LearningRule
 
 
-def new_learner(model: Model) -> Learner:
-    lane = new_learners(model, 1)
-    return Learner(
-        lane,
-        new_lessons(model, 1),
-        np.zeros(1, np.uint32),
-        new_odds(lane, np.float32),
-        new_dice(1),
-        np.zeros(1, np.uint64),
-        np.zeros(3, np.int64),
-        np.zeros(model.settings.longest_cluster, np.uint8),
-    )
+class Learner(Agent):
+    """How a ``LearningRule``, which adds the settings, plays. It is one lane of the update."""
 
+    constants = ("model", "rivals")
 
-@lean_kernel
-def begin_match(model: Model, learner: Learner, seed: np.uint64) -> None:
-    """Start afresh, as the Player does that Axelrod gave this seed."""
-    stream = scramble(seed)
-    begin(model, learner, stream, scramble(~stream))
+    @property
+    def _rule(self) -> LearningRule:
+        return cast("LearningRule", self)
 
+    def setup(self, match: MatchAttributes) -> None:
+        rule = self._rule
+        self.shortest, self.longest = rule.cluster_range
+        if match.keeps_learning:  # the end of a match can then cut a cluster short
+            rule = replace(rule, cluster_length=(1, self.longest))
+        self.model = build_model(rule, match.game, match.seat)
+        self.rivals = rival_states(rule, self.model)
+        self.state, self.turn, self.length = 0, 0, 0  # of the machine in play, and its cluster
+        self.outcomes = np.zeros(self.longest, np.uint8)
+        self.lane, self.fits = new_learners(self.model, 1), new_fits(self.rivals)
+        self.lesson, self.lesson_of = new_lessons(self.model, 1), np.zeros(1, np.uint32)
+        self.odds, self.dice = new_odds(self.lane, np.float32), new_dice(1)
 
-@lean_kernel
-def begin(model: Model, learner: Learner, stream: np.uint64, clock: np.uint64) -> None:
-    """Start afresh, with one stream for its choices and one for its cluster lengths."""
-    forget(model, learner.lane)
-    learner.dice.streams[0], learner.clock[0] = stream, clock
-    _begin_cluster(model, learner)
+    def reset(self) -> None:
+        forget_fits(self.fits)
+        self.begin_cluster()
 
+    def act(self) -> float:
+        return 1.0 - self.model.machines.move[np.uint64(self.state)]
 
-@lean_kernel(forceinline=True)
-def intended_move(model: Model, learner: Learner) -> int:
-    return model.machines.move[learner.position[STATE]]
+    def observe(self, own: int, other: int) -> None:
+        outcome = np.uint64(2 * own + other)
+        self.outcomes[np.uint64(self.turn)] = outcome
+        self.state = self.model.machines.successor[outcome, np.uint64(self.state)]
+        self.turn += 1
+        if self.turn == self.length:
+            self.finish()
+            self.begin_cluster()
 
+    def finish(self) -> None:
+        """Learn from the cluster so far."""
+        if self.turn:
+            model, lane, outcomes = self.model, self.lane, self.outcomes[: self.turn]
+            # Told this, the compiler drops the loops over lanes from the kernels that it inlines.
+            assert lane.attractions.shape[1] == 1
+            draw_any_lesson(model, self.rivals, self.fits, outcomes, self.lesson, np.int64(0))
+            update(model.settings, lane, self.lesson, self.lesson_of)
+            self.turn = 0
 
-@lean_kernel(forceinline=True)
-def observe(model: Model, learner: Learner, outcome: int) -> None:
-    """Take in a turn as it was carried out, own move first."""
-    position = learner.position
-    learner.outcomes[position[TURN]] = outcome
-    position[STATE] = model.machines.successor[outcome, position[STATE]]
-    position[TURN] += 1
-    if position[TURN] == position[LENGTH]:
-        end_cluster(model, learner)
+    def begin_cluster(self) -> None:
+        model, lane, dice = self.model, self.lane, self.dice
+        assert lane.attractions.shape[1] == 1
+        dice.streams[0] = self._stream
+        choose(model.settings, lane, self.odds, dice)
+        self._stream = dice.streams[0]
+        self._clock, extra = below(self._clock, self.longest - self.shortest + 1)
+        self.state, self.length = model.machines.start[lane.played[0]], self.shortest + extra
 
+    def learnt(self) -> Mapping[str, Mapping[str, float]]:
+        lane, rule = self.lane, self._rule
+        own, believed = rule.own_machines.labels, rule.believed_machines.labels
+        cumulative = np.maximum(lane.beliefs[0] + lane.drift[0] / max(lane.clusters[0], 1), 0)
+        quantities = {
+            "attraction": (own, lane.attractions[:, 0] + self.model.baseline),
+            "probability": (own, choice_probabilities(self.model.settings, lane)[:, 0]),
+            "belief": (believed, lane.beliefs[0]),
+            "cumulative_belief": (believed, cumulative),
+        }
+        return {name: dict(zip(*each, strict=True)) for name, each in quantities.items()}
 
-@lean_kernel
-def end_cluster(model: Model, learner: Learner) -> None:
-    """Learn from the cluster in ``learner.outcomes``, and begin the next."""
-    # Told this, the compiler drops the loops over lanes from the kernels that it inlines here.
-    assert learner.lane.attractions.shape[1] == 1
-    draw_lesson(model, learner.outcomes[: learner.position[LENGTH]], learner.lesson, np.int64(0))
-    update(model.settings, learner.lane, learner.lesson, learner.lesson_of)
-    _begin_cluster(model, learner)
+    @property
+    def turn_cost(self) -> float:
+        rule = self._rule
+        return 2 + (30 + len(rule.machines) + len(rule.believed_machines)) / rule.cluster_range[0]
 
+    @property
+    def option_labels(self) -> Sequence[str]:
+        return self._rule.own_machines.labels
 
-@lean_kernel(forceinline=True)
-def _begin_cluster(model: Model, learner: Learner) -> None:
-    settings, position = model.settings, learner.position
-    choose(settings, learner.lane, learner.odds, learner.dice)
-    lengths = settings.longest_cluster - settings.shortest_cluster + 1
-    learner.clock[0], extra = below(learner.clock[0], lengths)
-    position[STATE] = model.machines.start[learner.lane.played[0]]
-    position[TURN] = 0
-    position[LENGTH] = settings.shortest_cluster + extra
+    @property
+    def choice_period(self) -> tuple[int, int]:
+        return self._rule.cluster_range
+
+    def choice_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        return self.lane.played, self.odds.weights

@@ -52,11 +52,15 @@ def draw_lesson(model: Model, outcomes: NDArray[np.uint8], lessons: Lessons, les
         if belief > 0:
             for machine in range(len(forgone)):
                 forgone[machine] += belief * against_rival[machine]
+    lessons.obtained[lesson] = mean_obtained(model.payoffs, outcomes)
 
+
+@lean_kernel(forceinline=True)
+def mean_obtained(payoffs: NDArray[np.float64], outcomes: NDArray[np.uint8]) -> float:
     cc = cd = dc = 0
     for outcome in outcomes:
         cc, cd, dc = cc + (outcome == 0), cd + (outcome == 1), dc + (outcome == 2)
-    lessons.obtained[lesson] = mean_of(model.payoffs, cc, cd, dc, len(outcomes))
+    return mean_of(payoffs, cc, cd, dc, len(outcomes))
 
 
 @lean_kernel(forceinline=True)

@@ -1,18 +1,22 @@
 """A rule in one seat of one game, as the arrays that kernels read."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.replay import replay_table
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
 from axelrod_ewa.machines.machine import Machine
+
+if TYPE_CHECKING:
+    from axelrod_ewa.agents.ewa.rule import LearningRule
 
 MAX_FORGONE_PAYOFFS = 100_000_000
 MAX_FORGONE_TURNS = 1_000_000_000
@@ -73,20 +77,42 @@ def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
         rule.choice == "proportional",
         rule.unattended == "keep",
     )
+    tables = (
+        move_tables(rule.machines),
+        move_tables(rule.believed_machines),
+        _replays(rule.believed_machines),
+    )
+    forgone = forgone_table(rule, payoffs)
+    return Model(settings, *tables, payoffs, forgone, attractions, units.baseline)
+
+
+def forgone_table(
+    rule: LearningRule, payoffs: NDArray[np.float64], from_any_state: bool = False
+) -> NDArray[np.float64]:
+    """Mean payoffs by cluster length, rival (or each of its states) and machine."""
     lengths = None if rule.forgone == "long-run" else rule.cluster_range
-    tables = _tables(rule.machines, rule.believed_machines, tuple(payoffs.tolist()), lengths)
-    return Model(settings, *tables[:3], payoffs, tables[3], attractions, units.baseline)
+    believed = rule.believed_machines
+    return _table(rule.machines, believed, tuple(payoffs.tolist()), lengths, from_any_state)
 
 
 @lru_cache(maxsize=16)
-def _tables(
+def _replays(rivals: Sequence[Machine]) -> NDArray[np.int64]:
+    return replay_table(move_tables(rivals))
+
+
+@lru_cache(maxsize=16)
+def _table(
     machines: Sequence[Machine],
     rivals: Sequence[Machine],
     payoffs: tuple[float, ...],
     lengths: tuple[int, int] | None,
-) -> tuple[MoveTables, MoveTables, NDArray[np.int64], NDArray[np.float64]]:
+    from_any_state: bool,
+) -> NDArray[np.float64]:
+    own, theirs = move_tables(machines), move_tables(rivals)
+    if from_any_state:
+        theirs = theirs._replace(start=np.arange(len(theirs.move), dtype=np.uint32))
     shortest, longest = lengths or (1, 1)
-    pairs = len(machines) * len(rivals)
+    pairs = len(machines) * len(theirs.start)
     if (
         pairs * (longest - shortest + 1) > MAX_FORGONE_PAYOFFS
         or pairs * longest > MAX_FORGONE_TURNS
@@ -96,5 +122,4 @@ def _tables(
             f"(the limits are {MAX_FORGONE_PAYOFFS:,} payoffs and {MAX_FORGONE_TURNS:,} turns); "
             "use fewer machines or opponent_machines, or fewer and shorter cluster lengths"
         )
-    own, theirs = move_tables(machines), move_tables(rivals)
-    return own, theirs, replay_table(theirs), mean_payoffs(own, theirs, np.array(payoffs), lengths)
+    return mean_payoffs(own, theirs, np.array(payoffs), lengths)

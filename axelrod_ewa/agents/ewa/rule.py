@@ -6,13 +6,13 @@ import hashlib
 import math
 import reprlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-import numpy as np
-
 from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import brief
+from axelrod_ewa.agents.ewa.learner import Learner
 from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, Units
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
@@ -24,6 +24,7 @@ _OPTIONS = {
     "choice": ("logit", "proportional"),
     "forgone": ("cluster", "long-run"),
     "unattended": ("decay", "keep"),
+    "beliefs": ("cluster", "recent"),
     "payoff_units": ("adapted", "literal"),
 }
 
@@ -66,8 +67,7 @@ _THE_26 = MachineSet(PAPER_MACHINES)
 _ACTIONS = MachineSet(PAPER_MACHINES[:2])
 
 
-@dataclass(frozen=True, repr=False)
-class LearningRule:
+class LearningRule(Learner):
     """EWA over machines: equation 1 of Ioannou and Romero (2012).
 
     The defaults are the paper's, adapted to the scale and zero of the learner's own payoffs.
@@ -92,6 +92,9 @@ class LearningRule:
         of 0, and defaults of 5 and 1.5. The two agree in the named games.
     scaled_sensitivity: λ on the paper's scale, which carries over between games of any scale.
         None is the paper's 5.
+    beliefs: "cluster" is the paper's, and takes the opponent to restart a machine whenever the
+        learner does. "recent" believes in each machine in proportion to the longest final stretch
+        of the match that it would have played from any state.
     """
 
     machines: Sequence[Machine] = _THE_26
@@ -108,6 +111,9 @@ class LearningRule:
     opponent_machines: Sequence[Machine] | None = None
     payoff_units: Literal["adapted", "literal"] = "adapted"
     scaled_sensitivity: float | None = None
+    beliefs: Literal["cluster", "recent"] = "cluster"
+
+    name = "EWA-lite"
 
     def __post_init__(self) -> None:
         clean = vars(self)
@@ -128,6 +134,8 @@ class LearningRule:
             clean[name] = None if clean[name] is None else checks.probability(name, clean[name])
         for name, options in _OPTIONS.items():
             clean[name] = checks.option(name, clean[name], options)
+        if self.beliefs == "recent" and self.belief_sensitivity < math.inf:
+            raise ValueError("belief_sensitivity has no part in beliefs='recent'; leave it out")
 
     @classmethod
     def actions(cls, **settings: Any) -> LearningRule:
@@ -183,23 +191,8 @@ class LearningRule:
             initial_attractions=PAPER_ATTRACTION,
             payoff_units=self.payoff_units,
         )
-        baseline = f" from a baseline of {_brief(units.baseline)}" if units.baseline else ""
+        baseline = f" from a baseline of {brief(units.baseline)}" if units.baseline else ""
         return f"LearningRule({played.describe(paper)}){baseline}"
-
-    def settings(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def describe(self, default: LearningRule) -> str:
-        """The settings that differ from ``default``: brief, and different for different rules."""
-        changed = [
-            f"{name}={_brief(value)}"
-            for name, value in self.settings().items()
-            if value != getattr(default, name)
-        ]
-        return ", ".join(changed)
-
-    def __repr__(self) -> str:
-        return f"LearningRule({self.describe(LearningRule())})"
 
     def _checked_attractions(self) -> float | tuple[float, ...] | None:
         name, given = "initial_attractions", self.initial_attractions
@@ -229,10 +222,3 @@ def _checked_lengths(length: Any) -> int | tuple[int, int]:
     shortest = checks.count("the shortest cluster_length", length[0], 1, MAX_CLUSTER_LENGTH)
     longest = checks.count("the longest cluster_length", length[1], shortest, MAX_CLUSTER_LENGTH)
     return shortest if shortest == longest else (shortest, longest)
-
-
-def _brief(value: Any) -> str:
-    if type(value) is tuple and len(value) > 2:
-        digest = hashlib.sha256(np.array(value).tobytes()).hexdigest()[:12]
-        return f"<{len(value)} numbers #{digest}>"
-    return repr(value).removesuffix(".0")

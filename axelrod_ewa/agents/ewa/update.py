@@ -48,7 +48,7 @@ def new_learners(model: Model, lanes: int) -> Learners:
         drift=np.empty((lanes, rivals)),
         squared_drift=np.zeros(lanes),
         lesson=np.empty(lanes, np.int64),
-        changed=np.empty(lanes, np.uint32),
+        changed=np.zeros(lanes, np.uint32),
         # Spare lanes keep a lane's entries from all falling in the same few sets of the cache.
         reinforcements=aligned_zeros((machines, lanes + 8 * (lanes % 16 == 0))),
         novelty=aligned_zeros((lanes,)),

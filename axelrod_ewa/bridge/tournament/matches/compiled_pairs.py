@@ -1,66 +1,71 @@
 """The pairs in which both players compile."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.learner import new_learner
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.tournament.matches import kernel
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
-from axelrod_ewa.bridge.tournament.matches.kernel import (
-    BLOCK,
-    Cursor,
-    Entrants,
-    Rules,
-    Workspace,
-    play_blocks,
-)
-from axelrod_ewa.bridge.tournament.matches.mersenne import GENERATOR_LENGTH
+from axelrod_ewa.bridge.tournament.matches.kernel import Roster, Workspace, play_blocks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
-from axelrod_ewa.machines.tables import pack
-from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.loop import new_generators, raise_failure
+from axelrod_ewa.runs.chunks import growing_slices, report_progress
 from axelrod_ewa.runs.files import Arrays
-
-_WORK_BETWEEN_PAUSES = 20_000_000  # in turns of one table
 
 
 class CompiledPairs:
-    """Plays chunks of pairs, each a row, a column and a seed."""
+    """Plays chunks of pairs, each a row, a column and a seed. No pair names an entrant of None."""
 
     def __init__(
-        self, entrants: Sequence[Entrant], settings: AxelrodSettings, scoring: Scoring, record: bool
+        self,
+        entrants: Sequence[Entrant | None],
+        settings: MatchSettings,
+        scoring: Scoring,
+        record: bool,
     ) -> None:
-        self.models = [each.model for each in entrants]
-        self.costs = np.array([each.cost for each in entrants])
-        self.entrants = Entrants(
-            pack([each.table for each in entrants]),
-            np.array([each.seeded for each in entrants]),
-            np.array([(each.table.cooperation % 1).any() for each in entrants]),
-            np.array([model is not None for model in self.models]),
-        )
-        self.rules = Rules(settings.longest, settings.prob_end or 0.0, settings.noise)
-        self.scoring = scoring
+        self.entrants, self.scoring = entrants, scoring
+        self.costs = np.array([each.seated.agent.turn_cost if each else 1 for each in entrants])
+        self.match = settings.longest, settings.ending, settings.noise
         self.recorded_each = record * scoring.repetitions * settings.longest
+
+    @cached_property
+    def roster(self) -> Roster:
+        present = [each for each in self.entrants if each]
+        flags = np.zeros((3, len(self.entrants)), np.bool_)
+        flags[:, [bool(each) for each in self.entrants]] = np.transpose(
+            [
+                (each.seeded, each.seated.is_stochastic, each.seated.match.keeps_learning)
+                for each in present
+            ]
+        )
+        bounds = np.cumsum([0, *(len(each.seated.memory) if each else 0 for each in self.entrants)])
+        return Roster(np.concatenate([each.seated.memory for each in present]), bounds, *flags)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The roster holds addresses, so another process makes its own."""
+        return {name: value for name, value in vars(self).items() if name != "roster"}
 
     def __call__(self, pairs: NDArray[np.int64]) -> Arrays:
         tally = new_tally(len(pairs), self.scoring)
         space = Workspace(
-            np.zeros((3, GENERATOR_LENGTH), np.uint32),
-            np.zeros(2, np.uint32),
-            np.empty(len(pairs) * self.recorded_each or BLOCK, np.uint8),
+            np.zeros((2, np.diff(self.roster.bounds).max()), np.uint64),
+            new_generators(3),
+            np.empty(len(pairs) * self.recorded_each or kernel.BLOCK, np.uint8),
             self.recorded_each,
         )
-        # One call serves all the pairs that have the same learners in the same seats.
-        who_learns = np.where(self.entrants.learns[pairs[:, :2]], pairs[:, :2] + 1, 0)
-        lineups = who_learns @ [len(self.models) + 1, 1]
-        done = 0
-        for lineup in np.unique(lineups):
-            chosen = np.flatnonzero(lineups == lineup)
-            for progress in self._play(pairs, chosen, space, tally):
-                report_progress((done + progress) / len(pairs))
-            done += len(chosen)
+        # An agent may be far slower than a table, so each line-up of them finds its own pace.
+        lineups = np.where(self.costs[pairs[:, :2]] > 1, pairs[:, :2] + 1, 0) @ [
+            len(self.costs) + 1,
+            1,
+        ]
+        order = np.argsort(lineups, kind="stable")
+        starts = np.flatnonzero(np.diff(lineups[order], prepend=-1))
+        for done, chosen in zip(starts.tolist(), np.split(order, starts[1:]), strict=True):
+            self._play(pairs, chosen, done, space, tally)
         if not self.recorded_each:
             return tally._asdict()
         stretches = zip(space.outcomes.reshape(len(pairs), -1), tally.counts, strict=True)
@@ -68,14 +73,23 @@ class CompiledPairs:
         return {**tally._asdict(), "outcomes": outcomes}
 
     def _play(
-        self, pairs: NDArray[np.int64], chosen: NDArray[np.int64], space: Workspace, tally: Tally
-    ) -> Iterator[float]:
-        """Play the chosen pairs, pausing now and then to yield how many are done."""
-        seats = pairs[chosen[0], :2]
-        seated = [(model, new_learner(model)) for at in seats if (model := self.models[at])]
-        learners = (seated[0], seated[-1]) if seated else None
-        blocks = math.ceil(_WORK_BETWEEN_PAUSES / BLOCK / self.costs[seats].sum())
-        arguments = (self.entrants, learners, self.rules, self.scoring, pairs, chosen, space, tally)
-        at = Cursor()
-        while (at := play_blocks(*arguments, at, blocks)).pairs_done < len(chosen):
-            yield at.pairs_done + (at.repetition + at.turn / at.turns) / self.scoring.repetitions
+        self,
+        pairs: NDArray[np.int64],
+        chosen: NDArray[np.int64],
+        done: int,
+        space: Workspace,
+        tally: Tally,
+    ) -> None:
+        """Play the chosen pairs, which follow so many that are ``done``."""
+        cursor = np.zeros(kernel.WRITTEN + 1, np.int64)
+        arguments = self.roster, self.match, self.scoring, pairs, chosen, space, tally, cursor
+        for blocks in growing_slices(max(1, 20_000 // min(self.match[0], kernel.BLOCK))):
+            succeeded = play_blocks(*arguments, blocks)
+            pairs_done, repetition, turn, length = cursor[: kernel.LENGTH + 1].tolist()
+            if not succeeded:
+                seats = [self.entrants[at] for at in pairs[chosen[pairs_done], :2]]
+                raise_failure([each.seated for each in seats if each], space.memories)
+            if pairs_done == len(chosen):
+                return
+            part = (repetition + turn / length) / self.scoring.repetitions
+            report_progress((done + pairs_done + part) / len(pairs))

@@ -87,8 +87,7 @@ class Jobs:
         yield from self._run("Playing in Python", work, groups, chunks, options)
 
     def _compiled(self, which: NDArray[np.bool_], running: RunOptions) -> Job:
-        entrants = [entrant or Entrant() for entrant in self.entrants]
-        work = CompiledPairs(entrants, self.settings, self.scoring, self.record)
+        work = CompiledPairs(self.entrants, self.settings, self.scoring, self.record)
         costs = work.costs + _RECORDED_TURN * self.record
         groups = self._groups(which, costs[self.pairs[which, :2]].sum(axis=1))
         chunks = [self.pairs[group] for group in groups]

@@ -8,7 +8,7 @@ import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.bridge.players.learners import EWALite
+from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.runs.streams import scramble, streams
 
@@ -40,9 +40,7 @@ def in_both_seats(edges: Edges) -> Edges:
 def seated(players: Sequence[axl.Player]) -> list[axl.Player]:
     """Every player as the row, then every player as the column. Only learners can be told."""
     return [
-        type(player)(**player.init_kwargs | {"seat": seat})
-        if isinstance(player, EWALite) and "seat" in player.init_kwargs
-        else player
+        player.in_seat(seat) if isinstance(player, AgentPlayer) else player
         for seat in SEATS
         for player in players
     ]

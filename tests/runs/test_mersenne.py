@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from axelrod_ewa.bridge.tournament.matches import mersenne
+from axelrod_ewa.runs import mersenne
 
 
 @pytest.mark.parametrize("seed", [0, 5489, 2**32 - 2])
@@ -12,5 +12,5 @@ def test_draws_are_numpys_in_any_mixture(seed):
         assert mersenne.next_seed(ours) == numpys.randint(0, 2**32 - 1, dtype="uint64")
         assert mersenne.next_fraction(ours) == numpys.rand()
         slips = np.zeros(turns, np.uint8)
-        mersenne.draw_slips(ours, 0.3, slips)
+        mersenne.draw_noise(ours, 0.3, slips)
         assert slips.tolist() == ((numpys.rand(turns, 2) < 0.3) @ [2, 1]).tolist()

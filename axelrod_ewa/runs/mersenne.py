@@ -1,6 +1,7 @@
 """The Mersenne Twister of ``numpy.random.RandomState``, draw for draw, as Axelrod uses it.
 
 A generator is one ``uint32`` array: the state, then the words made from it, then the position.
+Seeding costs as much as a hundred turns, so it waits for the first draw.
 """
 
 from typing import TypeAlias
@@ -14,16 +15,13 @@ Generator: TypeAlias = NDArray[np.uint32]
 
 _SIZE, _SHIFT = 624, 397
 _END = _POSITION = 2 * _SIZE
-GENERATOR_LENGTH = _POSITION + 1
+_IS_SEEDED = _POSITION + 1
+GENERATOR_LENGTH = _IS_SEEDED + 1
 
 
-@lean_kernel
+@lean_kernel(forceinline=True)
 def seed_generator(generator: Generator, seed: np.uint32) -> None:
-    word = np.uint32(seed)
-    for index in range(_SIZE):
-        generator[index] = word
-        word = np.uint32(np.uint32(1812433253) * (word ^ (word >> np.uint32(30))) + index + 1)
-    generator[_POSITION] = _END
+    generator[0], generator[_POSITION], generator[_IS_SEEDED] = seed, _END, 0
 
 
 @lean_kernel(forceinline=True)
@@ -34,6 +32,11 @@ def _twisted(word: np.uint32, following: np.uint32, distant: np.uint32) -> np.ui
 
 @lean_kernel
 def _refill(state: Generator) -> None:
+    if not state[_IS_SEEDED]:
+        word, state[_IS_SEEDED] = state[0], 1
+        for at in range(1, _SIZE):
+            word = np.uint32(np.uint32(1812433253) * (word ^ (word >> np.uint32(30))) + at)
+            state[at] = word
     # Three plain loops, with no wrapping of indices, so that each is vectorised.
     for at in range(_SIZE - _SHIFT):
         state[at] = _twisted(state[at], state[at + 1], state[at + _SHIFT])
@@ -79,13 +82,13 @@ def next_seed(generator: Generator) -> np.uint32:
 
 
 @lean_kernel
-def draw_slips(generator: Generator, noise: float, slips: NDArray[np.uint8]) -> None:
+def draw_noise(generator: Generator, noise: float, flips: NDArray[np.uint8]) -> None:
     """For each turn, the bits to flip in its outcome. The row's draw comes first."""
     turn = 0
-    while turn < len(slips):
+    while turn < len(flips):
         position = int(generator[_POSITION])
-        in_stock = min((_END - position) // 4, len(slips) - turn)
-        words, stocked = generator[position:], slips[turn:]
+        in_stock = min((_END - position) // 4, len(flips) - turn)
+        words, stocked = generator[position:], flips[turn:]
         for index in range(in_stock):
             row = _fraction(words[4 * index], words[4 * index + 1]) < noise
             stocked[index] = 2 * row + (
@@ -93,7 +96,7 @@ def draw_slips(generator: Generator, noise: float, slips: NDArray[np.uint8]) -> 
             )
         generator[_POSITION] = position + 4 * in_stock
         turn += in_stock
-        if turn < len(slips):
+        if turn < len(flips):
             row = next_fraction(generator) < noise
-            slips[turn] = 2 * row + (next_fraction(generator) < noise)
+            flips[turn] = 2 * row + (next_fraction(generator) < noise)
             turn += 1

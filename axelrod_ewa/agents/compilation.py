@@ -1,0 +1,168 @@
+"""An agent's methods, compiled into one function that the match loop calls by its address."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+import math
+import threading
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.errors import NumbaError
+
+from axelrod_ewa.agents import mistakes
+from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.memory import Layout
+from axelrod_ewa.agents.native import (
+    STEP_SIGNATURE,
+    MemoryType,
+    address_of,
+    allow_calls_of,
+    memory_at,
+)
+from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
+from axelrod_ewa.runs.kernels import source_digest
+
+_PROTOCOL = ("reset", "act", "observe", "finish")
+_PACKAGE = str(Path(__file__).parents[1])
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+_steps: dict[tuple[Any, ...], Any] = {}
+_one_at_a_time = threading.RLock()
+
+# Each kind gets a copy of ``_step`` in which these are its own.
+MEMORY_TYPE: Any = None
+reset: Any = None
+act: Any = None
+observe: Any = None
+finish: Any = None
+
+
+def _step(address: Any, event: int, acts: int) -> np.int64:
+    self = memory_at(address, MEMORY_TYPE)
+    try:
+        if event < NEW_MATCH:
+            observe(self, event >> 1, event & 1)
+        elif event == NEW_MATCH:
+            reset(self)
+        elif event == END_OF_MATCH:
+            finish(self)
+    except Exception:
+        return np.float64(-math.inf).view(np.int64)
+    try:
+        chance = act(self) if acts else 0.0
+    except Exception:
+        chance = math.nan
+    # An integer comes back through memory sooner than a float does.
+    return np.float64(chance).view(np.int64)
+
+
+@cache
+def _names_in(code: CodeType) -> frozenset[str]:
+    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    return frozenset(code.co_names).union(*inner)
+
+
+def compiled_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
+    """The methods that run in play, and every name that they mention."""
+    methods: dict[str, FunctionType] = {}
+    names, waiting = set(_PROTOCOL), list(_PROTOCOL)
+    while waiting:
+        name = waiting.pop()
+        if isinstance(method := inspect.getattr_static(kind, name, None), FunctionType):
+            methods[name] = method
+            # The base class's other methods run in Python, and may only share a name with a field.
+            found = _names_in(method.__code__) - (vars(Agent).keys() - {"random"}) - names
+            waiting += sorted(found)
+            names |= found
+    if methods.get("act") is Agent.act:
+        raise TypeError(f"{kind.__name__} needs a method act, which returns its chance of C")
+    return methods, names
+
+
+def is_ours(function: FunctionType) -> bool:
+    return function.__code__.co_filename.startswith(_PACKAGE)
+
+
+def step_address(agent: Agent, methods: dict[str, FunctionType], layout: Layout) -> int:
+    """Where the agent's step is. Ours are kept on disk, and a user's for as long as the process."""
+    # Numba reads a global's value once, so a change to one needs new code.
+    users = [each for each in methods.values() if not is_ours(each)]
+    key = (*methods.items(), layout.signature, *map(_frozen_values, users))
+    with _one_at_a_time:
+        if key not in _steps:
+            try:
+                _steps[key] = _compile(agent, methods, layout, trusted=not users)
+            except NumbaError as error:
+                raise mistakes.not_compilable(agent, error) from None
+        return address_of(_steps[key])
+
+
+def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, trusted: bool) -> Any:
+    jitted: dict[FunctionType, Any] = {}
+    compiled = {name: _jit(method, jitted) for name, method in methods.items()}
+    for name in methods:
+        allow_calls_of(name)
+    code: list[Any] = [_step, Layout.read, address_of, *methods.values()]
+    version = [source_digest(each) for each in code] if trusted else len(_steps)
+    identity = repr(([each.__qualname__ for each in code], version))
+    memory_type = MemoryType(layout, compiled, identity)
+    if not trusted:
+        mistakes.check_compiled(agent, memory_type, jitted)
+    scope = globals() | {name: compiled[name] for name in _PROTOCOL} | {"MEMORY_TYPE": memory_type}
+    function = FunctionType(_step.__code__, scope)
+    function.__qualname__ = f"step_{memory_type.name}"  # numba names its cache files by this
+    return numba.njit(STEP_SIGNATURE, cache=trusted, **_OPTIONS)(function).overloads[
+        STEP_SIGNATURE.args
+    ]
+
+
+def _outside_values(function: FunctionType) -> dict[str, Any]:
+    """The globals and the closure's variables that a function names."""
+    scope = function.__globals__
+    named = {name: scope[name] for name in sorted(_names_in(function.__code__)) if name in scope}
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return named | {name: cell.cell_contents for name, cell in cells}
+
+
+def _is_plain_function(value: Any) -> bool:
+    """Whether it is a Python function that numba does not already know."""
+    return isinstance(value, FunctionType) and not value.__module__.startswith(("numpy", "numba"))
+
+
+def _frozen_values(function: FunctionType, seen: tuple[FunctionType, ...] = ()) -> Any:
+    def frozen(value: Any) -> Any:
+        if _is_plain_function(value) and value not in seen:
+            return value, _frozen_values(value, (*seen, value))
+        if hasattr(value, "tobytes") and not isinstance(value, type):
+            return hashlib.sha256(value.tobytes()).digest()
+        return repr(value) if isinstance(value, int | float | tuple | str) else id(value)
+
+    return tuple(map(frozen, _outside_values(function).values()))
+
+
+def _jit(function: FunctionType, jitted: dict[FunctionType, Any]) -> Any:
+    """A user's function has its indices checked, and may call other plain functions."""
+    if is_ours(function):
+        return numba.njit(function, forceinline=function.__name__ in ("act", "observe"), **_OPTIONS)
+    if function not in jitted:
+        scope = dict(function.__globals__)
+        cells = tuple(type(cell)(cell.cell_contents) for cell in function.__closure__ or ())
+        twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
+        twin.__qualname__ = function.__qualname__
+        jitted[function] = numba.njit(twin, boundscheck=True, **_OPTIONS)
+        closure = dict(zip(function.__code__.co_freevars, cells, strict=True))
+        for name, value in _outside_values(function).items():
+            if _is_plain_function(value):
+                scope[name] = _jit(value, jitted)
+                if name in closure:
+                    closure[name].cell_contents = scope[name]
+    return jitted[function]

@@ -1,0 +1,43 @@
+"""A fixed strategy as an agent."""
+
+import numpy as np
+
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.games import NAMED_GAMES
+from axelrod_ewa.machines.tables import Table
+
+
+class TableAgent(Agent):
+    """Plays a table: a machine, a random player, or one of Axelrod's compiled strategies."""
+
+    table: Table
+
+    constants = ("cooperation", "successor")
+
+    def setup(self, match: MatchAttributes) -> None:
+        self.cooperation, self.successor = self.table.cooperation, self.table.successor.ravel()
+        self.state = 0
+
+    def reset(self) -> None:
+        self.state = 0
+
+    def act(self) -> float:
+        # An unsigned index spares numba a test for < 0.
+        return self.cooperation[np.uint64(self.state)]
+
+    def observe(self, own: int, other: int) -> None:
+        self.state = self.successor[np.uint64(4 * self.state + 2 * own + other)]
+
+    @property
+    def is_stochastic(self) -> bool:
+        return bool((self.table.cooperation % 1).any())
+
+    @property
+    def turn_cost(self) -> float:
+        return 1
+
+
+def seated_table(table: Table) -> SeatedAgent:
+    """A table plays alike in every match."""
+    return SeatedAgent(TableAgent(table), MatchAttributes(NAMED_GAMES["axelrod"]))

@@ -1,0 +1,65 @@
+"""A simulation's strategies in its saved file."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.catalogue import our_agents
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.machines.files import machine_from_json, machine_to_json
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.runs.files import json_ready
+from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.strategies.resolution import label
+
+_MACHINE_SETS = ("machines", "opponent_machines")
+_MAY_BE_INFINITE = ("sensitivity", "scaled_sensitivity", "belief_sensitivity")
+
+
+class SavedStrategy(NamedTuple):
+    """What a file keeps of a strategy that is code, since loading never runs any."""
+
+    name: str
+    digest: str | None
+    option_labels: tuple[str, ...]
+    choice_period: tuple[int, int] | None
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def strategy_to_json(strategy: Any, agent: Agent | SavedStrategy) -> dict[str, Any]:
+    """``agent`` is what played the strategy."""
+    if type(strategy) is LearningRule:
+        settings = strategy.settings()
+        for name in _MACHINE_SETS:
+            settings[name] = settings[name] and [machine_to_json(each) for each in settings[name]]
+        return json_ready(settings)
+    if isinstance(strategy, Machine):
+        return {"machine": machine_to_json(strategy)}
+    if type(strategy) in our_agents().values():
+        return {"agent": strategy.player_name, "settings": json_ready(strategy.settings())}
+    if not isinstance(strategy, SavedStrategy):
+        choices = tuple(agent.option_labels), agent.choice_period
+        strategy = SavedStrategy(str(label(strategy)), digest(strategy), *choices)
+    return json_ready(strategy._asdict())
+
+
+def strategy_from_json(content: dict[str, Any]) -> Agent | Machine | SavedStrategy:
+    if "machine" in content:
+        return machine_from_json(content["machine"])
+    if "agent" in content:
+        kind = our_agents()[checks.option("agent", content["agent"], our_agents())]
+        return kind(**content["settings"])
+    if "digest" in content:
+        labels, period = tuple(map(str, content["option_labels"])), content["choice_period"]
+        period = period and tuple(checks.count("choice_period", each) for each in period)
+        return SavedStrategy(str(content["name"]), content["digest"], labels, period)
+    settings = {"payoff_units": "literal", **content}  # version 1 had no other units
+    for name in _MACHINE_SETS:
+        settings[name] = settings[name] and [machine_from_json(each) for each in settings[name]]
+    for name in _MAY_BE_INFINITE:
+        settings[name] = settings.get(name) and float(settings[name])
+    return LearningRule(**settings)

@@ -1,0 +1,129 @@
+"""Sessions of supergames, in which each subject's learning carries over from one to the next."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.memory import Memory
+from axelrod_ewa.agents.steps import end_match
+from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
+from axelrod_ewa.runs.chunks import growing_slices, report_progress
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.runs.mersenne import Generator
+from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
+from axelrod_ewa.simulation.turn_by_turn import begin_stretch, seed_seat
+
+_LENGTHS, _MATCHING = CLOCK + 1, CLOCK + 2
+
+
+class Sessions(NamedTuple):
+    """Who plays with whom, and for how long. A *pair* is a place where two subjects meet."""
+
+    pairs: int
+    session_pairs: int  # the last session may have fewer
+    supergames: int
+    lengths: tuple[int, ...] | None  # of each supergame, if they are given
+    is_one_population: bool  # whether anyone may take either seat
+
+    def of_pairs(self, pairs: range) -> NDArray[np.int64]:
+        return np.arange(pairs.start, pairs.stop) // self.session_pairs
+
+
+def supergame_lengths(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
+    """``[pair, supergame]``. As in a lab, a session's pairs all stop together."""
+    session, count = sessions.of_pairs(pairs), sessions.supergames
+    lengths = np.full((len(pairs), count), sessions.lengths or design.turns, np.int64)
+    if design.ending:
+        first, stop = int(session[0]), int(session[-1]) + 1
+        bits = streams(design.seed, first * count, stop * count, _LENGTHS).reshape(-1, count)
+        draws = ((bits >> np.uint64(11)) + np.uint64(1)) * 2.0**-53
+        with np.errstate(divide="ignore"):
+            drawn = 1 + np.floor(np.log(draws) / np.log1p(-design.ending))
+        lengths = np.minimum(lengths, drawn[session - first]).astype(np.int64)
+    return lengths
+
+
+def seating(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
+    """``[pair, supergame, seat]``: subjects, who are first seated in order, two to a pair."""
+    count, session = sessions.supergames, sessions.of_pairs(pairs).repeat(2)
+    subjects = np.arange(2 * pairs.start, 2 * pairs.stop)
+    if sessions.session_pairs == 1:
+        return subjects.reshape(-1, 1, 2).repeat(count, axis=1)
+    draws = streams(design.seed, 2 * pairs.start * count, 2 * pairs.stop * count, _MATCHING)
+    draws = draws.reshape(-1, count).T
+    group = session if sessions.is_one_population else 2 * session + subjects % 2
+    seated = np.empty_like(draws, np.int64)
+    seated[:, np.argsort(group, kind="stable")] = subjects[
+        np.lexsort((draws, np.broadcast_to(group, draws.shape)))
+    ]
+    return seated.reshape(count, -1, 2).transpose(1, 0, 2)
+
+
+def play_sessions(design: Design, sessions: Sessions, pairs: range) -> Arrays:
+    """``moves`` has each pair's turns in order: the outcome, plus 4 × noise's flips."""
+    lengths, count = supergame_lengths(design, sessions, pairs), sessions.supergames
+    ends = lengths.cumsum().reshape(lengths.shape)
+    moves = np.zeros(ends[-1, -1], np.uint8)
+    seated = [each.fresh() for each in design.seated]
+    rows = seating(design, sessions, pairs) - 2 * pairs.start
+    memories: tuple[Memory, ...]
+    if sessions.is_one_population:
+        memories = (np.tile(seated[0].memory, (2 * len(pairs), 1)),) * 2
+    else:
+        memories, rows = tuple(np.tile(each.memory, (len(pairs), 1)) for each in seated), rows // 2
+    uses, places = (ROW, COLUMN, NOISE, CLOCK), (pairs.start * count, pairs.stop * count)
+    seeds = np.array([streams(design.seed, *places, use) for use in uses])
+    generators = new_generators(len(pairs), 2)
+    # Players in Python may share state, so their matches must not be cut into slices.
+    slices = growing_slices(design.turns if design.needs_python else 16)
+    for supergame in range(count):
+        own_seeds, subjects = seeds[:, supergame::count].copy(), rows[:, supergame].copy()
+        for seat in range(2):
+            seed_seat(design, memories[seat], subjects[:, seat], seat, own_seeds)
+        players = memories, subjects, generators, own_seeds[NOISE], design.noise
+        spans = np.column_stack([(ends - lengths)[:, supergame], ends[:, supergame]])
+        start, longest = 0, int(lengths[:, supergame].max())
+        while start < longest:
+            turns = min(next(slices), longest - start)
+            flips = np.empty(turns, np.uint8)
+            if not _play_stretch(*players, spans, start, flips, moves):
+                raise_failure(seated, memories)
+            start += turns
+            report_progress((supergame + start / longest) / count)
+    return {"moves": moves}
+
+
+@lean_kernel
+def _play_stretch(
+    memories: tuple[Memory, Memory],
+    subjects: NDArray[np.int64],
+    generators: Generator,
+    noise_streams: NDArray[np.uint64],
+    noise: float,
+    spans: NDArray[np.int64],
+    start: int,
+    flips: NDArray[np.uint8],
+    moves: NDArray[np.uint8],
+) -> bool:
+    """Play on, by ``len(flips)`` turns of every pair's supergame. False means an agent failed."""
+    for pair in range(len(subjects)):
+        left = moves[spans[pair, 0] : spans[pair, 1]][start:]
+        if not len(left):
+            continue
+        row, column = memories[0][subjects[pair, 0]], memories[1][subjects[pair, 1]]
+        outcomes = left[: len(flips)]
+        noise_streams[pair] = begin_stretch(
+            row, column, generators[pair], start == 0, noise, noise_streams[pair], outcomes
+        )
+        for turn in range(len(outcomes)):
+            flips[turn] = outcomes[turn]
+        if not play_turns(row, column, generators[pair, 0], generators[pair, 1], outcomes):
+            return False
+        for turn in range(len(outcomes)):
+            outcomes[turn] |= flips[turn] << 2
+        if len(outcomes) == len(left) and not (end_match(row) and end_match(column)):
+            return False
+    return True
