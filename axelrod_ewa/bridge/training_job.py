@@ -1,7 +1,8 @@
 """One training run against Axelrod's players: checked first, then run, scored and recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Unpack
 
 import axelrod as axl
@@ -11,14 +12,18 @@ from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.resolution import Strategies
+from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, plan
 from axelrod_ewa.training.scores import measure
-from axelrod_ewa.training.search import Budget, search
+from axelrod_ewa.training.search import SEARCH_FILE, Budget, search
 from axelrod_ewa.training.task import Task
+
+_UNSEEN = "it depends on a generator, a file or other things that cannot be compared"
 
 
 class TrainingJob:
@@ -55,12 +60,11 @@ class TrainingJob:
         self.seed = resolve_seed(seed)
 
         self.held_out = weighted_players(() if held_out is None else held_out, None, self.task)
-        unseen = {(type(player), repr(player)) for player, _ in self.held_out}
-        self.opponents = [
-            (player, weight)
-            for player, weight in weighted_players(opponents, weights, self.task)
-            if weight > 0 and (type(player), repr(player)) not in unseen
-        ]
+        entries = opponents if isinstance(opponents, Mapping) else listed("opponents", opponents)
+        self._all_named = not any(isinstance(entry, axl.Player) for entry in entries)
+        weighted = [each for each in weighted_players(entries, weights, self.task) if each[1] > 0]
+        unseen = [(player, digest(player)) for player, _ in self.held_out]
+        self.opponents = [each for each in weighted if not _is_among(each[0], unseen)]
         if not self.opponents:
             raise ValueError("training needs an opponent that has some weight and is not held out")
         self.settings = {
@@ -76,7 +80,7 @@ class TrainingJob:
         """The machine with its record. After Ctrl-C it is the best so far, and has no scores."""
         worker_count(running.get("workers"))
         shown, checkpoint = running.get("progress_bar", True), running.get("checkpoint")
-        folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
+        folder = None if checkpoint is None else self._claim(checkpoint)
         held_out = as_opponents(self.held_out, self.task, shown)
         field = Field(self.task, as_opponents(self.opponents, self.task, shown), self.seed)
         machine, course = search(self.plan.trainer(field, running), self.budget, folder, shown)
@@ -93,3 +97,38 @@ class TrainingJob:
         except KeyboardInterrupt:
             record["stopped_by"] = "interrupt"
         return replace(machine, training=record)
+
+    def _claim(self, checkpoint: PathLike) -> Path:
+        """The checkpoint's folder, if any run in it met these very opponents."""
+        digests = {}
+        for at, (player, _) in enumerate(self.opponents):
+            if (found := digest(player)) is None:
+                raise ValueError(
+                    f"a checkpoint could not tell whether {player.name} has changed, as {_UNSEEN}; "
+                    "train without checkpoint"
+                )
+            digests[f"the code or an argument of opponent {at}, {player.name},"] = found
+        folder = claim_folder(checkpoint, self.settings)
+        record = folder / "opponents"
+        if (folder / SEARCH_FILE).exists() and not record.exists() and not self._all_named:
+            raise ValueError(
+                f"{folder} records only its opponents' names, so it cannot tell whether these are "
+                "the same players; give them by name, or choose another folder"
+            )
+        claim_folder(record, digests)
+        return folder
+
+
+def _is_among(player: axl.Player, others: list[tuple[axl.Player, str | None]]) -> bool:
+    """Whether it is the same strategy as one of the others, each of which comes with its digest."""
+    if not others:
+        return False
+    own = digest(player)
+    if any(other is player or (own and own == theirs) for other, theirs in others):
+        return True
+    if any(type(other) is type(player) and not (own or theirs) for other, theirs in others):
+        raise ValueError(
+            f"cannot tell whether {player.name} is held out, as {_UNSEEN}; "
+            "give the very same object in both lists, or leave its class out of one"
+        )
+    return False

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 # Starting processes can cost an import of Axelrod each, which only a large field repays.
 _PLAYERS_FOR_PROCESSES = 50
+_GROUP_HEADINGS = {
+    "players": "Our players, against the field:",
+    "field": "The field, against our players:",
+}
 
 
 def tournament(
@@ -51,7 +55,8 @@ def tournament(
     repetitions
         How many matches each pair plays.
     round_robin
-        Whether everyone meets everyone, or our players meet only the opponents.
+        Whether everyone meets everyone, or our players meet only the opponents, and each group is
+        ranked on its own.
     seed
         The same seed gives the same moves as in Axelrod.
     """
@@ -113,6 +118,8 @@ def _table(game: str, ranking: pd.DataFrame) -> str:
     width = ranking["name"].str.len().max()
     lines = [game_title(game), f"Rank  {'Player':<{width}}  Median    Mean  ± (95%)  Cooperation"]
     for row in ranking.itertuples():
+        if "group" in ranking and row.rank == 1:
+            lines.append(_GROUP_HEADINGS[row.group])
         margin = f"{row.high - row.mean_score:.3f}".replace("nan", "-")
         lines.append(
             f"{row.rank:>4}  {row.name:<{width}}  {row.median_score:6.3f}  {row.mean_score:6.3f}  "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -102,7 +103,10 @@ def train(
         patience=patience,
         seed=seed,
     )
-    folder = output.folder("train", job.settings)
+    settings = job.settings | {"held_out": [str(player) for player, _ in job.held_out] or None}
+    folder = output.folder("train", settings)
+    if output.out is None and job.budget.is_overrun(folder / "chunks"):
+        folder = output.folder("train", settings | {"budget": asdict(job.budget)})
     with running.options(folder) as options:
         machine = job.run(**options)
     path, record = folder / "machine.json", dict(machine.training or {})

@@ -2,11 +2,12 @@
 
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
@@ -16,6 +17,7 @@ from axelrod_ewa.runs.files import Arrays, load_work, save_work
 # Four whole cycles of a population.
 DEFAULT_STEPS = 60
 _SECONDS_BETWEEN_SAVES = 10
+SEARCH_FILE = "search.npz"
 
 
 class Trainer(Protocol):
@@ -58,17 +60,22 @@ class Budget:
         limit = max(spent, key=lambda name: min(spent[name], 1))
         return limit, min(spent[limit], 1)
 
+    def is_overrun(self, folder: Path) -> bool:
+        """Whether the run in this checkpoint went on past where this budget would have ended it."""
+        state = load_work(folder / SEARCH_FILE, "search")
+        return bool(state and (_went_on_at(state) >= astuple(self)).any())
+
 
 def search(
     trainer: Trainer, budget: Budget, folder: Path | None = None, progress_bar: bool = True
 ) -> tuple[Machine, dict[str, Any]]:
     """The machine and the run's record, once the budget is spent or Ctrl-C is pressed."""
-    path = folder and folder / "search.npz"
+    path = folder and folder / SEARCH_FILE
     if path and (state := load_work(path, "search")):
-        if (taken := len(state["history"])) > budget.steps:
+        if budget.is_overrun(path.parent):
             raise ValueError(
-                f"{folder} holds a run that has already taken {taken:,} steps; "
-                "ask for at least as many, or choose another folder"
+                f"{folder} holds a run that has already taken {len(state['history']):,} steps, "
+                "past where this budget would stop; give a larger one, or choose another folder"
             )
     else:
         unspent = {"history": np.empty(0), "idle_steps": np.array(0), "seconds": np.array(0.0)}
@@ -99,9 +106,20 @@ def search(
 
 def _step(trainer: Trainer, state: Arrays) -> Arrays:
     began = time.monotonic()
+    spent = len(state["history"]), float(state["seconds"]), int(state["idle_steps"])
     following, fitness, is_new = trainer.step(state)
     return following | {
         "history": np.append(state["history"], fitness),
         "idle_steps": np.array(0 if is_new else state["idle_steps"] + 1),
         "seconds": np.array(state["seconds"] + time.monotonic() - began),
+        "went_on_at": np.maximum(_went_on_at(state), spent),
     }
+
+
+def _went_on_at(state: Arrays) -> NDArray[np.float64]:
+    """The most steps, seconds and idle steps after which the run took another step.
+
+    A state that does not record them gets the most that they can have been.
+    """
+    steps = len(state["history"])
+    return state.get("went_on_at", np.array([steps - 1, state["seconds"], steps - 1], float))

@@ -2,10 +2,12 @@
 
 import reprlib
 from functools import lru_cache
+from typing import Any
 
 import axelrod as axl
 from axelrod.strategies.finite_state_machines import FSMPlayer, Transition
 
+from axelrod_ewa.bridge.players.pickling import reduced
 from axelrod_ewa.machines.machine import Machine
 
 ACTIONS = (axl.Action.C, axl.Action.D)
@@ -32,6 +34,9 @@ class MachinePlayer(FSMPlayer):
         if self.machine.reads_own_move:
             self.fsm.state = self.fsm.state // 2 * 2 + self.history[-1].value
         return self.fsm.move(opponent.history[-1])
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return reduced(self)
 
     def __repr__(self) -> str:
         return self.name

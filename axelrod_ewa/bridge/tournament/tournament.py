@@ -1,5 +1,6 @@
 """Axelrod's tournament, compiled."""
 
+import math
 import warnings
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +17,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.entries import as_player, is_field, playable_players
 from axelrod_ewa.bridge.tournament.matches import schedule
-from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants, fingerprint
+from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tally_bytes
 from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
@@ -24,12 +25,15 @@ from axelrod_ewa.bridge.tournament.standings.ledger import Ledger
 from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
 from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
-from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.files import PathLike, load_json
 from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.strategies.digest import digest
 from axelrod_ewa.strategies.resolution import Strategies, listed
 
 MAX_PLAYERS = 10_000
 _MATCH_ARGUMENTS = ("game", "turns", "prob_end", "noise", "match_attributes")
+_ARGUMENTS = (*_MATCH_ARGUMENTS, "name", "repetitions", "edges", "seed")
+_PLAY_RECORD = ("players", "earlier_plays", "field_starts_at")
 
 
 class Tournament:
@@ -57,7 +61,8 @@ class Tournament:
         self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
         self.players = _entered("players", players, self._settings)
         self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
-        self._symmetric, self._seeds_used = as_payoffs(self.game).is_symmetric, 0
+        self._symmetric, self._earlier_plays = as_payoffs(self.game).is_symmetric, 0
+        self._field_starts_at: int | None = None
         self._scoring(curve_bins=1)
 
     game = property(lambda self: self._settings.game)
@@ -67,11 +72,53 @@ class Tournament:
 
     @classmethod
     def against(cls, players: Strategies, field: Strategies, **settings: Any) -> Self:
-        """Each of ``players`` against each of ``field``, and no other pair."""
+        """Each of ``players`` against each of ``field``, and no other pair.
+
+        The two groups meet different opponents, so the result ranks each on its own.
+        """
         match = AxelrodSettings(**{name: settings.get(name) for name in _MATCH_ARGUMENTS})
         few, many = _entered("players", players, match), _entered("field", field, match)
         edges = [(one, len(few) + other) for one in range(len(few)) for other in range(len(many))]
-        return cls(few + many, edges=edges, **settings)
+        tournament = cls(few + many, edges=edges, **settings)
+        tournament._field_starts_at = len(few)
+        return tournament
+
+    @classmethod
+    def from_settings(cls, players: Strategies, settings: Mapping[str, Any] | PathLike) -> Self:
+        """The tournament whose next ``play()`` gives a recorded result again.
+
+        Parameters
+        ----------
+        players
+            The same players in the same order. After ``against``, its players and then its field.
+        settings
+            A result's ``settings``, or the folder that its ``save`` wrote.
+
+        Returns
+        -------
+        Tournament
+
+        Examples
+        --------
+        >>> players = ["Random", "TitForTat"]
+        >>> result = Tournament(players, turns=10).play()
+        >>> Tournament.from_settings(players, result.settings).play() == result
+        True
+        """
+        if not isinstance(settings, Mapping):
+            settings = load_json(Path(settings, "tournament.json"), "tournament")
+        if missing := [name for name in (*_ARGUMENTS, *_PLAY_RECORD) if name not in settings]:
+            raise ValueError(f"these settings cannot remake a tournament: they lack {missing}")
+        arguments = {name: settings[name] for name in _ARGUMENTS}
+        if (told := arguments["match_attributes"]).get("length") == "inf":
+            arguments["match_attributes"] = {**told, "length": math.inf}
+        tournament = cls(players, **arguments)
+        if (size := len(tournament.players)) != len(settings["players"]):
+            raise ValueError(f"the settings are for {len(settings['players'])} players, not {size}")
+        tournament._earlier_plays = checks.count("earlier_plays", settings["earlier_plays"], 0)
+        if (start := settings["field_starts_at"]) is not None:
+            tournament._field_starts_at = checks.count("field_starts_at", start, 1, size - 1)
+        return tournament
 
     def play(
         self,
@@ -107,20 +154,32 @@ class Tournament:
             warnings.warn("without build_results or a filename, nothing is kept", stacklevel=2)
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
         players, edges, pairs = self._schedule()
+        digests = [digest(player) if checkpoint else "" for player in self.players]
         entrants, reasons = compile_entrants(players, self._settings, progress_bar)
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
         ledger = Ledger(len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores)
         settings = self._described(scoring)
-        field = checkpoint and fingerprint(players, entrants)
-        identity = {**settings, "players": field}
-        jobs = Jobs(players, entrants, pairs, self._settings, scoring, bool(filename), identity)
+        identity = settings | {
+            f"the code or an argument of player {at}, {player.name},": digests[at]
+            for at, player in enumerate(self.players)
+        }
+        reusable = [each is not None for each in digests] * (2 - self._symmetric)
+        jobs = Jobs(
+            players, entrants, pairs, self._settings, scoring, bool(filename), identity, reusable
+        )
         with closing(jobs.play(ledger.tally, processes, options)) as played:
             if filename:
                 write_interactions(filename, played, names, ledger, build_results)
             deque(played, maxlen=0)
+        settings |= {
+            "players": names,
+            "edges": None if self.edges is None else self.edges.tolist(),
+            "field_starts_at": self._field_starts_at,
+            "earlier_plays": self._earlier_plays,
+        }
         # Playing again draws new seeds, as in Axelrod, unless it is to resume.
-        self._seeds_used += 0 if checkpoint else len(pairs)
+        self._earlier_plays += not checkpoint
         reasons = {seated % len(names): reason for seated, reason in reasons.items()}
         result = TournamentResult(names, ledger, settings, reasons)
         return result if build_results else None  # type: ignore[return-value]
@@ -148,10 +207,14 @@ class Tournament:
         size = len(self.players)
         edges = schedule.round_robin(size) if self.edges is None else self.edges
         if self._symmetric:
-            seeds = schedule.seeds_by_position(self.seed, len(edges), self._seeds_used)
+            seeds = schedule.seeds_by_position(
+                self.seed, len(edges), self._earlier_plays * len(edges)
+            )
             return self.players, edges, np.column_stack([edges, seeds])
         edges = schedule.in_both_seats(edges)
-        seeds = schedule.seeds_by_name(self.seed, edges, self.players, self._seeds_used)
+        seeds = schedule.seeds_by_name(
+            self.seed, edges, self.players, self._earlier_plays * len(edges)
+        )
         return (
             schedule.seated(self.players),
             edges,

@@ -1,6 +1,5 @@
 """A tournament's players, compiled where they can be."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.playable import describe_failures, failure
-from axelrod_ewa.bridge.players.learners import EWALite
 from axelrod_ewa.bridge.players.seating import compiled_agent
 from axelrod_ewa.runs.chunks import progress
 
@@ -40,14 +38,3 @@ def compile_entrants(
     if failures:
         raise ValueError(describe_failures(failures, settings.game))
     return entrants, reasons
-
-
-def fingerprint(players: Sequence[axl.Player], entrants: Sequence[Entrant | None]) -> str:
-    """Tells one field from another, in any process: by tables and rules, or else by class."""
-    digest = hashlib.sha256()
-    for player, entrant in zip(players, entrants, strict=True):
-        rule = player.rule.settings() if isinstance(player, EWALite) else None
-        digest.update(repr((type(player).__qualname__, str(player), rule)).encode())
-        for array in getattr(entrant and entrant.seated.agent, "table", ()):
-            digest.update(array.tobytes())
-    return digest.hexdigest()[:16]

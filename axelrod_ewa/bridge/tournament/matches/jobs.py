@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any
 
@@ -17,12 +17,9 @@ from numpy.typing import NDArray
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
+from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool
-from axelrod_ewa.bridge.tournament.matches.python_pairs import (
-    can_travel,
-    play_in_python,
-    python_chunk,
-)
+from axelrod_ewa.bridge.tournament.matches.python_pairs import play_in_python, python_chunk
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
 from axelrod_ewa.bridge.tournament.matches.teams import with_team_picked
 from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
@@ -49,6 +46,7 @@ class Jobs:
     scoring: Scoring
     record: bool
     identity: dict[str, Any]  # what a checkpoint must have in common with this run
+    reusable: list[bool]  # [player]: whether a checkpoint may keep its matches
 
     def play(
         self, tally: Tally, processes: int | None, running: RunOptions
@@ -59,18 +57,39 @@ class Jobs:
         executor = running.get("executor")
         # A checkpoint must hold the same chunks however the rest of it is run.
         if not compiled.all() and (processes or executor or running.get("checkpoint")):
-            stays = ~self._both([can_travel(player) for player in self.players])
+            stays = ~self._both(self._can_travel())
         with ExitStack() as stack:
             if processes and not executor and not (compiled | stays).all():
                 executor = stack.enter_context(process_pool(processes))
             # Processes start first: forking is safe only while we have no threads at work.
+            kept, unkept = self._both(self.reusable), running.copy()
+            unkept["checkpoint"] = None
+            parts = [(kept, running), (~kept, unkept)]
             jobs = [
-                self._in_python("python", ~compiled & ~stays, executor, running),
-                self._in_python("python-here", ~compiled & stays, None, running),
-                self._compiled(compiled, running),
+                self._in_python(name, ~compiled & where & part, pool, options)
+                for name, where, pool in (
+                    ("python", ~stays, executor),
+                    ("python-here", stays, None),
+                )
+                for part, options in parts
+            ]
+            jobs += [
+                self._compiled(compiled & part, options) for part, options in parts if part.any()
             ]
             stored = [_stored(stack.enter_context(closing(job)), tally) for job in jobs]
             yield from heapq.merge(*stored, key=itemgetter(0))
+
+    @cached_property
+    def _parcels(self) -> list[Parcel]:
+        return [Parcel(with_team_picked(player)) for player in self.players]
+
+    def _can_travel(self) -> list[bool]:
+        """Whether another process would play each alike. Darwin's genome would stay behind."""
+        settings_can = Parcel(self.settings).packed is not None
+        return [
+            settings_can and parcel.packed is not None and axl.Classifiers.obey_axelrod(player)
+            for player, parcel in zip(self.players, self._parcels, strict=True)
+        ]
 
     def _both(self, by_player: list[bool]) -> NDArray[np.bool_]:
         holds = np.array(by_player)
@@ -79,10 +98,9 @@ class Jobs:
     def _in_python(
         self, name: str, which: NDArray[np.bool_], executor: Executor | None, running: RunOptions
     ) -> Job:
-        work = partial(play_in_python, self.settings, self.scoring, self.record)
+        work = partial(play_in_python, Parcel(self.settings), self.scoring, self.record)
         groups = self._groups(which, _PYTHON_TURN)
-        players = [with_team_picked(player) for player in self.players] if groups else []
-        chunks = [python_chunk(self.pairs[group], players) for group in groups]
+        chunks = [python_chunk(self.pairs[group], self._parcels) for group in groups]
         options: RunOptions = {**part_of(running, name), "workers": 1, "executor": executor}
         yield from self._run("Playing in Python", work, groups, chunks, options)
 

@@ -1,15 +1,13 @@
 """The pairs that play in Axelrod's own ``Match``."""
 
-import pickle
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
 from axelrod_ewa.bridge.tournament.matches.tally import START, Scoring, add_turns, new_tally
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.files import Arrays
@@ -23,34 +21,22 @@ class PythonChunk(NamedTuple):
     """Pairs, each a row, a column and a seed, with just the players that they need."""
 
     pairs: NDArray[np.int64]
-    players: dict[int, axl.Player]
+    players: dict[int, Parcel]
 
 
-def python_chunk(pairs: NDArray[np.int64], players: Sequence[axl.Player]) -> PythonChunk:
+def python_chunk(pairs: NDArray[np.int64], players: Sequence[Parcel]) -> PythonChunk:
     return PythonChunk(pairs, {index: players[index] for index in pairs[:, :2].ravel().tolist()})
 
 
-def can_travel(player: axl.Player) -> bool:
-    """Whether another process would play it alike.
-
-    Darwin's genome would stay behind. Pickling silently drops a transformer, or a local subclass,
-    from a built-in that is itself transformed.
-    """
-    try:
-        arrived = pickle.loads(pickle.dumps(player))
-    except Exception:
-        return False
-    sent, got = ([each.__name__ for each in type(one).__mro__] for one in (player, arrived))
-    return sent == got and axl.Classifiers.obey_axelrod(player)
-
-
 def play_in_python(
-    settings: AxelrodSettings, scoring: Scoring, record: bool, chunk: PythonChunk
+    match_settings: Parcel, scoring: Scoring, record: bool, chunk: PythonChunk
 ) -> Arrays:
     tally, recorded = new_tally(len(chunk.pairs), scoring), bytearray()
     with _ONE_AT_A_TIME:
+        settings = match_settings.open()
+        opened = {index: parcel.open() for index, parcel in chunk.players.items()}
         for pair, (row, column, seed) in enumerate(chunk.pairs.tolist()):
-            players = chunk.players[row], chunk.players[column]
+            players = opened[row], opened[column]
             try:
                 match = settings.match(players[0].clone(), players[1].clone(), seed)
                 for repetition in range(scoring.repetitions):

@@ -1,6 +1,7 @@
 """Who plays whom, in which seat, and with which seed."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.runs.streams import scramble, streams
+from axelrod_ewa.strategies.digest import digest
 
 Edges = NDArray[np.int64]  # [pair, seat]
 
@@ -56,12 +58,24 @@ def seeds_by_name(
     seed: int, edges: Edges, players: Sequence[axl.Player], used: int
 ) -> NDArray[np.int64]:
     """Seeds that follow the players wherever they stand in the list."""
-    namesakes: Counter[str] = Counter()
-    digests = b""
-    for player in players:
-        name = f"{type(player).__qualname__} {player}"
-        namesakes[name] += 1
-        digests += hashlib.sha256(repr((name, namesakes[name])).encode()).digest()[:8]
-    rows, columns = np.frombuffer(digests, "<u8")[edges.T]
+    names = [_lasting_name(player) for player in players]
+    counts, seen, keys = Counter(names), Counter[str](), np.empty(len(players), np.uint64)
+    # A digest changes with each release, so it only puts namesakes in order.
+    order = [
+        digest(player) or "" if counts[name] > 1 else ""
+        for player, name in zip(players, names, strict=True)
+    ]
+    for at in np.argsort(order, kind="stable"):
+        seen[names[at]] += 1
+        key = hashlib.sha256(repr((names[at], seen[names[at]])).encode()).digest()
+        keys[at] = int.from_bytes(key[:8], "little")
+    rows, columns = keys[edges.T]
     mixed = scramble.py_func(scramble.py_func(rows + streams(seed, 0, 1, used)) + columns)
     return (mixed >> np.uint64(32)).astype(np.int64)
+
+
+def _lasting_name(player: axl.Player) -> str:
+    """Without its arguments if they print an address or a set, which differ between processes."""
+    printed = str(player)
+    lasting = player.name if re.search(r"0x[0-9a-fA-F]+|\{", printed) else printed
+    return f"{type(player).__qualname__} {lasting}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,7 @@ class TournamentResult(LazyResultSet):
     """An ``axl.ResultSet``, and more.
 
     not_compiled: the reason, by name, for each player whose matches ran in Python.
-    settings: all that was asked for, with the seed that was used.
+    settings: all that ``Tournament.from_settings`` needs to play it again.
     """
 
     def __init__(
@@ -36,13 +37,22 @@ class TournamentResult(LazyResultSet):
         self.settings, self._reasons = settings, reasons
         self.not_compiled = {players[position]: reason for position, reason in reasons.items()}
 
+    @cached_property
+    def ranking(self) -> list[int]:
+        """Positions, best first. After ``against``, the players' ranking and then the field's."""
+        start = self.settings["field_starts_at"] or 0
+        return sorted(self._build_ranking(), key=lambda position: position >= start)
+
     def confidence_intervals(self, level: float = 0.95) -> Array:
         """[player, low and high]: Student's interval for the mean score a turn."""
         _, low, high = mean_interval(np.array(self.normalised_scores), level)
         return np.column_stack([low, high])
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
-        """One row a player, best first. Scores are per turn, and leave out self-play."""
+        """One row a player, best first. Scores are per turn, and leave out self-play.
+
+        After ``Tournament.against``, each ``group`` has ranks of its own.
+        """
         mean, low, high = mean_interval(np.array(self.normalised_scores), level)
         columns = {
             "name": self.players,
@@ -55,8 +65,9 @@ class TournamentResult(LazyResultSet):
             "compiled": [position not in self._reasons for position in range(self.num_players)],
         }
         frame = pd.DataFrame(columns).rename_axis("player").iloc[self.ranking].reset_index()
-        frame.insert(0, "rank", np.arange(1, len(frame) + 1))
-        return frame
+        positions, start = frame["player"].to_numpy(), self.settings["field_starts_at"] or 0
+        ranks = np.arange(1, len(frame) + 1) - start * (positions >= start)
+        return pd.DataFrame({**self._group(positions), "rank": ranks}).join(frame)
 
     def pair_frame(self, level: float = 0.95) -> pd.DataFrame:
         """One row for each player and each opponent that it met."""
@@ -98,9 +109,14 @@ class TournamentResult(LazyResultSet):
     def __repr__(self) -> str:
         return f"<TournamentResult: {self.num_players} players, {self.repetitions} repetitions>"
 
+    def _group(self, player: Array) -> dict[str, Array]:
+        start = self.settings["field_starts_at"]
+        return {} if start is None else {"group": np.where(player < start, "players", "field")}
+
     def _names(self, player: Array, opponent: Array) -> dict[str, Array]:
         names = np.array(self.players, dtype=object)
         return {
+            **self._group(player),
             "player": player,
             "opponent": opponent,
             "name": names[player],

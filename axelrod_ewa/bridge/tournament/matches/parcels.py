@@ -1,0 +1,85 @@
+"""Sending players and settings to other processes, which may lack the code that made them."""
+
+import io
+import pickle
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import axelrod as axl
+import cloudpickle
+from axelrod.strategy_transformers import makes_use_of_reclassifier
+
+
+class Parcel:
+    """A value that travels with the classes and functions of a script or a notebook.
+
+    A thread gets the value itself. Another process unpacks it only when it plays, so that a
+    failure is an error of the match and never of the pool.
+    """
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def open(self) -> Any:
+        return self._value
+
+    @cached_property
+    def packed(self) -> "PackedParcel | None":
+        """None if the value cannot be pickled."""
+        with suppress(Exception):
+            _Pickler(stream := io.BytesIO()).dump(_as_cloned(self._value))
+            return PackedParcel(stream.getvalue())
+        return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.packed is None:
+            raise pickle.PicklingError(f"{self._value} cannot be sent to another process")
+        return PackedParcel, tuple(self.packed)
+
+
+class PackedParcel(NamedTuple):
+    content: bytes
+
+    def open(self) -> Any:
+        return pickle.loads(self.content)
+
+
+class _Blueprint(NamedTuple):
+    """Clones as its player does, and leaves behind the player's state, such as a generator."""
+
+    kind: type
+    arguments: dict[str, Any]
+    name: str
+
+    def clone(self) -> axl.Player:
+        return self.kind(**self.arguments)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _as_cloned(value: Any) -> Any:
+    if getattr(getattr(value, "clone", None), "__func__", None) is axl.Player.clone:
+        return _Blueprint(type(value), value.init_kwargs, str(value))
+    return value
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Sends a transformed class whole. Axelrod's own way looks it up by name, and loses parts."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, axl.Player) and hasattr(value, "decorator"):
+            return object.__new__, (type(value),), vars(value)
+        if type(value).__qualname__ == "StrategyTransformerFactory.<locals>.Decorator":
+            # Rebuilding one adds to its keywords, which the transformed strategy shares.
+            rebuild, (factory, arguments, keywords, prefix) = value.__reduce__()
+            return rebuild, (factory, arguments, dict(keywords), prefix)
+        if value is makes_use_of_reclassifier:
+            # It reads source code, which stays behind, for a label that has no effect on play.
+            return partial, (_unchanged,)
+        return super().reducer_override(value)
+
+
+def _unchanged(classifier: dict[str, Any], *_: Any) -> dict[str, Any]:
+    return classifier
