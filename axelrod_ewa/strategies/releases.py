@@ -37,5 +37,5 @@ def _release(package: str) -> str | None:
             for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
                 source.update(file.read_bytes())
         return source.hexdigest()
-    in_python = places[0].is_relative_to(sysconfig.get_path("stdlib")) or places[0].suffix != ".py"
+    in_python = places[0].is_relative_to(sysconfig.get_path("stdlib")) or places[0].suffix == ".pyd"
     return _PYTHON if in_python and package in sys.stdlib_module_names else None

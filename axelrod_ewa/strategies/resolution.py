@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeGuard, Union
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.named import named_machine
+from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import MACHINES, machine_named
@@ -156,7 +156,8 @@ def _from_number(number: Real) -> Machine | Table:
             "the strategy 1 is ambiguous: write 1.0 for a chance of defecting, or 'All-C' for the "
             "paper's machine 1"
         )
-    return named_machine(int(number))
+    name = "a strategy that is not a chance of defecting, from 0 to 1, is a machine's number, which"
+    return named_machine(checks.count(name, number, 1, len(PAPER_MACHINES)))
 
 
 def _from_text(text: str, noisy: bool) -> Resolved:

@@ -124,7 +124,7 @@ def test_no_trial_match_runs_a_users_code(player):
 
 @pytest.mark.parametrize("settings", [{"turns": 9}, {"prob_end": 0.2, "game": SEXES, "noise": 0.1}])
 def test_recorded_settings_remake_a_tournament(settings, tmp_path):
-    few, field = ["Random"], ["GTFT", "Alexei"]
+    few, field = ["Random"], ["StochasticWSLS", "Alexei"]
     tournament = ewa.Tournament.against(few, field, repetitions=2, **settings)
     tournament.play(**QUIET)
     second = tournament.play(**QUIET)

@@ -77,9 +77,9 @@ class _Pickler(cloudpickle.Pickler):
             return rebuild, (factory, arguments, dict(keywords), prefix)
         if value is makes_use_of_reclassifier:
             # It reads source code, which stays behind, for a label that has no effect on play.
-            return partial, (_unchanged,)
+            return partial, (_without_reading_source,)
         return super().reducer_override(value)
 
 
-def _unchanged(classifier: dict[str, Any], *_: Any) -> dict[str, Any]:
-    return classifier
+def _without_reading_source(classifier: dict[str, Any], *_: Any) -> dict[str, Any]:
+    return {"makes_use_of": set(), **classifier}
