@@ -8,6 +8,7 @@ from .bridge.games import PrisonersDilemma as PrisonersDilemma
 from .bridge.games import StagHunt as StagHunt
 from .bridge.games import axelrod_game as axelrod_game
 from .bridge.players.agent_player import AgentPlayer as AgentPlayer
+from .bridge.players.contract import check_agent as check_agent
 from .bridge.players.learners import ActionEWALite as ActionEWALite
 from .bridge.players.learners import EWALite as EWALite
 from .bridge.players.learners import QLearner as QLearner
@@ -28,6 +29,7 @@ from .play.absorption import absorption as absorption
 from .play.best_response import best_response as best_response
 from .play.exact import expected_payoffs as expected_payoffs
 from .plots.sweep import plot_sweep as plot_sweep
+from .simulation.experiment import Experiment as Experiment
 from .simulation.populations import simulate_populations as simulate_populations
 from .simulation.result import Simulation as Simulation
 from .simulation.simulator import simulate as simulate

@@ -216,6 +216,7 @@ class Agent:
 _RESERVED = {name for name in vars(Agent) if not name.startswith("_")} - {"constants"} | {
     *("rule", "seat", "keeps_learning"),
     *("game", "turns", "noise", "seed", "pairs", "prob_end", "supergames", "trace"),
+    *("shared_clock", "partners", "session_pairs", "workers", "executor", "checkpoint"),
 }
 
 

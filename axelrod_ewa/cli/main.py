@@ -17,7 +17,7 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 
 COMMANDS = {
     "tournament": "Play the learners against Axelrod's strategies.",
-    "simulate": "Simulate many pairs of EWA learners.",
+    "simulate": "Simulate many pairs of learners, or of any strategies.",
     "train": "Train a machine against Axelrod's strategies.",
     "inspect": "Describe and draw a saved or built-in machine.",
     "reproduce": "Reproduce a paper and check its claims.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -52,6 +53,8 @@ class Rule:
     """What becomes of attractions that are not reinforced."""
     payoff_units: Literal["adapted", "literal"] = "adapted"
     """Follow the game's scale and zero, or take payoffs as they stand, as the paper does."""
+    beliefs: Literal["cluster", "recent"] = "cluster"
+    """Believe in the machines that fit the last cluster, or the longest recent stretch."""
 
     def build(self) -> ewa.LearningRule:
         settings = dict(vars(self))
@@ -73,48 +76,88 @@ _TABLE_ROWS = 1_000_000  # what a spreadsheet can open
 def simulate(
     game: str = "prisoners-dilemma",
     *,
+    row: str | None = None,
+    column: str | None = None,
     pairs: int = 500,
-    turns: int = 1000,
+    turns: int | None = None,
     noise: float = 0,
     seed: int = 0,
     trace: int | None = None,
+    shared_clock: bool = True,
+    supergames: int | None = None,
+    prob_end: float | None = None,
+    partners: Literal["new", "fixed"] | None = None,
+    session_pairs: int | None = None,
     rule: Rule = _PAPER_RULE,
     output: Output = DEFAULT_OUTPUT,
     running: Running = DEFAULT_RUNNING,
 ) -> None:
-    """Simulate many pairs of EWA learners. With --out, save the run, a table and a figure.
+    """Simulate many pairs of learners, or of any strategies. --out saves tables and a figure.
 
     Parameters
     ----------
     game
         A game's name, or its payoffs as R,S,T,P, or eight numbers for two matrices.
+    row
+        The row player: any strategy's name, or a saved machine. By default, an EWA learner.
+    column
+        The column player; by default, an EWA learner.
     pairs
         How many independent pairs play.
     turns
-        How long each pair plays.
+        How long each pair plays; 1,000 unless there is --prob-end.
     noise
         The chance that a move is flipped.
     seed
         Fixes the result, whatever the number of workers.
     trace
         Keep each pair's moves for only this many final turns.
+    shared_clock
+        Whether a pair's learners draw random cluster lengths together.
+    supergames
+        How many matches each subject plays in a row, keeping what it has learnt.
+    prob_end
+        The chance that a supergame ends after each turn.
+    partners
+        Whether subjects are matched afresh for each supergame, as by default, or not.
+    session_pairs
+        How many pairs are matched among themselves; 10 by default.
     """
     from axelrod_ewa.simulation.design import Design
+    from axelrod_ewa.strategies.resolution import label
 
-    learning = rule.build()
-    design = Design.checked(game, learning, None, turns, noise, seed, trace)
-    summary = {**design.summary(), "pairs": pairs}
+    if row and column and rule != _PAPER_RULE:
+        raise ValueError("with --row and --column there is no EWA learner for the rule's options")
+    learner = rule.build()
+    first, second = row or learner, None if row == column else column or learner
+    match: dict[str, Any] = {"noise": noise, "seed": seed, "trace": trace, "prob_end": prob_end}
+    match |= {
+        "turns": 1000 if turns is None and prob_end is None else turns,
+        "shared_clock": shared_clock,
+    }
+    series: dict[str, Any] = {
+        "supergames": supergames,
+        "partners": partners,
+        "session_pairs": session_pairs,
+    }
+    summary = Design.checked(game, first, second, **match).summary() | {"pairs": pairs}
+    summary |= {name: value for name, value in series.items() if value is not None}
     folder = output.out and output.folder("simulate", summary)
     with running.options(folder) as options:
-        run = ewa.simulate(
-            game, learning, pairs=pairs, turns=turns, noise=noise, seed=seed, trace=trace, **options
-        )
+        run = ewa.simulate(game, first, second, pairs=pairs, **match, **series, **options)
+    summary["rules"] = [str(label(each)) for each in run.rules]
+    if isinstance(run, ewa.Experiment):
+        if folder:
+            _save_experiment(run, folder)
+        table = run.summary()
+        heading = f"{game_title(run.game)}: {2 * pairs:,} subjects, {run.supergames:,} supergames"
+        text = f"{heading}, seed {seed}\n{table.round(3).to_string(index=False)}"
+        output.show(text, summary | {"summary": table.to_dict("records")})
+        return
     if folder:
         _save(run, folder)
     results = _results(run)
-    output.show(
-        _as_text(run, results), summary | {"rules": [repr(each) for each in run.rules]} | results
-    )
+    output.show(_as_text(run, results), summary | results)
 
 
 def _results(run: Simulation) -> dict[str, Any]:
@@ -166,3 +209,21 @@ def _save(run: Simulation, folder: Path) -> None:
     rows = len(run.choice_turns) * sum(map(len, run.option_labels))
     save_table(folder / "machines.csv", run.to_frame(every=math.ceil(rows / _TABLE_ROWS)))
     save_figure(run.plot(Figure(FOUR_PANELS_SIZE, layout="constrained")), folder / "simulation")
+
+
+def _save_experiment(run: ewa.Experiment, folder: Path) -> None:
+    from matplotlib.figure import Figure
+
+    from axelrod_ewa.plots.style import save_figure
+    from axelrod_ewa.plots.supergames import SUPERGAMES_SIZE
+    from axelrod_ewa.runs.files import save_table
+
+    run.save(folder / "experiment.npz")
+    save_table(folder / "supergames.csv", run.to_frame())
+    save_figure(run.plot(Figure(SUPERGAMES_SIZE, layout="constrained")), folder / "experiment")
+    if 2 * run.lengths.sum() <= _TABLE_ROWS:
+        save_table(folder / "plays.csv", run.to_plays())
+    else:
+        warnings.warn(
+            "plays.csv would be too long; use Experiment.load(...).to_plays()", stacklevel=1
+        )

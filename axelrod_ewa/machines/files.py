@@ -7,7 +7,7 @@ from typing import Any
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.runs.files import PathLike, json_ready, load_json, save_text, stamped
+from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_json, save_text, stamped
 
 _REQUIRED = {"moore": ("outputs", "transitions"), "mealy": ("first_move", "replies", "transitions")}
 _OPTIONAL = ("start", "name", "training")
@@ -30,10 +30,8 @@ def save_machine(machine: Machine, path: PathLike) -> None:
 
 def load_machine(path: PathLike) -> Machine:
     content = load_json(path, "machine")
-    try:
+    with fields_of(path):
         return machine_from_json(content)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
 def machine_from_json(content: dict[str, Any]) -> Machine:

@@ -125,6 +125,17 @@ def load_work(path: PathLike, kind: str) -> Arrays | None:
     return arrays if arrays.keys() >= set(settings.get("arrays", ())) else None
 
 
+@contextmanager
+def fields_of(path: PathLike) -> Iterator[None]:
+    """Blame a file for any field that is missing or malformed while its content is checked."""
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{path}: field {error} is missing") from None
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
 def save_table(path: PathLike, frame: pd.DataFrame) -> None:
     """A CSV file without the index. Text that a spreadsheet would run gets a leading ``'``."""
     safe = frame.rename(columns=as_cell_text)

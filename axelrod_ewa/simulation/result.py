@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.watching import watch
 from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, Seat, checked_seat, game_title
-from axelrod_ewa.runs.files import PathLike, load_arrays, save_arrays
+from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.pairs import pair_streams
 from axelrod_ewa.simulation.records import Record, check_record
@@ -114,11 +114,13 @@ class Simulation:
 
         turns = min(checks.count("turns", turns), self.turns)
         if turns > self.trace:
-            return summarise(self.game, self._record.outcome_counts[-turns:].sum(0)[None], level)
-        matching, repetitions = self._matching, None
-        if matching:
-            repetitions = 2 * self.pairs // (matching["size"] * matching["populations"])
-        return summarise(self.game, self._count_final_outcomes(turns), level, repetitions)
+            counts = self._record.outcome_counts[-turns:].sum(axis=0, keepdims=True)
+        elif matching := self._matching:
+            pairs_each = matching["size"] * matching["populations"] // 2
+            counts = self._count_final_outcomes(turns).reshape(-1, pairs_each, 4).sum(axis=1)
+        else:
+            counts = self._count_final_outcomes(turns)
+        return summarise(self.game, counts, level, not self._matching).reset_index(drop=True)
 
     def pair_frequencies(self) -> NDArray[np.float64]:
         """``[row's machine, column's machine]``: the share of the traced choices."""
@@ -255,15 +257,11 @@ class Simulation:
     @classmethod
     def load(cls, path: PathLike) -> Simulation:
         content, arrays = load_arrays(path, "simulation")
-        try:
+        with fields_of(path):
             design, record = Design.from_json(content), Record(**arrays)
             pairs = checks.count("pairs", content["pairs"])
             check_record(record, design.timeline, pairs, design.machine_counts)
             return cls(design, record, content["matching"])
-        except KeyError as error:
-            raise ValueError(f"{path}: field {error} is missing") from None
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{path}: {error}") from None
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.game.name}: {self.pairs:,} pairs, {self.turns:,} turns>"

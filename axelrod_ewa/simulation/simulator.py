@@ -1,21 +1,32 @@
-"""``simulate``: many fixed pairs of learners."""
+"""``simulate``: many pairs of any two strategies, in one long match or in a series of them."""
 
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
 from inspect import signature
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.experiment import Experiment
 from axelrod_ewa.simulation.pairs import history_tables, pair_chunks, play_pairs
 from axelrod_ewa.simulation.records import gather, new_record
 from axelrod_ewa.simulation.result import Simulation
+from axelrod_ewa.simulation.supergames import (
+    Sessions,
+    checked_lengths,
+    play_sessions,
+    session_chunks,
+)
 from axelrod_ewa.strategies.resolution import Strategy
 
 MAX_PAIRS = 100_000_000
+_USUAL_TURNS, _USUAL_SESSION = 1000, 10
 
 
 def simulate(
@@ -24,46 +35,134 @@ def simulate(
     opponent_rule: Strategy | None = None,
     *,
     pairs: int = 500,
-    turns: int = 1000,
+    turns: int | None = None,
     noise: float = 0,
     seed: int | None = None,
     trace: int | None = None,
     shared_clock: bool = True,
+    supergames: int | Iterable[int] | None = None,
+    prob_end: float | None = None,
+    partners: Literal["new", "fixed"] | None = None,
+    session_pairs: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress_bar: bool = True,
     checkpoint: PathLike | None = None,
     **settings: Any,
-) -> Simulation:
-    """Play independent pairs of learners, as Ioannou and Romero do.
+) -> Any:
+    """Play many independent pairs of two strategies, as Ioannou and Romero do.
 
-    The row player follows ``rule``, and the column player ``opponent_rule`` or the same rule.
-    Means over pairs are kept for every turn. Each pair's own moves and choices are kept for the
-    last ``trace`` turns: by default all of them, and for 0 none. Other keywords, such as
-    ``sensitivity=3``, replace settings of ``rule``, and leave an ``opponent_rule`` as it is.
+    Parameters
+    ----------
+    game : str, Payoffs or axelrod.Game
+        The game.
+    rule : strategy, optional
+        The row player: a learning rule, a machine, an Axelrod player or a name. By default it is
+        the paper's ``LearningRule``. A player that does not compile plays at Python's speed.
+    opponent_rule : strategy, optional
+        The column player; by default, the same.
+    pairs : int
+        How many pairs play.
+    turns : int, optional
+        The length of a match; 1,000 unless there is ``prob_end``.
+    noise : float
+        The chance that a move is flipped.
+    seed : int, optional
+        Fixes the result. Without it, one is drawn and recorded.
+    trace : int, optional
+        For how many final turns each pair's own moves and choices are kept; by default, all.
+        Means over pairs are kept for every turn.
+    shared_clock : bool
+        Whether a pair's learners draw random cluster lengths together, as in the paper, or each
+        its own, as players in a match must.
+    supergames : int or list of int, optional
+        How many matches each subject plays in a row, or the length of each. What a subject has
+        learnt carries over.
+    prob_end : float, optional
+        The chance that a supergame ends after each turn.
+    partners : {"new", "fixed"}, optional
+        Whether subjects are matched afresh for each supergame, which is the default if there are
+        several, or keep one partner.
+    session_pairs : int, optional
+        With new partners, how many pairs make a session; by default, 10. Subjects are matched
+        within their session, and its supergames all end together.
+    workers, executor, progress_bar, checkpoint
+        How to run the job. None of these changes the result.
+    **settings
+        Settings of ``rule`` to replace, such as ``sensitivity=3``. They leave an
+        ``opponent_rule`` as it is.
+
+    Returns
+    -------
+    Simulation or Experiment
+        An ``Experiment`` if there are ``supergames`` or a ``prob_end``.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> run = ewa.simulate("prisoners-dilemma", seed=1, progress_bar=False)
+    >>> float(run.final_payoffs(200).mean().round(1))
+    3.0
     """
-    more: dict[str, Any] = {"settings": settings, "arguments": signature(simulate).parameters}
+    pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)
+    is_series = supergames is not None or prob_end is not None
+    if is_series and trace is not None:
+        raise ValueError("supergames keep every move, so they take no trace")
+    if not is_series and (partners or session_pairs is not None):
+        raise ValueError("partners and session_pairs are for supergames; say how many there are")
+    count, lengths = checked_lengths(1 if supergames is None else supergames)
+    if lengths:
+        if turns is not None or prob_end is not None:
+            raise ValueError("supergames lists their lengths, so give neither turns nor prob_end")
+        turns, prob_end = max(lengths), 0.0  # with a prob_end, players are not told the length
     design = Design.checked(
         game,
         rule,
         opponent_rule,
-        checks.count("turns", turns),
+        _USUAL_TURNS if turns is None and prob_end is None else turns,
         noise,
         seed,
         trace,
+        prob_end=prob_end,
         shared_clock=shared_clock,
-        **more,
+        keeps_learning=is_series,
+        settings=settings,
+        arguments=signature(simulate).parameters,
     )
-    pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
+    if not is_series:
+        return _one_match_each(design, pairs, running)
+    size = _session_pairs(partners or ("new" if count > 1 else "fixed"), session_pairs)
+    is_one_population = opponent_rule is None and design.payoffs.is_symmetric
+    sessions = Sessions(pairs, size, count, lengths, is_one_population)
+    return _series(design, sessions, running)
+
+
+def _session_pairs(partners: str, given: int | None) -> int:
+    if checks.option("partners", partners, ("new", "fixed")) == "new":
+        return _USUAL_SESSION if given is None else checks.count("session_pairs", given, 2)
+    if given is not None:
+        raise ValueError("session_pairs is for partners='new'; a fixed pair is its own session")
+    return 1
+
+
+def _one_match_each(design: Design, pairs: int, running: RunOptions) -> Simulation:
     record = new_record(design.timeline, pairs, design.machine_counts)
-    running = design.prepared(
-        RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-    )
+    running = design.prepared(running)
     # Threads share one set of tables. Other processes make their own, which beats sending them.
-    tables = None if executor else history_tables(design, pairs)
+    tables = None if running["executor"] else history_tables(design, pairs)
     work, chunks = partial(play_pairs, design, tables), pair_chunks(design, pairs)
     summary = {**design.summary(), "pairs": pairs}
     gather(record, run_chunks(work, chunks, "Simulating", summary, **running))
     return Simulation(design, record)
+
+
+def _series(design: Design, sessions: Sessions, running: RunOptions) -> Experiment:
+    running = design.prepared(running)
+    work, chunks = partial(play_sessions, design, sessions), session_chunks(design, sessions)
+    summary = {**design.summary(), **sessions._asdict()}
+    parts = list(run_chunks(work, chunks, "Simulating", summary, **running))
+    arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return Experiment(design, sessions, arrays)

@@ -11,23 +11,29 @@ COLUMNS = ("measure", "mean", "low", "high")
 
 
 def summarise(
-    game: Payoffs, counts: NDArray[np.int64], level: float, populations: int | None = None
+    game: Payoffs, counts: NDArray[np.int64], level: float, are_pairs: bool = True
 ) -> pd.DataFrame:
-    """The summary of ``counts[pair, outcome]``. A single row gives no intervals.
+    """The summary of ``counts[unit, outcome]``, or of several such along a first axis, by index.
 
-    Pairs are independent, unless they fall in turn into so many independent ``populations``.
+    The units are independent: pairs, or else groups of them. A single one gives no intervals.
     """
-    if populations is not None:
-        counts = counts.reshape(populations, -1, len(OUTCOMES)).sum(axis=1)
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    rows = []
+    counts = counts.reshape(-1, *counts.shape[-2:])
+    turns = counts.sum(axis=2, keepdims=True)
+    overall = counts.sum(axis=1, keepdims=True) / turns.sum(axis=1, keepdims=True)
+    # Every turn counts alike, so a unit's departure from the whole weighs as its length does.
+    weights = turns / turns.mean(axis=1, keepdims=True)
+    shares = counts / turns * weights + overall * (1 - weights)
+    frames = []
     for measure, worth in _worth_of_outcomes(game).items():
         samples, limits = shares @ worth, (worth.min(), worth.max())
-        # One pair in a thousand may end apart from the rest. Populations average over those, so
-        # their own spread serves, if they have any.
-        rare_extremes = populations is None or not np.ptp(samples)
-        rows.append((measure, *mean_interval(samples, level, limits, rare_extremes)))
-    return pd.DataFrame(rows, columns=COLUMNS)
+        # One pair in a thousand may end apart from the rest. Groups average over those, so their
+        # own spread serves, if they have any.
+        ends = np.where(
+            are_pairs | (np.ptp(samples, axis=1) < 1e-12 * np.ptp(worth)),
+            *(mean_interval(samples, level, limits, rare) for rare in (True, False)),
+        )
+        frames.append(pd.DataFrame(dict(zip(COLUMNS, (measure, *ends), strict=True))))
+    return pd.concat(frames)
 
 
 def _worth_of_outcomes(game: Payoffs) -> dict[str, NDArray[np.float64]]:

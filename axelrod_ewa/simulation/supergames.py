@@ -1,14 +1,16 @@
 """Sessions of supergames, in which each subject's learning carries over from one to the next."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa import checks
 from axelrod_ewa.agents.memory import Memory
 from axelrod_ewa.agents.steps import end_match
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
-from axelrod_ewa.runs.chunks import growing_slices, report_progress
+from axelrod_ewa.runs.chunks import growing_slices, report_progress, split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.mersenne import Generator
@@ -16,6 +18,9 @@ from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.turn_by_turn import begin_stretch, seed_seat
 
+MAX_SUPERGAMES = 100_000
+_CHUNK_WORK = 20_000_000  # in turns of one table
+_CHUNK_BYTES = 2**23
 _LENGTHS, _MATCHING = CLOCK + 1, CLOCK + 2
 
 
@@ -32,7 +37,47 @@ class Sessions(NamedTuple):
         return np.arange(pairs.start, pairs.stop) // self.session_pairs
 
 
-def supergame_lengths(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
+def checked_lengths(supergames: int | Iterable[int]) -> tuple[int, tuple[int, ...] | None]:
+    """How many supergames there are and, if they are listed, their lengths."""
+    if isinstance(supergames, str) or not isinstance(supergames, Iterable):
+        return checks.count("supergames", supergames, 1, MAX_SUPERGAMES), None
+    lengths = tuple(checks.count("the length of each supergame", each) for each in supergames)
+    return checks.count("the number of supergames", len(lengths), 1, MAX_SUPERGAMES), lengths
+
+
+def session_chunks(design: Design, sessions: Sessions) -> list[range]:
+    """Whole sessions, in chunks of about equal work. A job too large to hold is refused."""
+    usual = min(design.turns, 1 / design.ending) if design.ending else design.turns
+    turns = sum(sessions.lengths or [usual * sessions.supergames])
+    size = sessions.pairs * (3 * turns + 150 * sessions.supergames)
+    checks.fits_in_memory("the result", size, "use fewer pairs, supergames or turns")
+    each_pair = sum(each.memory.nbytes for each in design.seated) + new_generators(2).nbytes
+    needed = each_pair * min(sessions.session_pairs, sessions.pairs)
+    checks.fits_in_memory("a session's subjects", needed, "use fewer session_pairs")
+    work = sum(each.agent.turn_cost for each in design.seated) * (turns + 50 * sessions.supergames)
+    pairs = min(_CHUNK_WORK / work, _CHUNK_BYTES / each_pair)
+    return split(
+        sessions.pairs, max(int(pairs / sessions.session_pairs), 1) * sessions.session_pairs
+    )
+
+
+def check_arrays(sessions: Sessions, arrays: Arrays) -> None:
+    """Refuse arrays from a file that do not fit its settings."""
+    shape = sessions.pairs, sessions.supergames
+    checks.count("session_pairs", sessions.session_pairs)
+    for name, expected, kind, lowest, highest in (
+        ("lengths", shape, np.int64, 1, checks.MAX_TURNS),
+        ("subjects", (*shape, 2), np.int64, 0, 2 * sessions.pairs - 1),
+        ("moves", (int(arrays["lengths"].sum()),), np.uint8, 0, 15),
+    ):
+        array = arrays[name]
+        if (array.shape, array.dtype) != (expected, kind):
+            raise ValueError(f"{name} must be an array of {np.dtype(kind)} with shape {expected}")
+        for extreme in (array.min(), array.max()):
+            checks.count(f"each of {name}", extreme, lowest, highest)
+
+
+def _lengths(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
     """``[pair, supergame]``. As in a lab, a session's pairs all stop together."""
     session, count = sessions.of_pairs(pairs), sessions.supergames
     lengths = np.full((len(pairs), count), sessions.lengths or design.turns, np.int64)
@@ -46,7 +91,7 @@ def supergame_lengths(design: Design, sessions: Sessions, pairs: range) -> NDArr
     return lengths
 
 
-def seating(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
+def _seating(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int64]:
     """``[pair, supergame, seat]``: subjects, who are first seated in order, two to a pair."""
     count, session = sessions.supergames, sessions.of_pairs(pairs).repeat(2)
     subjects = np.arange(2 * pairs.start, 2 * pairs.stop)
@@ -64,11 +109,12 @@ def seating(design: Design, sessions: Sessions, pairs: range) -> NDArray[np.int6
 
 def play_sessions(design: Design, sessions: Sessions, pairs: range) -> Arrays:
     """``moves`` has each pair's turns in order: the outcome, plus 4 × noise's flips."""
-    lengths, count = supergame_lengths(design, sessions, pairs), sessions.supergames
+    lengths, count = _lengths(design, sessions, pairs), sessions.supergames
     ends = lengths.cumsum().reshape(lengths.shape)
     moves = np.zeros(ends[-1, -1], np.uint8)
     seated = [each.fresh() for each in design.seated]
-    rows = seating(design, sessions, pairs) - 2 * pairs.start
+    seated_subjects = _seating(design, sessions, pairs)
+    rows = seated_subjects - 2 * pairs.start
     memories: tuple[Memory, ...]
     if sessions.is_one_population:
         memories = (np.tile(seated[0].memory, (2 * len(pairs), 1)),) * 2
@@ -93,7 +139,7 @@ def play_sessions(design: Design, sessions: Sessions, pairs: range) -> Arrays:
                 raise_failure(seated, memories)
             start += turns
             report_progress((supergame + start / longest) / count)
-    return {"moves": moves}
+    return {"lengths": lengths, "subjects": seated_subjects, "moves": moves}
 
 
 @lean_kernel

@@ -1,0 +1,41 @@
+"""Cooperation and payoffs from one supergame to the next."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from axelrod_ewa.plots.style import BLUE, ORANGE, new_figure, plain, styled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SUPERGAMES_SIZE = (13, 4)
+_PANELS = {
+    "first_{}_cooperation": ("Cooperation on the first turn", "Share of C"),
+    "{}_cooperation": ("Cooperation on all turns", "Share of C"),
+    "{}_payoff": ("Payoffs", "Mean payoff per turn"),
+}
+
+
+def plot_supergames(frame: pd.DataFrame, title: str, figure: Figure | None = None) -> Figure:
+    figure = figure or new_figure(SUPERGAMES_SIZE)
+    figure.suptitle(plain(title), fontsize="x-large")
+    for ax, (measure, (heading, unit)) in zip(figure.subplots(1, 3), _PANELS.items(), strict=True):
+        styled(ax).xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        for seat, colour, style in (("row", BLUE, "-"), ("column", ORANGE, "--")):
+            rows = frame[frame.measure == measure.format(seat)]
+            style += "o" * (len(rows) < 10)
+            ax.plot(
+                rows.supergame, rows["mean"], style, color=colour, label=f"{seat.title()} player"
+            )
+            ax.fill_between(
+                rows.supergame, rows.low, rows.high, color=colour, alpha=0.2, linewidth=0
+            )
+        ax.set(xlabel="Supergame", ylabel=unit, title=heading)
+        if "cooperation" in measure:
+            ax.set_ylim(-0.02, 1.02)
+    ax.legend(frameon=False)
+    return figure

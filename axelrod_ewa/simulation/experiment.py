@@ -1,0 +1,199 @@
+"""The result of a simulation of supergames."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, game_title
+from axelrod_ewa.runs.files import Arrays, PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.simulation.design import Design
+from axelrod_ewa.simulation.supergames import Sessions, check_arrays
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Experiment:
+    """Simulated subjects who played a series of supergames, and kept what they learnt.
+
+    ``simulate`` returns one when it is given ``supergames`` or ``prob_end``. A *pair* is a place
+    where two subjects meet. Seat 0 is the row.
+
+    Attributes
+    ----------
+    game, rules, pairs, supergames, session_pairs, prob_end, noise, seed
+        The settings. With fixed partners, each pair is a session of its own.
+    lengths : numpy.ndarray
+        ``[pair, supergame]``: the number of turns.
+    subjects : numpy.ndarray
+        ``[pair, supergame, seat]``: who played, from 0.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> run = ewa.simulate("chicken", supergames=30, prob_end=0.25, seed=1, progress_bar=False)
+    >>> run.to_plays().subject.nunique()
+    1000
+    """
+
+    def __init__(self, design: Design, sessions: Sessions, arrays: Arrays) -> None:
+        self._design, self._sessions, self._moves = design, sessions, arrays["moves"]
+        self.game: Payoffs = design.payoffs
+        self.rules: tuple[Any, Any] = design.rules
+        self.pairs, self.session_pairs, self.supergames = sessions[:3]
+        self.prob_end, self.noise, self.seed = design.prob_end, design.noise, design.seed
+        self.lengths, self.subjects = arrays["lengths"], arrays["subjects"]
+
+    def to_plays(self) -> pd.DataFrame:
+        """Every choice, as ``read_plays`` would give it.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each subject and turn. Sessions, subjects, supergames and periods count from
+            1. ``action`` is the move intended, and ``executed`` the move after noise.
+        """
+        import pandas as pd
+
+        checks.fits_in_memory("the frame", 400.0 * len(self._moves), "simulate fewer pairs")
+        lengths, everyone = self.lengths.ravel(), range(self.pairs)
+        match = np.arange(lengths.size).repeat(lengths)
+        pair, supergame = np.divmod(match, self.supergames)
+        subjects = self.subjects[pair, supergame] + 1
+        period = np.arange(len(match)) - (lengths.cumsum() - lengths)[match] + 1
+        sides = []
+        for seat, seen in enumerate((np.arange(4), MIRRORED)):
+            outcome, flips = seen[self._moves & 3], seen[self._moves >> 2]
+            moves = {
+                "action": (outcome ^ flips) >> 1,
+                "executed": outcome >> 1,
+                "other_action": outcome & 1,
+            }
+            columns = {
+                "session": self._sessions.of_pairs(everyone)[pair] + 1,
+                "subject": subjects[:, seat],
+                "supergame": supergame + 1,
+                "period": period,
+                "partner": subjects[:, 1 - seat],
+                "seat": SEATS[seat],
+                **{name: pd.Categorical.from_codes(moves[name], ["C", "D"]) for name in moves},
+                "payoff": self.game.by_outcome(seat)[outcome],
+            }
+            sides.append(pd.DataFrame(columns))
+        return pd.concat(sides).sort_values(["subject", "supergame", "period"], ignore_index=True)
+
+    def summary(self, supergames: int | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Each seat's payoff and cooperation per turn, and the shares of the outcomes.
+
+        Parameters
+        ----------
+        supergames : int, optional
+            How many final supergames to take; by default, all of them.
+        level : float
+            The confidence level of the intervals, which are over sessions.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns ``measure``, ``mean``, ``low`` and ``high``. The measures that start with
+            ``first_`` are of each supergame's first turn.
+        """
+        last = self.supergames if supergames is None else checks.count("supergames", supergames)
+        return self._summarised(self._counts()[:, -last:].sum(axis=1), level)
+
+    def to_frame(self, level: float = 0.95) -> pd.DataFrame:
+        """The ``summary`` of each supergame.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level of the intervals.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns ``supergame`` (from 1), ``measure``, ``mean``, ``low`` and ``high``.
+        """
+        return self._summarised(self._counts().transpose(1, 0, 2, 3), level)
+
+    def plot(self, figure: Figure | None = None) -> Figure:
+        """Draw cooperation and payoffs by supergame, with 95% intervals.
+
+        Parameters
+        ----------
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        from axelrod_ewa.plots.supergames import plot_supergames
+
+        return plot_supergames(self.to_frame(), game_title(self.game), figure)
+
+    def save(self, path: PathLike) -> None:
+        """Write an npz file with the moves, the settings and the seed.
+
+        Parameters
+        ----------
+        path : str or path
+        """
+        settings = {**self._design.to_json(), "sessions": self._sessions._asdict()}
+        arrays = {"lengths": self.lengths, "subjects": self.subjects, "moves": self._moves}
+        save_arrays(path, "experiment", settings, arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Experiment:
+        """Read a file that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+
+        Returns
+        -------
+        Experiment
+        """
+        content, arrays = load_arrays(path, "experiment")
+        with fields_of(path):
+            design = replace(Design.from_json(content), keeps_learning=True)
+            sessions = Sessions(**content["sessions"])
+            check_arrays(sessions, arrays)
+            return cls(design, sessions, arrays)
+
+    def __repr__(self) -> str:
+        sizes = f"{2 * self.pairs:,} subjects, {self.supergames:,} supergames"
+        return f"<Experiment in {self.game.name}: {sizes}>"
+
+    def _counts(self) -> NDArray[np.int64]:
+        """``[session, supergame, all turns or the first, outcome]``."""
+        outcomes, starts = self._moves & 3, self.lengths.cumsum() - self.lengths.ravel()
+        counts = np.empty((len(starts), 2, 4), np.int64)
+        for outcome in range(4):
+            happened = outcomes == outcome
+            counts[:, 0, outcome] = np.add.reduceat(happened, starts, dtype=np.int64)
+            counts[:, 1, outcome] = happened[starts]
+        by_pair = counts.reshape(self.pairs, self.supergames, 2, 4)
+        return np.add.reduceat(by_pair, np.arange(0, self.pairs, self.session_pairs))
+
+    def _summarised(self, counts: NDArray[np.int64], level: float) -> pd.DataFrame:
+        import pandas as pd
+
+        from axelrod_ewa.simulation.summary import summarise
+
+        are_pairs = self.session_pairs == 1
+        whole, first = (summarise(self.game, counts[..., at, :], level, are_pairs) for at in (0, 1))
+        first = first[first.measure.str.endswith("cooperation")]
+        frame = pd.concat([whole, first.assign(measure="first_" + first.measure)]).sort_index(
+            kind="stable"
+        )
+        if counts.ndim > 3:
+            frame.insert(0, "supergame", frame.index + 1)
+        return frame.reset_index(drop=True)
