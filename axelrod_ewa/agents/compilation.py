@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import math
 import threading
@@ -26,6 +25,7 @@ from axelrod_ewa.agents.native import (
     memory_at,
 )
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.kernels import source_digest
 
 _PROTOCOL = ("reset", "act", "observe", "finish")
@@ -95,8 +95,8 @@ def is_ours(function: FunctionType) -> bool:
 def step_address(agent: Agent, methods: dict[str, FunctionType], layout: Layout) -> int:
     """Where the agent's step is. Ours are kept on disk, and a user's for as long as the process."""
     # Numba reads a global's value once, so a change to one needs new code.
-    users = [each for each in methods.values() if not is_ours(each)]
-    key = (*methods.items(), layout.signature, *map(_frozen_values, users))
+    users = tuple(each for each in methods.values() if not is_ours(each))
+    key = *methods.items(), layout.signature, users and digest(users)
     with _one_at_a_time:
         if key not in _steps:
             try:
@@ -136,17 +136,6 @@ def _outside_values(function: FunctionType) -> dict[str, Any]:
 def _is_plain_function(value: Any) -> bool:
     """Whether it is a Python function that numba does not already know."""
     return isinstance(value, FunctionType) and not value.__module__.startswith(("numpy", "numba"))
-
-
-def _frozen_values(function: FunctionType, seen: tuple[FunctionType, ...] = ()) -> Any:
-    def frozen(value: Any) -> Any:
-        if _is_plain_function(value) and value not in seen:
-            return value, _frozen_values(value, (*seen, value))
-        if hasattr(value, "tobytes") and not isinstance(value, type):
-            return hashlib.sha256(value.tobytes()).digest()
-        return repr(value) if isinstance(value, int | float | tuple | str) else id(value)
-
-    return tuple(map(frozen, _outside_values(function).values()))
 
 
 def _jit(function: FunctionType, jitted: dict[FunctionType, Any]) -> Any:

@@ -41,7 +41,7 @@ class QLearning(Agent):
     """
 
     memory: int = 1
-    learning_rate: float = 0.2
+    learning_rate: float = 0.5
     discount: float = 0.9
     exploration: float = 0.2
     exploration_decay: float = 0.99

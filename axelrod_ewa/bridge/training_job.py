@@ -10,12 +10,12 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.digest import digest
 from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, plan

@@ -15,6 +15,7 @@ from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import GameLike
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
@@ -26,7 +27,6 @@ from axelrod_ewa.simulation.saved_strategies import (
     strategy_from_json,
     strategy_to_json,
 )
-from axelrod_ewa.strategies.digest import digest
 from axelrod_ewa.strategies.resolution import Strategy, as_rule, as_seated, label
 
 # What each of a pair's random streams is for.

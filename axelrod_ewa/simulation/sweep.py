@@ -14,14 +14,14 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.grid import Grid
 from axelrod_ewa.simulation.summary import COLUMNS
-from axelrod_ewa.strategies.digest import digest
-from axelrod_ewa.strategies.releases import release_of
 
 Keywords: TypeAlias = dict[str, Any]
 

@@ -12,8 +12,8 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.entries import as_player, as_players
 from axelrod_ewa.bridge.named_players import player_classes
 from axelrod_ewa.cli.main import main
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.strategies import named_strategies
-from axelrod_ewa.strategies.digest import digest
 from axelrod_ewa.strategies.names import MACHINES, NAMESAKES
 from axelrod_ewa.strategies.resolution import as_machine
 

@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 
 from axelrod_ewa.bridge.compilation.probe import own_attributes
-from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.identity.digest import digest
 
 _AXELROD, _PACKAGE = Path(axl.__file__).parent, Path(__file__).parents[2]
 _SOURCE_FOLDERS = (f"{_AXELROD}{os.sep}", f"{_PACKAGE}{os.sep}")

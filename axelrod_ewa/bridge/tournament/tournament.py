@@ -24,10 +24,10 @@ from axelrod_ewa.bridge.tournament.standings.interactions_file import write_inte
 from axelrod_ewa.bridge.tournament.standings.ledger import Ledger
 from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
 from axelrod_ewa.games import GameLike, as_payoffs
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike, load_json
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.digest import digest
 from axelrod_ewa.strategies.resolution import Strategies, listed
 
 MAX_PLAYERS = 10_000

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import SEATS
+from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.streams import scramble, streams
-from axelrod_ewa.strategies.digest import digest
 
 Edges = NDArray[np.int64]  # [pair, seat]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from axelrod_ewa import LearningRule, named_machine
-from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.identity.digest import digest
 
 NOTEBOOK = """
 import functools, random
@@ -87,7 +87,7 @@ def test_it_is_the_same_in_another_process_and_needs_no_axelrod():
     script = f"""{NOTEBOOK}
 import sys
 from axelrod_ewa import LearningRule
-from axelrod_ewa.strategies.digest import digest
+from axelrod_ewa.identity.digest import digest
 print(digest((strategy, LearningRule())), "axelrod" in sys.modules)
 """
     environment = os.environ | {"PYTHONHASHSEED": "1"}

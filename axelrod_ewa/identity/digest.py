@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.strategies.releases import release_of
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
 # What code that calls one of these depends on cannot be seen from the code.
