@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import inspect
+import itertools
 import math
+import os
 import threading
 from functools import cache
 from pathlib import Path
@@ -29,13 +31,14 @@ from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.kernels import source_digest
 
 _PROTOCOL = ("reset", "act", "observe", "finish")
-_PACKAGE = str(Path(__file__).parents[1])
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
-_steps: dict[tuple[Any, ...], Any] = {}
+_steps: dict[tuple[Any, ...], tuple[Any, int]] = {}
+_attempts = itertools.count()  # numba takes types of one name for one type
 _one_at_a_time = threading.RLock()
 
 # Each kind gets a copy of ``_step`` in which these are its own.
@@ -100,10 +103,11 @@ def step_address(agent: Agent, methods: dict[str, FunctionType], layout: Layout)
     with _one_at_a_time:
         if key not in _steps:
             try:
-                _steps[key] = _compile(agent, methods, layout, trusted=not users)
+                compiled = _compile(agent, methods, layout, trusted=not users)
             except NumbaError as error:
                 raise mistakes.not_compilable(agent, error) from None
-        return address_of(_steps[key])
+            _steps[key] = compiled, address_of(compiled)
+        return _steps[key][1]
 
 
 def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, trusted: bool) -> Any:
@@ -112,7 +116,7 @@ def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, tru
     for name in methods:
         allow_calls_of(name)
     code: list[Any] = [_step, Layout.read, address_of, *methods.values()]
-    version = [source_digest(each) for each in code] if trusted else len(_steps)
+    version = [source_digest(each) for each in code] if trusted else next(_attempts)
     identity = repr(([each.__qualname__ for each in code], version))
     memory_type = MemoryType(layout, compiled, identity)
     if not trusted:
@@ -120,9 +124,8 @@ def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, tru
     scope = globals() | {name: compiled[name] for name in _PROTOCOL} | {"MEMORY_TYPE": memory_type}
     function = FunctionType(_step.__code__, scope)
     function.__qualname__ = f"step_{memory_type.name}"  # numba names its cache files by this
-    return numba.njit(STEP_SIGNATURE, cache=trusted, **_OPTIONS)(function).overloads[
-        STEP_SIGNATURE.args
-    ]
+    step = numba.njit(STEP_SIGNATURE, cache=trusted, **_OPTIONS)(function)
+    return step.overloads[STEP_SIGNATURE.args]
 
 
 def _outside_values(function: FunctionType) -> dict[str, Any]:

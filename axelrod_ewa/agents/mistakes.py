@@ -17,6 +17,7 @@ from axelrod_ewa.agents.memory import is_storable
 from axelrod_ewa.agents.native import MemoryType
 
 _GLOBAL_GENERATORS = (random.Random, np.random.RandomState)
+_ARGUMENTS = {"reset": (), "act": (), "observe": ("own", "other"), "finish": ()}
 _TRIAL_OUTCOMES = (0, 1, 2, 3, 3, 2, 1, 0)
 
 
@@ -31,12 +32,23 @@ def check_state(agent: Agent, attributes: Mapping[str, Any]) -> None:
 
 def check_compiled(agent: Agent, memory: MemoryType, jitted: Mapping[FunctionType, Any]) -> None:
     """Refuse what numba would compile, but not to what the author meant."""
-    memory.methods["observe"].compile((memory, types.int64, types.int64))
-    for name in ("reset", "act", "finish"):
-        memory.methods[name].compile((memory,))
+    for name, moves in _ARGUMENTS.items():
+        method = memory.methods[name]
+        if method.py_func.__code__.co_argcount != 1 + len(moves):
+            raise TypeError(f"{agent.name}.{name} must take ({', '.join(['self', *moves])})")
+        try:
+            method.compile((memory, *[types.int64] * len(moves)))
+        except AssertionError as error:  # numba's only word on a cast between two kinds of array
+            raise TypeError(
+                f"{agent.name}.{name} may replace an array with one of another type or layout; "
+                "fill it instead, as in self.values[:] = ..."
+            ) from error
     (returned,) = {each.return_type for each in memory.methods["act"].nopython_signatures}
-    if not isinstance(returned, types.Float | types.Integer | types.Boolean):
-        raise TypeError(f"{agent.name}.act must always return a number, its chance of playing C")
+    if not isinstance(returned, types.Float):  # 0 could be meant as the move C, or as its chance
+        raise TypeError(
+            f"{agent.name}.act must always return a float, its chance of playing C: "
+            "1.0 for C and 0.0 for D"
+        )
     for function, dispatcher in jitted.items():
         for compiled in dispatcher.overloads.values():
             _check_code(function.__qualname__, compiled.type_annotation, memory)
@@ -78,11 +90,12 @@ def _breadth(kind: Any) -> int:
 def not_compilable(working: Agent, error: Exception) -> Exception:
     """Python's own error, if a few turns in Python raise one, or else the gist of numba's."""
     try:
-        working.reset()
-        for outcome in _TRIAL_OUTCOMES:
-            working.act()
-            working.observe(*divmod(outcome, 2))
-        working.finish()
+        with np.errstate(all="ignore"):
+            working.reset()
+            for outcome in _TRIAL_OUTCOMES:
+                working.act()
+                working.observe(*divmod(outcome, 2))
+            working.finish()
     except Exception as plain:
         return plain
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
@@ -92,7 +105,7 @@ def not_compilable(working: Agent, error: Exception) -> Exception:
     place = re.search(r'File "(.+?)", line (\d+)', text)
     where = f" at line {place[2]} of {place[1]}" if place else ""
     return TypeError(
-        f"numba cannot compile {working.name}{where}: {' '.join(causes[:2])}"
+        f"numba cannot compile {working.name}{where}: {causes[0]}"
         "\nreset, act and observe can use numbers, NumPy arrays, loops, math, and their own "
         "methods and functions, but not super(). Make each attribute in setup."
     )

@@ -68,3 +68,12 @@ def test_defaults_follow_the_games_units(units, share, capsys):
     assert main(["simulate", "--game=-1,-3,0,-2", *units, "--json"]) == 0
     cooperation = json.loads(capsys.readouterr().out)["final_outcomes"]["CC"]
     assert cooperation == pytest.approx(share, abs=0.03)
+
+
+def test_other_strategies_and_supergames(tmp_path, capsys):
+    arguments = ["simulate", "axelrod", "--row", "Grim", "--column", "All-D", "--turns", "2"]
+    assert main([*arguments, "--supergames", "3", "--json", "--out", str(tmp_path)]) == 0
+    assert json.loads(capsys.readouterr().out)["summary"][0]["mean"] == 0.5
+    assert len(ewa.read_plays(tmp_path / "plays.csv")) == 1000 * 3 * 2
+    assert main([*arguments, "--sensitivity", "3"]) == 2
+    assert "no EWA learner" in capsys.readouterr().err

@@ -135,3 +135,22 @@ class ActionLearner:
                 weight + 1
             )
         self.experience = weight + 1
+
+
+def recent_fit(machine, history):
+    """The longest final stretch that a Moore machine would have played, and where it can now be.
+
+    ``history`` holds (the learner's move, the machine's).
+    """
+    for length in range(len(history), 0, -1):
+        ends = set()
+        for state in range(machine.n_states):
+            for learner, own in history[-length:]:
+                if machine.outputs[state] != own:
+                    break
+                state = machine.targets[state][2 * own + learner]
+            else:
+                ends.add(state)
+        if ends:
+            return length, ends
+    return 0, set(range(machine.n_states))

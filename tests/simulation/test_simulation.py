@@ -125,3 +125,33 @@ def test_plots_draw_any_game_and_any_name(game):
     figure = simulate(game, LearningRule(odd), pairs=5, turns=30, seed=1).plot(Figure())
     figure.draw_without_rendering()
     assert all(ax.get_xlabel() and ax.get_ylabel() for ax in figure.axes)
+
+
+@pytest.mark.parametrize("shared_clock", [True, False])
+def test_watching_each_learner_gives_the_recorded_probabilities(shared_clock):
+    options = {"pairs": 3, "turns": 40, "noise": 0.1, "shared_clock": shared_clock, "seed": 1}
+    run = simulate("3,0,5,1,2,7,-1,0.5", cluster_length=(4, 7), **options)
+    for seat in (0, 1):
+        courses = [
+            run.over_time(pair, seat).query("quantity == 'probability'") for pair in range(3)
+        ]
+        mean = np.mean([course.value for course in courses], axis=0).reshape(-1, 26)
+        np.testing.assert_allclose(mean[:-1], run.choice_probabilities[seat], atol=1e-6)
+    assert len(run.plot_learner(figure=Figure()).axes) == 4
+
+
+@pytest.mark.parametrize("strategies", [("QLearner", "Grim"), (0.3, LearningRule())])
+def test_any_two_strategies_are_saved_tabled_and_drawn(tmp_path, strategies):
+    run = simulate("chicken", *strategies, pairs=5, turns=120, seed=1)
+    run.save(tmp_path / "run.npz")
+    again = Simulation.load(tmp_path / "run.npz")
+    assert again.to_frame("pair").equals(run.to_frame("pair"))
+    assert again.rules[1] == run.rules[1]
+    assert again.plot(Figure()).axes[0].get_title().startswith("Outcomes")
+
+
+def test_without_a_shared_clock_each_learner_has_its_own_clusters():
+    # This machine cooperates only when it restarts, so it shows where clusters begin.
+    rule = LearningRule(["C:DDDD"], cluster_length=(2, 5))
+    shares = simulate(rule=rule, shared_clock=False, seed=1).outcome_shares[50:].mean(axis=0)
+    assert shares == pytest.approx(np.outer([1, 2.5], [1, 2.5]).ravel() / 3.5**2, abs=0.005)
