@@ -1,11 +1,19 @@
-"""``simulate`` beside vectorised NumPy, and the Players beside Tit-for-Tat."""
+"""``simulate`` beside vectorised NumPy, and the Players beside Tit-for-Tat.
 
+Given the path of a checkout of another version, it also times that beside this one.
+"""
+
+import argparse
 import resource
 import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
 
 import numpy_peer
+from checkouts import THIS_CHECKOUT, environment, seconds_in_turn
 from timing import best_seconds, report
 
 import axelrod_ewa as ewa
@@ -27,6 +35,41 @@ def four_games(pairs, rule=None, workers=1, **options):
         )
 
 
+def populations(**options):
+    for game in PAPER_GAMES:
+        ewa.simulate_populations(game, size=2000, seed=1, workers=1, progress_bar=False, **options)
+
+
+def axelrod_matches(player):
+    with quick_axelrod_import():
+        import axelrod as axl
+
+    for seed in range(100):
+        first = getattr(axl if player == "TitForTat" else ewa, player)()
+        axl.Match((first, axl.TitForTat()), turns=200, seed=seed).play()
+
+
+OTHER_RULES = {
+    "actions": partial(four_games, 5000, ewa.LearningRule.actions()),
+    "26 machines, 2% noise": partial(four_games, 2000, noise=0.02),
+    "26 machines, random clusters": partial(
+        four_games, 1000, ewa.LearningRule(cluster_length=(10, 30))
+    ),
+    "228 machines": partial(four_games, 2000, ewa.LearningRule(ewa.all_machines(4, 4))),
+}
+JOBS = {
+    "26 machines": partial(four_games, 50_000),
+    **OTHER_RULES,
+    "1,054 machines": partial(four_games, 128, ewa.LearningRule(ewa.all_machines(3))),
+    "500 pairs": partial(four_games, 500),
+    "one pair, 100,000 turns": partial(four_games, 1, turns=100_000),
+    "populations": populations,
+    "populations, 2% noise": partial(populations, noise=0.02),
+    "EWALite in axl.Match": partial(axelrod_matches, "EWALite"),
+    "ActionEWALite in axl.Match": partial(axelrod_matches, "ActionEWALite"),
+}
+
+
 def against_numpy():
     tables = [numpy_peer.prepare(game) for game in PAPER_GAMES]
     peer = 16_000 / best_seconds(lambda: [numpy_peer.simulate(each, 4000) for each in tables])
@@ -41,14 +84,9 @@ def against_numpy():
 
 
 def other_rules():
-    for what, pairs, options in [
-        ("actions", 5000, {"rule": ewa.LearningRule.actions()}),
-        ("26 machines, 2% noise", 2000, {"noise": 0.02}),
-        ("26 machines, random clusters", 1000, {"rule": ewa.LearningRule(cluster_length=(10, 30))}),
-        ("228 machines", 2000, {"rule": ewa.LearningRule(ewa.all_machines(4, 4))}),
-    ]:
-        seconds = best_seconds(lambda n=pairs, options=options: four_games(n, **options), 2)
-        report(f"simulate, {what}, pairs a CPU-second", f"{4 * pairs / seconds:,.0f}")
+    for what, job in OTHER_RULES.items():
+        pairs = len(PAPER_GAMES) * job.args[0]
+        report(f"simulate, {what}, pairs a CPU-second", f"{pairs / best_seconds(job):,.0f}")
 
 
 def whole_processes():
@@ -66,24 +104,45 @@ def whole_processes():
 
 
 def players():
-    with quick_axelrod_import():
-        import axelrod as axl
-
     def seconds(player):
-        def matches():
-            for seed in range(100):
-                axl.Match((player(), axl.TitForTat()), turns=200, seed=seed).play()
+        return best_seconds(partial(axelrod_matches, player), 5) / 100
 
-        return best_seconds(matches, 5) / 100
-
-    plain = seconds(axl.TitForTat)
+    plain = seconds("TitForTat")
     report("200-turn axl.Match, TitForTat", f"{1000 * plain:.2f} ms")
-    for player, target in ((ewa.EWALite, "2× at most"), (ewa.ActionEWALite, "")):
-        report(f"200-turn axl.Match, {player.__name__}", f"{seconds(player) / plain:.2f}×", target)
+    for player, target in (("EWALite", "2× at most"), ("ActionEWALite", "")):
+        report(f"200-turn axl.Match, {player}", f"{seconds(player) / plain:.2f}×", target)
+
+
+def cold_seconds(checkout):
+    with tempfile.TemporaryDirectory() as empty:
+        command = [sys.executable, "-m", "axelrod_ewa", "simulate"]
+        variables = environment(checkout, NUMBA_CACHE_DIR=empty)
+        run = partial(
+            subprocess.run, command, check=True, capture_output=True, cwd=empty, env=variables
+        )
+        return best_seconds(run, 1, time.perf_counter)
+
+
+def beside(other):
+    def compare(what, ours, theirs):
+        report(what, f"{theirs:.3f} s → {ours:.3f} s, {theirs / ours:.2f}×")
+
+    print("\nThe other checkout's time, this one's, and how many times as fast this one is")
+    checkouts = THIS_CHECKOUT, other
+    for job, seconds in seconds_in_turn(checkouts, "learning", JOBS):
+        compare(job, *seconds)
+    compare("axelrod-ewa simulate, cold", *map(cold_seconds, checkouts))
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", nargs="?", type=Path, help="a checkout of another version")
+    other = parser.parse_args().other
+    if other and not (other / "axelrod_ewa/__init__.py").is_file():
+        parser.error(f"{other} is not a checkout of this package")
     whole_processes()
     against_numpy()
     other_rules()
     players()
+    if other:
+        beside(other.resolve())
