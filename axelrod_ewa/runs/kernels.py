@@ -49,6 +49,11 @@ def lean_kernel(function: Callable[..., Any] | None = None, **options: Any) -> A
     return kernel(function, _nrt=False, **options)
 
 
+def inner_kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """A lean kernel that only kernels may call. It compiles sooner, with no way in from Python."""
+    return lean_kernel(function, no_cpython_wrapper=True, **options)
+
+
 def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line. NumPy's may not, and a vector across two lines is slow."""
     size = math.prod(shape) * np.dtype(kind).itemsize

@@ -19,6 +19,7 @@ from axelrod_ewa.runs.streams import random_bits
 
 _MAX_TABLE_BYTES = 400e6
 _MAX_NUMBERING_TURNS = 1e8
+_PIECE_WORK = 300_000_000
 
 
 class Histories(NamedTuple):
@@ -44,7 +45,7 @@ def history_table(model: Model, opponents: MoveTables, updates: int) -> Historie
     example = np.empty(count, np.int64)
     example[number.ravel()] = np.arange(pairs)
     # In pieces, so that Ctrl-C is heard.
-    for piece in split(count, 1000):
+    for piece in split(count, max(_PIECE_WORK // (rivals * (length + machines)), 1)):
         _fill_table(model, opponents, table, example, piece.start, piece.stop)
     return table._replace(
         lessons=table.lessons._replace(attends_played=_attends_played(model, table))

@@ -6,13 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import Settings
-from axelrod_ewa.machines.deterministic import MoveTables, play_turn
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.machines.deterministic import MoveTables
+from axelrod_ewa.runs.kernels import inner_kernel
+from axelrod_ewa.runs.lanes import list_changes
 from axelrod_ewa.runs.streams import below
-from axelrod_ewa.simulation.histories import trembles
+from axelrod_ewa.simulation.histories import Tables, trembles
 
 # A history's key is two set bits and then two bits a turn, so it fits a word up to this length.
 _LONGEST_KEYED = 31
+_STATE = ~np.uint32(3)
+
+
+class Codes(NamedTuple):
+    """One seat's machines, for a turn in few instructions.
+
+    A state's code is 4 × its number, plus its move's part of the row player's outcome.
+    """
+
+    start: NDArray[np.uint32]  # [machine]
+    successor: NDArray[np.uint32]  # [4 × state + the row player's outcome]
 
 
 class Meetings(NamedTuple):
@@ -22,19 +34,29 @@ class Meetings(NamedTuple):
     clocks: NDArray[np.uint64]  # the streams that draw cluster lengths: [pair]
     ends: NDArray[np.int64]  # the turn at which the latest cluster ends: [pair]
     outcomes: NDArray[np.uint8]  # a ring of the latest turns: [turn % its length, pair]
-    history: NDArray[np.uint32]  # which of a table's histories ``outcomes`` holds: [pair]
+    # For play from a table, which passes over pairs that keep their machines: [pair].
+    machines: NDArray[np.uint32]  # both, as one number
+    earlier_machines: NDArray[np.uint32]
+    history: NDArray[np.uint32]  # the one that ``outcomes`` holds
 
 
 class Batch(NamedTuple):
     """The clusters that began at one step, packed to the left."""
 
+    size: NDArray[np.int64]  # their number, as its only entry
     pairs: NDArray[np.uint32]  # [cluster]
     lengths: NDArray[np.int64]  # [cluster]
     outcomes: NDArray[np.uint8]  # [turn of the cluster, cluster]
     keys: NDArray[np.uint64]  # the outcomes as one word, or 0 if they are too many: [cluster]
     # Working space.
-    states: NDArray[np.uint32]  # [seat, cluster]
+    states: NDArray[np.uint32]  # codes: [seat, cluster]
     noise_streams: NDArray[np.uint64]  # [cluster]
+
+
+def new_codes(machines: MoveTables, seat: int) -> Codes:
+    codes = 4 * np.arange(len(machines.move), dtype=np.uint32) + (machines.move << (1 - seat))
+    successor = machines.successor[[0, 2, 1, 3]] if seat else machines.successor
+    return Codes(codes[machines.start], codes[successor.T].ravel())
 
 
 def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
@@ -47,9 +69,10 @@ def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
         np.zeros(pairs, np.uint64),
         np.zeros(pairs, np.int64),
         ring,
-        np.full(pairs, 2**32 - 1, np.uint32),
+        *np.full((3, pairs), 2**32 - 1, np.uint32),
     )
     return meetings, Batch(
+        np.zeros(1, np.int64),
         np.zeros(pairs, np.uint32),
         np.zeros(pairs, np.int64),
         outcomes,
@@ -59,22 +82,22 @@ def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
     )
 
 
-@lean_kernel
+@inner_kernel(forceinline=False)
 def play_batch(
     settings: Settings,
-    machines: MoveTables,
-    opponents: MoveTables,
+    codes: tuple[Codes, Codes],
     played: tuple[NDArray[np.int64], NDArray[np.int64]],
     noise: float,
     now: int,
     meetings: Meetings,
     batch: Batch,
-) -> int:
-    """Play the next cluster of each pair whose last has ended by ``now``; return how many."""
-    count = 0
+) -> None:
+    """Play the next cluster of each pair whose last has ended by ``now``."""
+    (row, column), count = codes, 0
     for pair in range(len(meetings.ends)):
         batch.pairs[np.uint64(count)] = pair
         count += meetings.ends[pair] <= now
+    batch.size[0] = count
     choices = settings.longest_cluster - settings.shortest_cluster + 1
     states, other_states, longest = batch.states[0], batch.states[1], 0
     for at in range(count):
@@ -84,8 +107,8 @@ def play_batch(
         batch.lengths[at] = length = settings.shortest_cluster + extra
         batch.keys[at], longest = 3, max(longest, length)
         batch.noise_streams[at] = meetings.noise_streams[pair]
-        states[at] = machines.start[np.uint64(played[0][pair])]
-        other_states[at] = opponents.start[np.uint64(played[1][pair])]
+        states[at] = row.start[np.uint64(played[0][pair])]
+        other_states[at] = column.start[np.uint64(played[1][pair])]
 
     # A turn waits for the one before, so the clusters take turns. Short ones run on unheeded.
     for turn in range(longest):
@@ -95,9 +118,10 @@ def play_batch(
             advanced, outcomes[at] = trembles(stream, noise)
             batch.noise_streams[at] = stream + (advanced - stream) * (turn < batch.lengths[at])
         for at in range(count):
-            outcomes[at], states[at], other_states[at] = play_turn(
-                machines, opponents, states[at], other_states[at], outcomes[at]
-            )
+            own, other = states[at], other_states[at]
+            outcomes[at] = outcome = (own ^ other ^ outcomes[at]) & np.uint32(3)
+            states[at] = row.successor[own & _STATE | outcome]
+            other_states[at] = column.successor[other & _STATE | outcome]
         if turn < _LONGEST_KEYED:
             for at in range(count):
                 batch.keys[at] = batch.keys[at] << np.uint64(2) | outcomes[at]
@@ -117,4 +141,27 @@ def play_batch(
         )
         meetings.ends[pair] += batch.lengths[at]
         meetings.noise_streams[pair] = batch.noise_streams[at]
-    return count
+
+
+@inner_kernel
+def look_up_clusters(
+    tables: Tables,
+    played: tuple[NDArray[np.int64], NDArray[np.int64]],
+    meetings: Meetings,
+    changed: NDArray[np.uint32],
+    history_of: tuple[NDArray[np.uint32], NDArray[np.uint32]],
+) -> None:
+    """Take every pair's next cluster from the tables. ``changed`` is working space."""
+    for pair in range(len(meetings.machines)):
+        meetings.machines[pair] = played[0][pair] << 16 | played[1][pair]
+    for at in range(list_changes(meetings.machines, meetings.earlier_machines, changed)):
+        pair = changed[at]
+        meetings.earlier_machines[pair] = machines = meetings.machines[pair]
+        own, other = np.uint16(machines >> 16), np.uint16(machines)
+        history_of[0][pair] = tables[0].number[own, other]
+        history_of[1][pair] = tables[1].number[other, own]
+    for at in range(list_changes(history_of[0], meetings.history, changed)):
+        pair = changed[at]
+        meetings.history[pair] = history = history_of[0][pair]
+        for turn in range(len(meetings.outcomes)):
+            meetings.outcomes[turn, pair] = tables[0].outcomes[history, turn]

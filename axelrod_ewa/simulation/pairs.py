@@ -4,18 +4,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.runs.chunks import split
+from axelrod_ewa.runs.chunks import report_progress, split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.simulation.blocks import LANES, SLICE_WORK, most_work, new_block, new_roles
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.histories import Tables, history_table
-from axelrod_ewa.simulation.lockstep import new_block, play_in_lockstep
+from axelrod_ewa.simulation.lockstep import play_in_lockstep
 from axelrod_ewa.simulation.records import Record, new_record
 from axelrod_ewa.simulation.turn_by_turn import play_turn_by_turn
 
-_LANES = 128
 _MAX_CHUNK = 8192
 _CHUNK_STEPS = 400_000_000
+_USUAL_TURNS = 1000
+_FEW_MACHINES = 8
+_FEW_LANES = 16  # fewer take no less time
 
 
 def history_tables(design: Design, pairs: int) -> Tables | None:
@@ -41,16 +44,27 @@ def pair_streams(design: Design, pairs: range) -> NDArray[np.uint64]:
 
 
 def pair_chunks(design: Design, pairs: int) -> list[range]:
-    """Chunks of at most a few tenths of a second: a pair costs a step a turn for each rival."""
+    """Every chunk saves totals for every turn, so a long run's chunks grow longer, not more."""
+    least = min(_brief_chunk(design, min(design.turns, _USUAL_TURNS)), LANES)
+    return split(pairs, max(_brief_chunk(design, design.turns), least))
+
+
+def chunk_settings(design: Design, pairs: int) -> dict[str, int]:
+    """What a checkpoint must know of its chunks besides their number: the size of long ones."""
+    size = len(pair_chunks(design, pairs)[0])
+    return {"pairs_in_a_chunk": size} if size > _brief_chunk(design, design.turns) else {}
+
+
+def _brief_chunk(design: Design, turns: int) -> int:
+    """The pairs of a few tenths of a second: a pair costs a step a turn for each rival."""
     if all(isinstance(rule, LearningRule) for rule in design.rules):
         rivals = sum(len(rule.believed_machines) for rule in design.rules)
-        steps = (
-            design.turns * (rivals + 10) + 2 * sum(design.machine_counts) * design.timeline.notes
-        )
+        notes = -(-turns // design.timeline.period)
+        steps = turns * (rivals + 10) + 2 * sum(design.machine_counts) * notes
     else:
-        steps = int(10 * design.turns * sum(each.agent.turn_cost for each in design.seated))
+        steps = int(10 * turns * sum(each.agent.turn_cost for each in design.seated))
     size = min(max(_CHUNK_STEPS // steps, 1), _MAX_CHUNK)
-    return split(pairs, size // _LANES * _LANES or size)
+    return size // LANES * LANES or size
 
 
 def play_pairs(design: Design, tables: Tables | None, pairs: range) -> Arrays:
@@ -66,12 +80,18 @@ def play_pairs(design: Design, tables: Tables | None, pairs: range) -> Arrays:
 def _play_blocks(
     design: Design, tables: Tables | None, seeds: NDArray[np.uint64], record: Record
 ) -> None:
+    """Play in blocks that stay in the processor's cache, and in slices, so that Ctrl-C is heard."""
     pairs, timeline = seeds.shape[1], design.timeline
-    whole = pairs // _LANES * _LANES
+    # With few machines a step is so brief that starting each of its loops counts.
+    widest = min(4 * LANES if sum(design.machine_counts) <= _FEW_MACHINES else LANES, pairs)
+    roles = new_roles(design, tables, widest, pairs)
+    whole = pairs // widest * widest
     for first, count in (0, whole), (whole, pairs - whole):
-        if count:
-            lanes = min(count, _LANES)
-            block = new_block(design, tables, lanes, count)
-            play_in_lockstep(
-                block, seeds, design.noise, timeline, record, first, 0, count // lanes * block.steps
-            )
+        if lanes := min(count, widest):
+            block = new_block(roles, timeline, lanes)
+            parts = count // lanes * block.steps * block.parts
+            at_once = max(SLICE_WORK // (max(lanes, _FEW_LANES) * most_work(roles)), 1)
+            for start in range(0, parts, at_once):
+                stop = min(start + at_once, parts)
+                play_in_lockstep(block, seeds, design.noise, timeline, record, first, start, stop)
+                report_progress((first + count * stop / parts) / pairs)

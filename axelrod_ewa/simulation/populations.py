@@ -12,11 +12,12 @@ from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
+from axelrod_ewa.simulation.blocks import new_block, new_roles
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import Tables
-from axelrod_ewa.simulation.lockstep import new_block, play_in_lockstep
+from axelrod_ewa.simulation.lockstep import play_in_lockstep
 from axelrod_ewa.simulation.pairs import history_tables, pair_streams
-from axelrod_ewa.simulation.records import gather, new_record
+from axelrod_ewa.simulation.records import gathered, new_record
 from axelrod_ewa.simulation.result import Simulation
 
 MAX_SIZE = 1_000_000
@@ -71,8 +72,8 @@ def simulate_populations(
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    gather(record, run_chunks(work, range(repetitions), "Simulating", summary, **running))
-    return Simulation(design, record, matching)
+    played = run_chunks(work, range(repetitions), "Simulating", summary, **running)
+    return Simulation(design, gathered(record, played), matching)
 
 
 def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:
@@ -103,17 +104,19 @@ def _play_populations(
 ) -> Arrays:
     timeline, pairs = design.timeline, size // (1 + is_single)
     seating = np.arange(2 * pairs, dtype=np.uint32).reshape(2, pairs) % size
-    block = new_block(design, tables or history_tables(design, pairs), size, pairs, seating)
+    roles = new_roles(design, tables or history_tables(design, pairs), pairs, pairs)
+    block = new_block(roles, timeline, size, seating)
     seeds = pair_streams(design, range(repetition * size, (repetition + 1) * size))
     matchmaker = np.random.default_rng([design.seed, repetition])
 
     record = new_record(timeline, pairs, design.machine_counts)
-    for cluster in range(timeline.notes):
+    for position in range(block.steps * block.parts):
+        cluster, part = divmod(position, block.parts)
         # The last shuffle, as the random turns end, makes the fixed pairs.
-        if cluster * timeline.period <= random_turns:
+        if part == 0 and cluster * timeline.period <= random_turns:
             matchmaker.shuffle(seating.ravel() if is_single else seating[1])
-        play_in_lockstep(block, seeds, design.noise, timeline, record, 0, cluster, cluster + 1)
-        report_progress(cluster / timeline.notes)
+        play_in_lockstep(block, seeds, design.noise, timeline, record, 0, position, position + 1)
+        report_progress(cluster / block.steps)
     if is_single:
         record.column_probabilities[:] = record.row_probabilities
     return record._asdict()

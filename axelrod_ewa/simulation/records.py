@@ -69,17 +69,24 @@ def check_record(record: Record, timeline: Timeline, pairs: int, machines: tuple
         raise ValueError("choices names a machine that the rule does not have")
 
 
-def gather(record: Record, chunks: Iterable[Arrays]) -> None:
-    """Add up the chunks' totals, and set their pairs side by side."""
+def gathered(record: Record, chunks: Iterable[Arrays]) -> Record:
+    """The chunks' totals added up and their pairs side by side, in a blank ``record``.
+
+    A chunk that holds every pair is not copied, but takes the record's place.
+    """
     start = 0
     for chunk in chunks:
         stop = start + chunk["outcomes"].shape[-1]
+        if (start, stop) == (0, record.outcomes.shape[-1]):
+            record = Record(**chunk)
+            continue
         for name, whole in record._asdict().items():
             if name in ("outcomes", "choices"):
                 whole[..., start:stop] = chunk[name]
             else:
                 whole += chunk[name]
         start = stop
+    return record
 
 
 @lean_kernel(forceinline=True)
@@ -87,13 +94,18 @@ def note_outcomes(
     record: Record, timeline: Timeline, turn: int, first_pair: int, outcomes: NDArray[np.uint8]
 ) -> None:
     """Write down one turn of neighbouring pairs."""
-    # Four counters share a word, as a sum vectorises where indexing by outcome does not.
+    # Sums of bytes vectorise, where indexing by outcome does not. None of these overflows.
     for start in range(0, len(outcomes), 128):
-        counters, some = np.uint32(0), outcomes[start : start + 128]
+        some, counts = outcomes[start : start + 128], record.outcome_counts[turn]
+        cd = dc = dd = np.uint8(0)
         for pair in range(len(some)):
-            counters = np.uint32(counters + (1 << 8 * (some[pair] & 3)))
-        for outcome in range(4):
-            record.outcome_counts[turn, outcome] += (counters >> 8 * outcome) & 0xFF
+            cd = np.uint8(cd + (some[pair] == 1))
+            dc = np.uint8(dc + (some[pair] == 2))
+            dd = np.uint8(dd + (some[pair] == 3))
+        for outcome, count in enumerate(
+            (len(some) - cd - dc - dd, np.int64(cd), np.int64(dc), np.int64(dd))
+        ):
+            counts[outcome] += count
 
     if turn >= timeline.first_traced:
         packed = record.outcomes[len(record.outcomes) - 1 - (timeline.turns - 1 - turn) // 4]
@@ -119,21 +131,28 @@ def note_choices(
 
 
 @lean_kernel(fastmath={"reassoc", "contract"})
-def add_probabilities(sums: NDArray[np.float64], odds: Odds, scales: NDArray[np.float32]) -> None:
-    """Add every lane's choice probabilities to ``sums[machine]``. ``scales`` is working space."""
+def add_probabilities(
+    sums: NDArray[np.float64], odds: Odds, scales: NDArray[np.float32], group: int
+) -> None:
+    """Add every lane's choice probabilities to ``sums[machine]``. ``scales`` is working space.
+
+    Each ``group`` of lanes is first summed in single precision.
+    """
     machines, lanes = odds.weights.shape
     for lane in range(lanes):
         scales[lane] = np.float32(1) / odds.totals[lane]
-    for machine in range(machines):
-        total = np.float32(0)
-        for lane in range(lanes):
-            total += odds.weights[machine, lane] * scales[lane]
-        sums[machine] += total
+    for start in range(0, lanes, group):
+        some_scales = scales[start : start + group]
+        for machine in range(machines):
+            total, weights = np.float32(0), odds.weights[machine][start:]
+            for lane in range(len(some_scales)):
+                total += weights[lane] * some_scales[lane]
+            sums[machine] += total
 
 
 @lean_kernel
 def add_probabilities_singly(sums: NDArray[np.float64], odds: Odds) -> None:
-    """``add_probabilities`` a lane at a time, so that it rounds as pairs played apart do."""
+    """``add_probabilities`` in groups of one, which rounds as pairs that are played apart do."""
     machines, lanes = odds.weights.shape
     for lane in range(lanes):
         scale = np.float32(1) / odds.totals[lane]

@@ -14,8 +14,8 @@ from axelrod_ewa.runs.chunks import RunOptions, run_chunks
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.experiment import Experiment
-from axelrod_ewa.simulation.pairs import history_tables, pair_chunks, play_pairs
-from axelrod_ewa.simulation.records import gather, new_record
+from axelrod_ewa.simulation.pairs import chunk_settings, history_tables, pair_chunks, play_pairs
+from axelrod_ewa.simulation.records import gathered, new_record
 from axelrod_ewa.simulation.result import Simulation
 from axelrod_ewa.simulation.supergames import (
     Sessions,
@@ -154,9 +154,9 @@ def _one_match_each(design: Design, pairs: int, running: RunOptions) -> Simulati
     # Threads share one set of tables. Other processes make their own, which beats sending them.
     tables = None if running["executor"] else history_tables(design, pairs)
     work, chunks = partial(play_pairs, design, tables), pair_chunks(design, pairs)
-    summary = {**design.summary(), "pairs": pairs}
-    gather(record, run_chunks(work, chunks, "Simulating", summary, **running))
-    return Simulation(design, record)
+    summary = {**design.summary(), "pairs": pairs, **chunk_settings(design, pairs)}
+    played = run_chunks(work, chunks, "Simulating", summary, **running)
+    return Simulation(design, gathered(record, played))
 
 
 def _series(design: Design, sessions: Sessions, running: RunOptions) -> Experiment:

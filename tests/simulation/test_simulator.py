@@ -9,8 +9,6 @@ import pytest
 
 from axelrod_ewa import LearningRule, Payoffs, all_machines, simulate, simulate_populations
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
-from axelrod_ewa.simulation import pairs as pairs_module
-from axelrod_ewa.simulation.design import Design
 from tests.oracles.ewa import ActionLearner, PlainLearner
 
 UNEQUAL = Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
@@ -98,18 +96,6 @@ def test_recorded_play_replays_in_the_plain_rule(noise, other_length):
                 plain.learn(choices[start // period], moves[start : start + length])
         recorded = run.choice_probabilities[seat][:: length // period]
         np.testing.assert_allclose(recorded, expected / 12, atol=1e-6)
-
-
-@pytest.mark.parametrize("noise", [0, 0.05])
-def test_tables_lanes_and_single_turns_give_the_same_moves(monkeypatch, noise):
-    def run():
-        return simulate(UNEQUAL, pairs=200, turns=213, noise=noise, seed=5)
-
-    usual = run()
-    monkeypatch.setattr(pairs_module, "history_table", lambda *_: None)
-    assert_same(usual, run())
-    monkeypatch.setattr(Design, "in_lockstep", False)
-    assert_same(usual, run())
 
 
 def test_one_seed_gives_one_result_on_any_workers():

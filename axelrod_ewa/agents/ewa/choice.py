@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import Settings
 from axelrod_ewa.agents.ewa.update import Learners
-from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
+from axelrod_ewa.runs.fused import multiply_add
+from axelrod_ewa.runs.kernels import aligned_zeros, inner_kernel, lean_kernel
 from axelrod_ewa.runs.streams import random_bits
 
 
@@ -56,12 +57,15 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
     """Logit or proportional weights, relative to the best machine's so that none overflows."""
     weights, totals = odds.weights, odds.totals
     machines, lanes = attractions.shape
-    best = attractions[0]
-    for machine in range(1, machines):
+    best = attractions[machines - 1]
+    # From the last machine, which the cache still holds. Taking the first again does no harm.
+    for machine in range(machines - 2, -1, -3):
+        second, third = max(machine - 1, 0), max(machine - 2, 0)
         # Two rows take turns, as a maximum in place compiles to a slow masked store.
         so_far, best = best, odds.highest[machine % 2]
         for lane in range(lanes):
-            best[lane] = max(so_far[lane], attractions[machine, lane])
+            others = max(attractions[second, lane], attractions[third, lane])
+            best[lane] = max(max(so_far[lane], attractions[machine, lane]), others)
 
     if settings.proportional_choice:
         for machine in range(machines):
@@ -84,41 +88,45 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
             totals[lane] += weights[machine, lane]
 
 
-@lean_kernel(forceinline=True)
+@inner_kernel(forceinline=True)
 def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> None:
-    """Draw each due lane's next machine into ``learners.played``."""
+    """Draw each lane's next machine into ``learners.played``."""
     weigh(settings, learners.attractions, odds)
     machines, lanes = learners.attractions.shape
     for lane in range(lanes):
-        stream = dice.streams[lane]
-        advanced, bits = random_bits(stream)
-        dice.streams[lane] = stream + (advanced - stream) * learners.due[lane]
-        chance = np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
-        dice.threshold[lane] = chance * odds.totals[lane]
-        dice.passed[lane], dice.chosen[lane] = 0, 0
-    for machine in range(machines - 1):
-        for lane in range(lanes):
-            dice.passed[lane] = passed = dice.passed[lane] + odds.weights[machine, lane]
-            dice.chosen[lane] += passed <= dice.threshold[lane]
+        dice.streams[lane], bits = random_bits(dice.streams[lane])
+        dice.threshold[lane] = np.int32(bits >> np.uint64(40))
     for lane in range(lanes):
-        learners.played[lane] += (dice.chosen[lane] - learners.played[lane]) * learners.due[lane]
+        dice.threshold[lane] = dice.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
+        dice.passed[lane], dice.chosen[lane] = 0, 0
+    # The threshold is below the total, so it does not matter whether the last machine is passed.
+    for machine in range(0, machines - 1, 2):
+        for lane in range(lanes):
+            first = dice.passed[lane] + odds.weights[machine, lane]
+            dice.passed[lane] = second = first + odds.weights[machine + 1, lane]
+            dice.chosen[lane] += (first <= dice.threshold[lane]) + (second <= dice.threshold[lane])
+    for lane in range(lanes):
+        learners.played[lane] = dice.chosen[lane]
 
 
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))
 
 
-@lean_kernel(forceinline=True, fastmath={"contract"})
+@inner_kernel(forceinline=True)
 def _exp(exponent: Any) -> Any:
-    """``exp`` of a number ≤ 0. The C library's takes one number at a time; this vectorises."""
+    """``exp`` of a number ≤ 0. The C library's takes one number at a time; this vectorises.
+
+    A different last bit would now and then change a choice, so each rounding is spelt out.
+    """
     if not isinstance(exponent, np.float32):
         return math.exp(exponent)
     # Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits. The 127 is the bias
     # of a float's exponent field, so that shifting those bits into the field gives 2 ** halvings.
     magic = np.float32(1.5 * 2**23 + 127)
-    rounded = exponent * np.float32(1 / math.log(2)) + magic
-    rest = exponent - (rounded - magic) * np.float32(math.log(2))
+    rounded = multiply_add(exponent, np.float32(1 / math.log(2)), magic)
+    rest = multiply_add(rounded - magic, np.float32(-math.log(2)), exponent)
     power_of_two = np.int32(np.float32(rounded).view(np.int32) << 23).view(np.float32)
-    series = np.float32(0)
-    for coefficient in _TAYLOR:
-        series = series * rest + coefficient
+    series = _TAYLOR[0]
+    for coefficient in _TAYLOR[1:]:
+        series = multiply_add(series, rest, coefficient)
     return series * power_of_two if exponent > np.float32(-80) else np.float32(0)

@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.lessons import Lessons
 from axelrod_ewa.agents.ewa.model import Model, Settings
-from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
+from axelrod_ewa.runs.kernels import aligned_zeros, inner_kernel, lean_kernel
+from axelrod_ewa.runs.lanes import list_changes
+
+_NO_LESSON = 2**32 - 1
 
 
 class Learners(NamedTuple):
@@ -25,12 +28,12 @@ class Learners(NamedTuple):
     experience: NDArray[np.float64]  # N: [lane]
     clusters: NDArray[np.float64]  # χ: [lane]
     played: NDArray[np.int64]  # the machine in play: [lane]
-    due: NDArray[np.bool_]  # lanes that are not due neither learn nor choose: [lane]
+    due: NDArray[np.bool_]  # an update passes over lanes that are not due: [lane]
     beliefs: NDArray[np.float64]  # [lane, rival]
     drift: NDArray[np.float64]  # [lane, rival]
     squared_drift: NDArray[np.float64]  # [lane]
     # Working space.
-    lesson: NDArray[np.int64]  # the latest, if it can be used again, or else -1: [lane]
+    lesson: NDArray[np.uint32]  # the latest, if it can be used again: [lane]
     changed: NDArray[np.uint32]  # the lanes that have another lesson
     reinforcements: NDArray[np.float64]  # [machine, lane]
     novelty: NDArray[np.float64]  # 1 / N, the weight of the latest cluster: [lane]
@@ -47,7 +50,7 @@ def new_learners(model: Model, lanes: int) -> Learners:
         beliefs=np.empty((lanes, rivals)),
         drift=np.empty((lanes, rivals)),
         squared_drift=np.zeros(lanes),
-        lesson=np.empty(lanes, np.int64),
+        lesson=np.empty(lanes, np.uint32),
         changed=np.zeros(lanes, np.uint32),
         # Spare lanes keep a lane's entries from all falling in the same few sets of the cache.
         reinforcements=aligned_zeros((machines, lanes + 8 * (lanes % 16 == 0))),
@@ -63,7 +66,7 @@ def forget(model: Model, learners: Learners) -> None:
     for lane in range(len(learners.lesson)):
         learners.experience[lane] = model.settings.initial_experience
         learners.clusters[lane] = 0
-        learners.lesson[lane] = -1
+        learners.lesson[lane] = _NO_LESSON
         learners.due[lane] = True
         for rival in range(learners.drift.shape[1]):
             learners.beliefs[lane, rival] = learners.drift[lane, rival] = 0
@@ -84,14 +87,13 @@ def update(
     attractions, clusters, novelty = learners.attractions, learners.clusters, learners.novelty
     (machines, lanes), due = attractions.shape, learners.due
     # Settled pairs repeat a history, and taking in its lesson is the dearest step.
-    changes = 0
-    for lane in range(lanes):
-        learners.changed[np.uint64(changes)] = lane
-        changes += (learners.lesson[lane] != lesson_of[lane]) & due[lane]
     reusable = 0 if settings.keeps_unattended else lessons.lasting
+    changes = list_changes(lesson_of, learners.lesson, learners.changed)
     for lane in learners.changed[:changes]:
+        if not due[lane]:
+            continue
         lesson = lesson_of[lane]
-        learners.lesson[lane] = lesson if lesson < reusable else -1
+        learners.lesson[lane] = lesson if lesson < reusable else _NO_LESSON
         learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
         _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
 
@@ -117,14 +119,14 @@ def update(
             attractions[played, lane] += (1 - attention) * obtained * novelty[lane]
 
 
-@lean_kernel(forceinline=True)
+@inner_kernel(forceinline=True)
 def _attention(settings: Settings, forgone: float, obtained: float) -> float:
     """δ: fixed, or else 1 for a machine that would have done at least as well and 0 if not."""
     self_tuned = 1.0 if forgone >= obtained - settings.tolerance else 0.0
     return self_tuned if math.isnan(settings.attention) else settings.attention
 
 
-@lean_kernel(forceinline=True, fastmath={"reassoc", "contract"})
+@inner_kernel(forceinline=True, fastmath={"reassoc", "contract"})
 def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) -> float:
     beliefs, drift, clusters = learners.beliefs[lane], learners.drift[lane], learners.clusters[lane]
     squared_drift = 0.0
@@ -136,7 +138,7 @@ def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) 
     return squared_drift
 
 
-@lean_kernel(forceinline=True)
+@inner_kernel(forceinline=True)
 def _reinforce(
     settings: Settings, learners: Learners, lane: int, forgone: NDArray[np.float64], obtained: float
 ) -> None:
