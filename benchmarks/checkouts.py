@@ -1,6 +1,5 @@
 """Timing the same jobs in two checkouts of the package, each in a process of its own."""
 
-import importlib
 import os
 import subprocess
 import sys
@@ -21,7 +20,8 @@ class Timer:
 
     def __init__(self, checkout, module):
         self.process = subprocess.Popen(
-            [sys.executable, __file__, module],
+            [sys.executable, "-c", f"import checkouts, {module}; checkouts.serve({module}.JOBS)"],
+            cwd=THIS_CHECKOUT / "benchmarks",
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -48,7 +48,7 @@ def seconds_in_turn(checkouts, module, jobs, repeats=5):
             timer.process.communicate()
 
 
-if __name__ == "__main__":
-    known = importlib.import_module(sys.argv[1]).JOBS
+def serve(jobs):
+    """Answer each name on standard input with the CPU time of that job."""
     for line in sys.stdin:
-        print(best_seconds(known[line.strip()], 1), flush=True)
+        print(best_seconds(jobs[line.strip()], 1), flush=True)
