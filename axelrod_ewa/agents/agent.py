@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 import hashlib
 import math
@@ -18,6 +17,9 @@ from axelrod_ewa.runs.streams import uniform
 
 if TYPE_CHECKING:
     from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+
+
+_ZERO = np.uint64(0)
 
 
 class MatchAttributes(NamedTuple):
@@ -204,8 +206,8 @@ class Agent:
 
     def working_copy(self) -> Self:
         """A copy whose attributes can change."""
-        working = copy.copy(self)
-        vars(working).update(dict.fromkeys(("_seed", "_stream", "_clock"), np.uint64(0)))
+        working = object.__new__(type(self))
+        vars(working).update(vars(self), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO)
         return working
 
     def __repr__(self) -> str:

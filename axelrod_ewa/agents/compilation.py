@@ -76,6 +76,12 @@ def _names_in(code: CodeType) -> frozenset[str]:
 
 def compiled_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
     """The methods that run in play, and every name that they mention."""
+    is_lasting = kind.__module__.startswith("axelrod_ewa.")  # a user may yet change a class
+    return (_found_methods if is_lasting else _found_methods.__wrapped__)(kind)
+
+
+@cache
+def _found_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
     methods: dict[str, FunctionType] = {}
     names, waiting = set(_PROTOCOL), list(_PROTOCOL)
     while waiting:

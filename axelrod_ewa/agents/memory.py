@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import aligned_zeros
-
 Memory = NDArray[np.uint64]
 
 # The first words: the address of the agent's compiled step, the event that it has yet to take in,
@@ -41,9 +39,10 @@ def with_leaves(value: Any, replacements: Iterator[Any]) -> Any:
 
 
 def is_storable(value: Any) -> bool:
-    return all(
-        leaf.dtype.kind in "biuf" if isinstance(leaf, np.ndarray) else isinstance(leaf, _NUMBERS)
-        for leaf in leaves(value)
+    if isinstance(value, tuple):
+        return all(map(is_storable, value))
+    return (
+        value.dtype.kind in "biuf" if isinstance(value, np.ndarray) else isinstance(value, _NUMBERS)
     )
 
 
@@ -63,18 +62,15 @@ class Layout:
 
     def __init__(self, attributes: Mapping[str, Any], constants: Collection[str]) -> None:
         self.constants = frozenset(constants)
-        self.attributes = {
-            name: with_leaves(value, map(_contiguous, leaves(value)))
-            for name, value in attributes.items()
-        }
+        self.attributes = {name: _contiguous(value) for name, value in attributes.items()}
         self.first_words: dict[str, int] = {}
         self.places: dict[str, list[Place]] = {}
-        every = [leaf for value in self.attributes.values() for leaf in leaves(value)]
-        header, end = [0] * SEED, SEED + sum(1 + getattr(leaf, "ndim", 0) for leaf in every)
-        contents = []
-        for name, value in self.attributes.items():
+        spread = {name: [*leaves(value)] for name, value in self.attributes.items()}
+        header, contents = [0] * SEED, []
+        end = SEED + sum(1 + getattr(leaf, "ndim", 0) for each in spread.values() for leaf in each)
+        for name, parts in spread.items():
             self.first_words[name], places = len(header), []
-            for leaf in leaves(value):
+            for leaf in parts:
                 data = np.asarray(leaf)
                 if not isinstance(leaf, np.ndarray):
                     word = len(header)
@@ -86,13 +82,14 @@ class Layout:
                     word, end = end, end + -(-data.nbytes // 8)
                     header += [word, *data.shape]
                 places.append(Place(word, data.dtype, data.shape))
-                contents.append((8 * word, data))
+                contents.append((8 * word, data.tobytes()))
             if name not in self.constants:
                 self.places[name] = places
-        self.initial: Memory = aligned_zeros((end,), np.uint64)
+        self.initial: Memory = np.zeros(end, np.uint64)
         self.initial[: len(header)] = header
-        for start, data in contents:
-            self.initial.data.cast("B")[start : start + data.nbytes] = data.tobytes()
+        as_bytes = self.initial.data.cast("B")
+        for start, content in contents:
+            as_bytes[start : start + len(content)] = content
 
     @property
     def signature(self) -> tuple[Any, ...]:
@@ -108,8 +105,10 @@ class Layout:
         return self.attributes | changing
 
 
-def _contiguous(leaf: Any) -> Any:
-    return np.ascontiguousarray(leaf) if isinstance(leaf, np.ndarray) else leaf
+def _contiguous(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return with_leaves(value, map(_contiguous, leaves(value)))
+    return np.ascontiguousarray(value) if isinstance(value, np.ndarray) else value
 
 
 def _kind(value: Any) -> Any:

@@ -46,7 +46,10 @@ class SeatedAgent:
         methods, names = compiled_methods(type(agent))
         made = {name: value for name, value in vars(working).items() if name not in vars(agent)}
         mistakes.check_state(agent, made)
-        named = {name: getattr(working, name, None) for name in sorted(names - made.keys())}
+        named = {
+            name: getattr(working, name, None)
+            for name in sorted(names - made.keys() - methods.keys())
+        }
         attributes = made | {name: value for name, value in named.items() if is_storable(value)}
         self._layout = Layout(attributes, agent.constants)
         self._layout.initial[STEP] = step_address(working, methods, self._layout)

@@ -31,7 +31,7 @@ class TableAgent(Agent):
 
     @property
     def is_stochastic(self) -> bool:
-        return bool((self.table.cooperation % 1).any())
+        return not self.table.is_deterministic
 
     @property
     def turn_cost(self) -> float:

@@ -45,8 +45,9 @@ def _move(memory: Memory, event: int, generator: Generator) -> int:
     bits = step(memory, event, True)
     if min(bits, bits ^ _BITS_OF_ONE) == 0:
         return int(bits == 0)
-    chance = checked_chance(memory, event, bits)
-    return int(next_fraction(generator) >= chance) if chance > 0 else 1 if chance == 0 else -1
+    if 0 < bits < _BITS_OF_ONE:
+        return int(next_fraction(generator) >= np.int64(bits).view(np.float64))
+    return 1 if checked_chance(memory, event, bits) == 0 else -1  # -0.0 is a chance too
 
 
 def raise_failure(seated: Sequence[SeatedAgent], memories: Iterable[Memory]) -> None:

@@ -68,6 +68,15 @@ def _fraction(first: np.uint32, second: np.uint32) -> float:
 @lean_kernel(forceinline=True)
 def next_fraction(generator: Generator) -> float:
     """``RandomState.rand()``."""
+    position = generator[_POSITION]
+    if position < _END - 1:
+        generator[_POSITION] = position + 2
+        return _fraction(generator[position], generator[position + np.uint32(1)])
+    return _last_fraction(generator)
+
+
+@lean_kernel
+def _last_fraction(generator: Generator) -> float:
     first = _next_word(generator)
     return _fraction(first, _next_word(generator))
 

@@ -2,10 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from copy import deepcopy
-from pathlib import Path
 
 import axelrod as axl
 import numpy as np
@@ -19,24 +17,26 @@ from axelrod_ewa.runs.files import load_arrays, save_arrays
 FOLDER_VARIABLE = "AXELROD_EWA_CACHE"
 _KIND = "player-table"
 _MAX_HELD = 4096
-_held: dict[Path, Compiled | str] = {}
+_held: dict[str, Compiled | str] = {}
 
 
 def remembered(
     ready: axl.Player, turns: int, noisy: bool, compile_anew: Callable[[], Compiled]
 ) -> Compiled:
     """What ``compile_anew`` returns or raises, filed under no more than it turned out to need."""
-    folder = Path(os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("axelrod-ewa"))
-    player, match = table_key(ready), match_key(ready)
-    if player is None or match is None:
+    folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("axelrod-ewa")
+    if (player := table_key(ready)) is None:
         return compile_anew()
-    key = f"{player} {noisy}"
-    any_match, this_length, this_match = paths = [
-        folder / f"{hashlib.sha256(each.encode()).hexdigest()[:32]}.npz"
-        for each in (key, f"{key} {turns}", f"{key} {turns} {match}")
-    ]
-    entry = next(filter(None, map(_held.get, paths)), None) or next(
-        filter(None, map(_load, paths)), None
+
+    def paths() -> Iterator[str]:
+        """For any match, for one of this length, and for this very one if it has a key."""
+        yield _path(folder, player, noisy)
+        yield _path(folder, player, noisy, turns)
+        if match := match_key(ready):
+            yield _path(folder, player, noisy, turns, match)
+
+    entry = next(filter(None, map(_held.get, paths())), None) or next(
+        filter(None, map(_load, paths())), None
     )
     if entry is None:
         try:
@@ -44,20 +44,25 @@ def remembered(
             reads_match, bounded = entry.reads_match, entry.max_turns
         except NotCompilable as refusal:
             entry, reads_match, bounded = str(refusal), refusal.reads_match, turns
-        _save(this_match if reads_match else this_length if bounded else any_match, entry)
+        for path in [*paths()][2 if reads_match else 1 if bounded else 0 :][:1]:
+            _save(path, entry)
     if isinstance(entry, str):
         raise NotCompilable(entry)
-    return entry._replace(table=deepcopy(entry.table))
+    return entry._replace(table=Table(*map(np.copy, entry.table)))
 
 
-def _hold(path: Path, entry: Compiled | str) -> Compiled | str:
+def _path(folder: str, *key: object) -> str:
+    return f"{folder}/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.npz"
+
+
+def _hold(path: str, entry: Compiled | str) -> Compiled | str:
     if len(_held) >= _MAX_HELD:
         _held.clear()
     _held[path] = entry
     return entry
 
 
-def _save(path: Path, entry: Compiled | str) -> None:
+def _save(path: str, entry: Compiled | str) -> None:
     _hold(path, entry)
     with suppress(OSError):
         if isinstance(entry, str):
@@ -67,7 +72,7 @@ def _save(path: Path, entry: Compiled | str) -> None:
             save_arrays(path, _KIND, limits, entry.table._asdict())
 
 
-def _load(path: Path) -> Compiled | str | None:
+def _load(path: str) -> Compiled | str | None:
     """A missing or damaged entry is a miss. Kernels check no bounds, so this must."""
     with suppress(OSError, ValueError, TypeError):
         settings, arrays = load_arrays(path, _KIND)

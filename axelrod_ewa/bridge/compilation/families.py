@@ -31,13 +31,11 @@ def stored_machine(ready: axl.Player) -> Machine | None:
     in_order = sorted(states) if all(isinstance(state, int) for state in states) else states
     number = {state: index for index, state in enumerate(dict.fromkeys(in_order))}
     rows = [[transitions[state, seen] for seen in ACTIONS] for state in number]
-    return Machine.mealy(
-        ready.initial_action,
-        [[reply for _, reply in row] for row in rows],
-        [[number[target] for target, _ in row] for row in rows],
-        number[ready.fsm.state],
-        ready.name,
-    )
+    # Axelrod has checked the transitions, and Machine.mealy's checks would cost more than a match.
+    targets = tuple(tuple(number[target] for target, _ in row) * 2 for row in rows)
+    replies = tuple(tuple(reply.value for _, reply in row) * 2 for row in rows)
+    first_move, start = ready.initial_action.value, number[ready.fsm.state]
+    return Machine(targets, replies, first_move, start, name=ready.name)
 
 
 def fixed_sequence(ready: axl.Player, turns: int) -> Compiled | None:

@@ -1,9 +1,11 @@
 """Which players may be compiled, and the keys that their tables are kept under."""
 
 import io
+import operator
 import os
 import pickle
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -15,12 +17,15 @@ import scipy
 
 from axelrod_ewa.bridge.compilation.probe import own_attributes
 from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.releases import release_of
 
 _AXELROD, _PACKAGE = Path(axl.__file__).parent, Path(__file__).parents[2]
 _SOURCE_FOLDERS = (f"{_AXELROD}{os.sep}", f"{_PACKAGE}{os.sep}")
 _LIBRARIES = {"axelrod", "axelrod_ewa", "builtins", "collections", "copyreg", "itertools", "numpy"}
 # What transformers and evolvable players leave on a class. None of it is read in play.
 _LABELS = {"classifier", "_reclassifiers", "decorator", "original_class", "parent_class"}
+# The members that each library class had when it was last found unaltered.
+_unaltered: dict[type, Sequence[Any]] = {}
 
 
 def is_library_class(strategy: Any) -> bool:
@@ -29,15 +34,22 @@ def is_library_class(strategy: Any) -> bool:
     A transformed class copies its parent's module and often its name, hence the look-up.
     """
     module = sys.modules.get(strategy.__module__)
-    return (
-        strategy.__module__.startswith(("axelrod.", "axelrod_ewa."))
-        and getattr(module, strategy.__name__, None) is strategy
-        and all(
-            _code_file(value).startswith(_SOURCE_FOLDERS)
-            for _, value in _members(strategy)
-            if callable(value) or isinstance(value, classmethod | property)
-        )
-    )
+    if not strategy.__module__.startswith(("axelrod.", "axelrod_ewa.")):
+        return False
+    if getattr(module, strategy.__name__, None) is not strategy:
+        return False
+    members = [value for each in strategy.__mro__[:-1] for value in vars(each).values()]
+    earlier = _unaltered.get(strategy, ())
+    if len(members) == len(earlier) and all(map(operator.is_, members, earlier)):
+        return True
+    if all(
+        _code_file(value).startswith(_SOURCE_FOLDERS)
+        for _, value in _members(strategy)
+        if callable(value) or isinstance(value, classmethod | property)
+    ):
+        _unaltered[strategy] = members
+        return True
+    return False
 
 
 def class_state(strategy: type) -> bytes:
@@ -59,7 +71,10 @@ def holds_only_library_code(player: axl.Player) -> bool:
 def table_key(ready: axl.Player) -> str | None:
     """Names all that a table depends on, but for the match attributes that are read in play."""
     classifier = {key: value for key, value in ready.classifier.items() if key != "makes_use_of"}
-    return digest((_explorer(), type(ready), own_attributes(ready), ready.init_kwargs, classifier))
+    # A library class is known by its name and its library's source, far sooner than by its code.
+    kind = type(ready)
+    named = release_of(kind.__module__), kind.__module__, kind.__qualname__, class_state(kind)
+    return digest((_explorer(), named, own_attributes(ready), ready.init_kwargs, classifier))
 
 
 def match_key(ready: axl.Player) -> str | None:

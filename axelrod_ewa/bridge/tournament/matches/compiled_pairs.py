@@ -83,7 +83,7 @@ class CompiledPairs:
         """Play the chosen pairs, which follow so many that are ``done``."""
         cursor = np.zeros(kernel.WRITTEN + 1, np.int64)
         arguments = self.roster, self.match, self.scoring, pairs, chosen, space, tally, cursor
-        for blocks in growing_slices(max(1, 20_000 // min(self.match[0], kernel.BLOCK))):
+        for blocks in growing_slices(max(1, 100_000 // min(self.match[0], kernel.BLOCK))):
             succeeded = play_blocks(*arguments, blocks)
             pairs_done, repetition, turn, length = cursor[: kernel.LENGTH + 1].tolist()
             if not succeeded:

@@ -113,7 +113,8 @@ class Jobs:
 
     def _groups(self, which: NDArray[np.bool_], turn_cost: Any) -> list[Positions]:
         """The positions of these pairs, in runs of about equal work."""
-        positions = np.flatnonzero(which)
+        if not len(positions := np.flatnonzero(which)):
+            return []
         prob_end, longest = self.settings.prob_end, self.settings.longest
         turns = longest if self.record or not prob_end else min(longest, 1 / prob_end)
         work = (
