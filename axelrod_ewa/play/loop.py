@@ -1,5 +1,6 @@
 """The match loop: any agent against any other."""
 
+import threading
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,6 +12,9 @@ from axelrod_ewa.agents.steps import checked_chance, step
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, Generator, next_fraction
 
+# Some strategies keep state in their class, so threads must not play at once. The GIL allows no
+# more than this anyway.
+PYTHON_PLAY = threading.RLock()
 _BITS_OF_ONE = 0x3FF << 52
 
 

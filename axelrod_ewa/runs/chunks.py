@@ -119,6 +119,8 @@ def run_chunks(
     workers. One worker is the calling thread.
     """
     workers = min(worker_count(workers), len(chunks))
+    if _is_rehearsal.get():
+        raise _Rehearsed(len(chunks))
     store = _Checkpoint(checkpoint, {"job": label, **settings, "chunks": len(chunks)})
     waiting = [index for index in range(len(chunks)) if index not in store.earlier]
     with ExitStack() as stack:
@@ -144,6 +146,22 @@ def run_chunks(
             else:
                 watch.done -= 1
                 yield from results_of([index])
+
+
+def rehearse(job: Callable[[], object]) -> int:
+    """Have a job check its input, and stop it before its first chunk. Returns how many it has."""
+    token = _is_rehearsal.set(True)
+    try:
+        job()
+    except _Rehearsed as stop:
+        return int(stop.args[0])
+    finally:
+        _is_rehearsal.reset(token)
+    return 0
+
+
+class _Rehearsed(BaseException):
+    """No ``Exception``, so that the job will not catch it."""
 
 
 def report_progress(fraction: float) -> None:
@@ -225,6 +243,7 @@ class _Watch:
 
 
 _current_watch: ContextVar[_Watch] = ContextVar("watch")
+_is_rehearsal = ContextVar("is_rehearsal", default=False)
 
 
 class _Checkpoint:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.records import Timeline
@@ -143,6 +145,9 @@ class Design(MatchSettings):
     def models(self) -> tuple[Model, Model]:
         row, column = (build_model(self.rules[seat], self.payoffs, seat) for seat in (0, 1))
         return row, column
+
+    def turn_to_play(self) -> AbstractContextManager[Any]:
+        return PYTHON_PLAY if self.needs_python else nullcontext()
 
     def prepared(self, running: RunOptions) -> RunOptions:
         """The options that these strategies can run with. It sets them up, once for all threads."""

@@ -73,7 +73,8 @@ def play_pairs(design: Design, tables: Tables | None, pairs: range) -> Arrays:
     if design.in_lockstep:
         _play_blocks(design, tables or history_tables(design, len(pairs)), seeds, record)
     else:
-        play_turn_by_turn(design, seeds, record)
+        with design.turn_to_play():
+            play_turn_by_turn(design, seeds, record)
     return record._asdict()
 
 

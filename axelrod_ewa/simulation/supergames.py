@@ -135,8 +135,9 @@ def play_sessions(design: Design, sessions: Sessions, pairs: range) -> Arrays:
         while start < longest:
             turns = min(next(slices), longest - start)
             flips = np.empty(turns, np.uint8)
-            if not _play_stretch(*players, spans, start, flips, moves):
-                raise_failure(seated, memories)
+            with design.turn_to_play():
+                if not _play_stretch(*players, spans, start, flips, moves):
+                    raise_failure(seated, memories)
             start += turns
             report_progress((supergame + start / longest) / count)
     return {"lengths": lengths, "subjects": seated_subjects, "moves": moves}

@@ -3,8 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Executor, Future
-from contextlib import suppress
+from concurrent.futures import Executor
 from functools import partial
 from inspect import Parameter, signature
 from pathlib import Path
@@ -17,7 +16,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
-from axelrod_ewa.runs.chunks import RunOptions, run_chunks, worker_count
+from axelrod_ewa.runs.chunks import RunOptions, rehearse, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.grid import Grid
@@ -131,30 +130,13 @@ def _with_seed(
     return fixed
 
 
-class _Rehearsed(BaseException):
-    """Ends a call at the moment when its work would start."""
-
-
-class _IdleExecutor(Executor):
-    """Counts the chunks that it is given, and does none of them."""
-
-    chunks = 0
-
-    def submit(self, *_: Any, **__: Any) -> Future[Any]:
-        self.chunks += 1
-        refusal: Future[Any] = Future()
-        refusal.set_exception(_Rehearsed())
-        return refusal
-
-
 def _rehearse(function: Callable[..., Any], point: Keywords, label: Keywords) -> int:
     """Have the function check its arguments. Returns roughly how many chunks it would run."""
-    idle, parameters = _IdleExecutor(), signature(function)
+    parameters = signature(function)
     parameters.bind(**point)
-    if "executor" in parameters.parameters:
-        with suppress(_Rehearsed):
-            _call(function, point | {"executor": idle}, label)
-    return idle.chunks
+    if "executor" not in parameters.parameters:
+        return 0
+    return rehearse(partial(_call, function, point, label))
 
 
 def _call(function: Callable[..., Any], keywords: Keywords, label: Keywords) -> Any:

@@ -180,3 +180,17 @@ def test_agents_play_alike_in_another_process():
 
     with ProcessPoolExecutor(1, get_context("fork")) as pool:
         assert run(executor=pool) == run()
+
+
+def test_a_sweep_plays_a_player_in_python_only_once():
+    moves = []
+
+    class Counted(axl.Player):
+        def strategy(self, opponent):
+            moves.append(C)
+            return C
+
+    options = {"rule": "All-D", "opponent_rule": Counted(), "pairs": 2, "turns": 5, "seed": 1}
+    frame = ewa.sweep(ewa.simulate, {"game": ["axelrod", "chicken"]}, **options)
+    assert frame.query("measure == 'row_payoff'")["mean"].tolist() == [5, 4]
+    assert len(moves) == 2 * 2 * 5

@@ -1,6 +1,5 @@
 """The pairs that play in Axelrod's own ``Match``."""
 
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,12 +8,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
 from axelrod_ewa.bridge.tournament.matches.tally import START, Scoring, add_turns, new_tally
+from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.files import Arrays
-
-# Some strategies keep state in their class, so threads must not play at once. The GIL allows no
-# more than this anyway.
-_ONE_AT_A_TIME = threading.RLock()
 
 
 class PythonChunk(NamedTuple):
@@ -32,7 +28,7 @@ def play_in_python(
     match_settings: Parcel, scoring: Scoring, record: bool, chunk: PythonChunk
 ) -> Arrays:
     tally, recorded = new_tally(len(chunk.pairs), scoring), bytearray()
-    with _ONE_AT_A_TIME:
+    with PYTHON_PLAY:
         settings = match_settings.open()
         opened = {index: parcel.open() for index, parcel in chunk.players.items()}
         for pair, (row, column, seed) in enumerate(chunk.pairs.tolist()):
