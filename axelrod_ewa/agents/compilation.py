@@ -77,10 +77,9 @@ def _names_in(code: CodeType) -> frozenset[str]:
 def compiled_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
     """The methods that run in play, and every name that they mention."""
     is_lasting = kind.__module__.startswith("axelrod_ewa.")  # a user may yet change a class
-    return (_found_methods if is_lasting else _found_methods.__wrapped__)(kind)
+    return (_remembered_methods if is_lasting else _found_methods)(kind)
 
 
-@cache
 def _found_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
     methods: dict[str, FunctionType] = {}
     names, waiting = set(_PROTOCOL), list(_PROTOCOL)
@@ -95,6 +94,9 @@ def _found_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]
     if methods.get("act") is Agent.act:
         raise TypeError(f"{kind.__name__} needs a method act, which returns its chance of C")
     return methods, names
+
+
+_remembered_methods: Any = cache(_found_methods)
 
 
 def is_ours(function: FunctionType) -> bool:

@@ -48,7 +48,7 @@ def remembered(
             _save(path, entry)
     if isinstance(entry, str):
         raise NotCompilable(entry)
-    return entry._replace(table=Table(*map(np.copy, entry.table)))
+    return entry._replace(table=Table(entry.table.cooperation.copy(), entry.table.successor.copy()))
 
 
 def _path(folder: str, *key: object) -> str:

@@ -34,9 +34,8 @@ def is_library_class(strategy: Any) -> bool:
     A transformed class copies its parent's module and often its name, hence the look-up.
     """
     module = sys.modules.get(strategy.__module__)
-    if not strategy.__module__.startswith(("axelrod.", "axelrod_ewa.")):
-        return False
-    if getattr(module, strategy.__name__, None) is not strategy:
+    is_as_named = getattr(module, strategy.__name__, None) is strategy
+    if not is_as_named or not strategy.__module__.startswith(("axelrod.", "axelrod_ewa.")):
         return False
     members = [value for each in strategy.__mro__[:-1] for value in vars(each).values()]
     earlier = _unaltered.get(strategy, ())
