@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.runs.kernels import lean_kernel
 
-_GROUP = 32
+_GROUP = 64
 
 
 @lean_kernel(forceinline=True)

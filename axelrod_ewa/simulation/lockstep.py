@@ -38,7 +38,10 @@ def play_in_lockstep(
     start: int,
     stop: int,
 ) -> None:
-    """Play a range of parts of steps. After its last step the block takes on the next pairs."""
+    """Play a range of parts of steps. After its last step the block takes on the next pairs.
+
+    ``seeds`` is ``[use, pair]``, and its first pair is the record's ``first_pair``.
+    """
     (row, column), meetings, batch, seating = (
         block.sides,
         block.meetings,
@@ -50,7 +53,7 @@ def play_in_lockstep(
     for position in range(start, stop):
         steps_done, part = divmod(position, block.parts)
         blocks_done, step = divmod(steps_done, block.steps)
-        first, now = first_pair + blocks_done * len(meetings.ends), step * timeline.period
+        first, now = blocks_done * len(meetings.ends), step * timeline.period
         if part == 0:
             sums, group = (
                 (record.row_probabilities, record.column_probabilities),
@@ -74,9 +77,18 @@ def play_in_lockstep(
             else:
                 codes = row.role.codes, column.role.codes
                 play_batch(row.role.model.settings, codes, played, noise, now, meetings, batch)
+            if len(meetings.outcomes) > timeline.period:  # the lengths are random
                 _mark_due(row.learners.due, row.dice, meetings.ends, now + timeline.period)
                 _mark_due(column.learners.due, column.dice, meetings.ends, now + timeline.period)
-            _note(record, timeline, step, now - block.lag, first, played, meetings.outcomes)
+            _note(
+                record,
+                timeline,
+                step,
+                now - block.lag,
+                first_pair + first,
+                played,
+                meetings.outcomes,
+            )
 
         if not has_table:
             some = batch.size[0] * part // block.parts, batch.size[0] * (part + 1) // block.parts

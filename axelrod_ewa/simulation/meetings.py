@@ -110,13 +110,13 @@ def play_batch(
         states[at] = row.start[np.uint64(played[0][pair])]
         other_states[at] = column.start[np.uint64(played[1][pair])]
 
+    # A stream is a counter, which each turn's draws advance by this much.
+    stride = trembles(np.uint64(0), noise)[0]
     # A turn waits for the one before, so the clusters take turns. Short ones run on unheeded.
     for turn in range(longest):
         outcomes = batch.outcomes[turn]
         for at in range(count):
-            stream = batch.noise_streams[at]
-            advanced, outcomes[at] = trembles(stream, noise)
-            batch.noise_streams[at] = stream + (advanced - stream) * (turn < batch.lengths[at])
+            outcomes[at] = trembles(batch.noise_streams[at] + np.uint64(turn) * stride, noise)[1]
         for at in range(count):
             own, other = states[at], other_states[at]
             outcomes[at] = outcome = (own ^ other ^ outcomes[at]) & np.uint32(3)
@@ -140,7 +140,7 @@ def play_batch(
             batch.keys[at] >> np.uint64(2 * unheeded) if unheeded >= 0 else np.uint64(0)
         )
         meetings.ends[pair] += batch.lengths[at]
-        meetings.noise_streams[pair] = batch.noise_streams[at]
+        meetings.noise_streams[pair] += np.uint64(batch.lengths[at]) * stride
 
 
 @inner_kernel

@@ -11,7 +11,7 @@ from axelrod_ewa.simulation.blocks import LANES, SLICE_WORK, most_work, new_bloc
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.histories import Tables, history_table
 from axelrod_ewa.simulation.lockstep import play_in_lockstep
-from axelrod_ewa.simulation.records import Record, new_record
+from axelrod_ewa.simulation.records import Record, chunk_of, new_record, sharing_traces
 from axelrod_ewa.simulation.turn_by_turn import play_turn_by_turn
 
 _MAX_CHUNK = 8192
@@ -67,19 +67,27 @@ def _brief_chunk(design: Design, turns: int) -> int:
     return size // LANES * LANES or size
 
 
-def play_pairs(design: Design, tables: Tables | None, pairs: range) -> Arrays:
-    record = new_record(design.timeline, len(pairs), design.machine_counts)
+def play_pairs(design: Design, tables: Tables | None, whole: Record | None, pairs: range) -> Arrays:
+    """Given the ``whole`` run's record, lockstep play writes each pair's trace straight into it."""
     seeds = pair_streams(design, pairs)
+    if whole and design.in_lockstep:
+        record, first = sharing_traces(whole), pairs.start
+    else:
+        record, first = new_record(design.timeline, len(pairs), design.machine_counts), 0
     if design.in_lockstep:
-        _play_blocks(design, tables or history_tables(design, len(pairs)), seeds, record)
+        _play_blocks(design, tables or history_tables(design, len(pairs)), seeds, record, first)
     else:
         with design.turn_to_play():
             play_turn_by_turn(design, seeds, record)
-    return record._asdict()
+    return chunk_of(record, range(first, first + len(pairs)))
 
 
 def _play_blocks(
-    design: Design, tables: Tables | None, seeds: NDArray[np.uint64], record: Record
+    design: Design,
+    tables: Tables | None,
+    seeds: NDArray[np.uint64],
+    record: Record,
+    first_pair: int,
 ) -> None:
     """Play in blocks that stay in the processor's cache, and in slices, so that Ctrl-C is heard."""
     pairs, timeline = seeds.shape[1], design.timeline
@@ -90,9 +98,10 @@ def _play_blocks(
     for first, count in (0, whole), (whole, pairs - whole):
         if lanes := min(count, widest):
             block = new_block(roles, timeline, lanes)
+            rest = seeds[:, first:].copy(), design.noise, timeline, record, first_pair + first
             parts = count // lanes * block.steps * block.parts
             at_once = max(SLICE_WORK // (max(lanes, _FEW_LANES) * most_work(roles)), 1)
             for start in range(0, parts, at_once):
                 stop = min(start + at_once, parts)
-                play_in_lockstep(block, seeds, design.noise, timeline, record, first, start, stop)
+                play_in_lockstep(block, *rest, start, stop)
                 report_progress((first + count * stop / parts) / pairs)

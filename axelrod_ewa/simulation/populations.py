@@ -17,7 +17,7 @@ from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import Tables
 from axelrod_ewa.simulation.lockstep import play_in_lockstep
 from axelrod_ewa.simulation.pairs import history_tables, pair_streams
-from axelrod_ewa.simulation.records import gathered, new_record
+from axelrod_ewa.simulation.records import gather, new_record
 from axelrod_ewa.simulation.result import Simulation
 
 MAX_SIZE = 1_000_000
@@ -72,8 +72,8 @@ def simulate_populations(
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    played = run_chunks(work, range(repetitions), "Simulating", summary, **running)
-    return Simulation(design, gathered(record, played), matching)
+    gather(record, run_chunks(work, range(repetitions), "Simulating", summary, **running))
+    return Simulation(design, record, matching)
 
 
 def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:

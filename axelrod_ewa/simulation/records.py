@@ -12,6 +12,8 @@ from axelrod_ewa.agents.ewa.choice import Odds
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.kernels import lean_kernel
 
+_TRACES = ("outcomes", "choices")  # the arrays of a record that have a column for each pair
+
 
 class Timeline(NamedTuple):
     turns: int
@@ -69,24 +71,31 @@ def check_record(record: Record, timeline: Timeline, pairs: int, machines: tuple
         raise ValueError("choices names a machine that the rule does not have")
 
 
-def gathered(record: Record, chunks: Iterable[Arrays]) -> Record:
-    """The chunks' totals added up and their pairs side by side, in a blank ``record``.
+def sharing_traces(record: Record) -> Record:
+    """A record with totals of its own, which writes its pairs' traces into this one."""
+    totals = {name: each for name, each in record._asdict().items() if name not in _TRACES}
+    return record._replace(
+        **{name: np.zeros(each.shape, each.dtype) for name, each in totals.items()}
+    )
 
-    A chunk that holds every pair is not copied, but takes the record's place.
-    """
+
+def chunk_of(record: Record, pairs: range) -> Arrays:
+    """The record's totals, with the traces of these pairs."""
+    traces = {name: getattr(record, name)[..., pairs.start : pairs.stop] for name in _TRACES}
+    return record._asdict() | traces
+
+
+def gather(record: Record, chunks: Iterable[Arrays]) -> None:
+    """Add up the chunks' totals, and set their pairs side by side."""
     start = 0
     for chunk in chunks:
         stop = start + chunk["outcomes"].shape[-1]
-        if (start, stop) == (0, record.outcomes.shape[-1]):
-            record = Record(**chunk)
-            continue
         for name, whole in record._asdict().items():
-            if name in ("outcomes", "choices"):
-                whole[..., start:stop] = chunk[name]
+            if name in _TRACES:
+                whole[..., start:stop] = chunk[name]  # NumPy skips this if they are already there
             else:
                 whole += chunk[name]
         start = stop
-    return record
 
 
 @lean_kernel(forceinline=True)

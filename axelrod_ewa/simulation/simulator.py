@@ -15,7 +15,7 @@ from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.experiment import Experiment
 from axelrod_ewa.simulation.pairs import chunk_settings, history_tables, pair_chunks, play_pairs
-from axelrod_ewa.simulation.records import gathered, new_record
+from axelrod_ewa.simulation.records import gather, new_record
 from axelrod_ewa.simulation.result import Simulation
 from axelrod_ewa.simulation.supergames import (
     Sessions,
@@ -151,12 +151,12 @@ def _session_pairs(partners: str, given: int | None) -> int:
 def _one_match_each(design: Design, pairs: int, running: RunOptions) -> Simulation:
     record = new_record(design.timeline, pairs, design.machine_counts)
     running = design.prepared(running)
-    # Threads share one set of tables. Other processes make their own, which beats sending them.
-    tables = None if running["executor"] else history_tables(design, pairs)
-    work, chunks = partial(play_pairs, design, tables), pair_chunks(design, pairs)
+    # Threads share the tables and the record. Other processes make their own, which beats sending.
+    shared = (None, None) if running["executor"] else (history_tables(design, pairs), record)
+    work, chunks = partial(play_pairs, design, *shared), pair_chunks(design, pairs)
     summary = {**design.summary(), "pairs": pairs, **chunk_settings(design, pairs)}
-    played = run_chunks(work, chunks, "Simulating", summary, **running)
-    return Simulation(design, gathered(record, played))
+    gather(record, run_chunks(work, chunks, "Simulating", summary, **running))
+    return Simulation(design, record)
 
 
 def _series(design: Design, sessions: Sessions, running: RunOptions) -> Experiment:

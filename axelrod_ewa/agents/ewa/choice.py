@@ -120,6 +120,8 @@ def _exp(exponent: Any) -> Any:
     """
     if not isinstance(exponent, np.float32):
         return math.exp(exponent)
+    # A weight under exp(−80) counts as 0, which the power of two below makes of exp(−88).
+    exponent = exponent if exponent > np.float32(-80) else np.float32(-88)
     # Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits. The 127 is the bias
     # of a float's exponent field, so that shifting those bits into the field gives 2 ** halvings.
     magic = np.float32(1.5 * 2**23 + 127)
@@ -129,4 +131,4 @@ def _exp(exponent: Any) -> Any:
     series = _TAYLOR[0]
     for coefficient in _TAYLOR[1:]:
         series = multiply_add(series, rest, coefficient)
-    return series * power_of_two if exponent > np.float32(-80) else np.float32(0)
+    return series * power_of_two

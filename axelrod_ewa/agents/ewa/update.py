@@ -88,14 +88,13 @@ def update(
     (machines, lanes), due = attractions.shape, learners.due
     # Settled pairs repeat a history, and taking in its lesson is the dearest step.
     reusable = 0 if settings.keeps_unattended else lessons.lasting
-    changes = list_changes(lesson_of, learners.lesson, learners.changed)
-    for lane in learners.changed[:changes]:
-        if not due[lane]:
-            continue
-        lesson = lesson_of[lane]
-        learners.lesson[lane] = lesson if lesson < reusable else _NO_LESSON
-        learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
-        _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
+    for at in range(list_changes(lesson_of, learners.lesson, learners.changed)):
+        lane = learners.changed[at]
+        if due[lane]:
+            lesson = lesson_of[lane]
+            learners.lesson[lane] = lesson if lesson < reusable else _NO_LESSON
+            learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
+            _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
 
     for lane in range(lanes):
         clusters[lane] += due[lane]
