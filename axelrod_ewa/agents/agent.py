@@ -187,7 +187,7 @@ class Agent:
         """The fewest and the most turns for which it keeps to one of its options."""
         return None
 
-    def choice_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    def choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The arrays of its state that hold just the option in play, and the options' weights."""
         raise NotImplementedError
 

@@ -45,7 +45,7 @@ class Side(NamedTuple):
     dice: Dice
     lesson_of: NDArray[np.uint32]  # [lane]
     # Without a seating, pairs are lanes, and these are the learners' own arrays.
-    played_by_pair: NDArray[np.int64]
+    played_by_pair: NDArray[np.int32]
     lesson_by_pair: NDArray[np.uint32]
 
 
@@ -102,7 +102,7 @@ def new_block(
             odds, dice = new_odds(learners, np.float32), new_dice(lanes)
         by_pair = learners.played, lesson_of
         if seating.size:
-            by_pair = np.zeros(pairs, np.int64), np.zeros(pairs, np.uint32)
+            by_pair = np.zeros(pairs, np.int32), np.zeros(pairs, np.uint32)
         sides.append(Side(role, learners, odds, dice, lesson_of, *by_pair))
     meetings, batch = new_meetings(roles[0].model.settings, pairs)
     lag = len(meetings.outcomes) - len(batch.outcomes)

@@ -164,7 +164,7 @@ def _note(
     step: int,
     oldest_turn: int,
     first_pair: int,
-    played: tuple[NDArray[np.int64], NDArray[np.int64]],
+    played: tuple[NDArray[np.int32], NDArray[np.int32]],
     ring: NDArray[np.uint8],
 ) -> None:
     if step < len(record.row_probabilities):

@@ -86,7 +86,7 @@ def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
 def play_batch(
     settings: Settings,
     codes: tuple[Codes, Codes],
-    played: tuple[NDArray[np.int64], NDArray[np.int64]],
+    played: tuple[NDArray[np.int32], NDArray[np.int32]],
     noise: float,
     now: int,
     meetings: Meetings,
@@ -146,7 +146,7 @@ def play_batch(
 @inner_kernel
 def look_up_clusters(
     tables: Tables,
-    played: tuple[NDArray[np.int64], NDArray[np.int64]],
+    played: tuple[NDArray[np.int32], NDArray[np.int32]],
     meetings: Meetings,
     changed: NDArray[np.uint32],
     history_of: tuple[NDArray[np.uint32], NDArray[np.uint32]],

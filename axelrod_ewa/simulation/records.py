@@ -129,7 +129,7 @@ def note_choices(
     note: int,
     seat: int,
     first_pair: int,
-    played: NDArray[np.int64],
+    played: NDArray[np.int32],
 ) -> None:
     """Write down the machines that one seat of neighbouring pairs has in play."""
     traced = note - (len(record.row_probabilities) - len(record.choices))

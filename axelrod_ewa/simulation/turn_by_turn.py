@@ -132,7 +132,7 @@ def _note_choice(
         return True
     if not catch_up(memory):
         return False
-    note_choices(record, note, seat, pair, memory[words[0] : words[0] + 1].view(np.int64))
+    note_choices(record, note, seat, pair, memory[words[0] : words[0] + 1].view(np.int32)[:1])
     weights, total = memory[words[1] :].view(np.float32), np.float32(0)
     for option in range(len(sums)):
         total += weights[option]

@@ -26,7 +26,6 @@ class Dice(NamedTuple):
     # Working space: [lane].
     threshold: NDArray[np.float32]
     passed: NDArray[np.float32]
-    chosen: NDArray[np.int32]
 
 
 def new_odds(learners: Learners, precision: type = np.float64) -> Odds:
@@ -40,9 +39,7 @@ def new_odds(learners: Learners, precision: type = np.float64) -> Odds:
 
 
 def new_dice(lanes: int) -> Dice:
-    return Dice(
-        *(aligned_zeros((lanes,), kind) for kind in (np.uint64, np.float32, np.float32, np.int32))
-    )
+    return Dice(*(aligned_zeros((lanes,), kind) for kind in (np.uint64, np.float32, np.float32)))
 
 
 def choice_probabilities(settings: Settings, learners: Learners) -> NDArray[np.float64]:
@@ -57,6 +54,9 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
     """Logit or proportional weights, relative to the best machine's so that none overflows."""
     weights, totals = odds.weights, odds.totals
     machines, lanes = attractions.shape
+    if machines == 2 and not settings.proportional_choice:
+        _weigh_two(settings, attractions, odds)
+        return
     best = attractions[machines - 1]
     # From the last machine, which the cache still holds. Taking the first again does no harm.
     for machine in range(machines - 2, -1, -3):
@@ -76,8 +76,7 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
         for machine in range(machines):
             for lane in range(lanes):
                 gap = attractions[machine, lane] - best[lane]
-                exponent = settings.sensitivity * gap if gap < -settings.tolerance else 0.0
-                weights[machine, lane] = exponent
+                weights[machine, lane] = _exponent(settings, gap, -gap)
         for index in range(weights.size):
             weights.flat[index] = _exp(weights.flat[index])
 
@@ -89,24 +88,43 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
 
 
 @inner_kernel(forceinline=True)
+def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> None:
+    """The same logit weights in half the time, since the better machine's is 1."""
+    weights, totals, one = odds.weights, odds.totals, np.float32(1)
+    for lane in range(len(totals)):
+        lead = attractions[1, lane] - attractions[0, lane]
+        totals[lane] = _exponent(settings, lead, abs(lead))
+    for lane in range(len(totals)):
+        exponent = totals[lane]
+        lesser = _exp(-abs(exponent))
+        weights[0, lane] = lesser if exponent > 0 else one
+        weights[1, lane] = one if exponent > 0 else lesser
+        totals[lane] = lesser + one
+
+
+@inner_kernel(forceinline=True)
+def _exponent(settings: Settings, gap: float, size: float) -> float:
+    """λ times a gap between attractions, of this size. One within rounding of 0 is a tie."""
+    return settings.sensitivity * gap if size > settings.tolerance else 0.0
+
+
+@inner_kernel(forceinline=True)
 def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> None:
     """Draw each lane's next machine into ``learners.played``."""
     weigh(settings, learners.attractions, odds)
-    machines, lanes = learners.attractions.shape
+    (machines, lanes), played = learners.attractions.shape, learners.played
     for lane in range(lanes):
         dice.streams[lane], bits = random_bits(dice.streams[lane])
         dice.threshold[lane] = np.int32(bits >> np.uint64(40))
     for lane in range(lanes):
         dice.threshold[lane] = dice.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
-        dice.passed[lane], dice.chosen[lane] = 0, 0
+        dice.passed[lane], played[lane] = 0, 0
     # The threshold is below the total, so it does not matter whether the last machine is passed.
     for machine in range(0, machines - 1, 2):
         for lane in range(lanes):
             first = dice.passed[lane] + odds.weights[machine, lane]
             dice.passed[lane] = second = first + odds.weights[machine + 1, lane]
-            dice.chosen[lane] += (first <= dice.threshold[lane]) + (second <= dice.threshold[lane])
-    for lane in range(lanes):
-        learners.played[lane] = dice.chosen[lane]
+            played[lane] += (first <= dice.threshold[lane]) + (second <= dice.threshold[lane])
 
 
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))

@@ -108,5 +108,5 @@ class Learner(Agent):
     def choice_period(self) -> tuple[int, int]:
         return self._rule.cluster_range
 
-    def choice_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    def choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         return self.lane.played, self.odds.weights

@@ -27,7 +27,7 @@ class Learners(NamedTuple):
     attractions: NDArray[np.float64]  # A: [machine, lane]
     experience: NDArray[np.float64]  # N: [lane]
     clusters: NDArray[np.float64]  # χ: [lane]
-    played: NDArray[np.int64]  # the machine in play: [lane]
+    played: NDArray[np.int32]  # the machine in play: [lane]
     due: NDArray[np.bool_]  # an update passes over lanes that are not due: [lane]
     beliefs: NDArray[np.float64]  # [lane, rival]
     drift: NDArray[np.float64]  # [lane, rival]
@@ -45,7 +45,7 @@ def new_learners(model: Model, lanes: int) -> Learners:
         attractions=aligned_zeros((machines, lanes)),
         experience=np.empty(lanes),
         clusters=np.empty(lanes),
-        played=np.zeros(lanes, np.int64),
+        played=aligned_zeros((lanes,), np.int32),
         due=np.empty(lanes, np.bool_),
         beliefs=np.empty((lanes, rivals)),
         drift=np.empty((lanes, rivals)),
