@@ -98,12 +98,12 @@ def play_batch(
         batch.pairs[np.uint64(count)] = pair
         count += meetings.ends[pair] <= now
     batch.size[0] = count
-    choices = settings.longest_cluster - settings.shortest_cluster + 1
+    lengths = settings.longest_cluster - settings.shortest_cluster + 1
     states, other_states, longest = batch.states[0], batch.states[1], 0
     for at in range(count):
         pair, extra = batch.pairs[at], 0
-        if choices > 1:
-            meetings.clocks[pair], extra = below(meetings.clocks[pair], choices)
+        if lengths > 1:
+            meetings.clocks[pair], extra = below(meetings.clocks[pair], lengths)
         batch.lengths[at] = length = settings.shortest_cluster + extra
         batch.keys[at], longest = 3, max(longest, length)
         batch.noise_streams[at] = meetings.noise_streams[pair]
@@ -119,16 +119,20 @@ def play_batch(
             outcomes[at] = trembles(batch.noise_streams[at] + np.uint64(turn) * stride, noise)[1]
         for at in range(count):
             own, other = states[at], other_states[at]
-            outcomes[at] = outcome = (own ^ other ^ outcomes[at]) & np.uint32(3)
-            states[at] = row.successor[own & _STATE | outcome]
-            other_states[at] = column.successor[other & _STATE | outcome]
+            outcomes[at] = outcome = np.uint32(np.uint32(own ^ other ^ outcomes[at]) & 3)
+            states[at] = np.uint32(own & _STATE) | outcome
+            other_states[at] = np.uint32(other & _STATE) | outcome
+        # Look-ups have a loop of their own, which leaves the others free to vectorise.
+        for at in range(count):
+            states[at] = row.successor[states[at]]
+            other_states[at] = column.successor[other_states[at]]
         if turn < _LONGEST_KEYED:
             for at in range(count):
                 batch.keys[at] = batch.keys[at] << np.uint64(2) | outcomes[at]
 
     for at in range(count):
         pair = batch.pairs[at]
-        if choices > 1:
+        if lengths > 1:
             place, size = np.uint64(meetings.ends[pair]), np.uint64(len(meetings.outcomes))
             place %= size
             for turn in range(longest):
@@ -136,9 +140,8 @@ def play_batch(
                 place += np.uint64(1)
                 place = place if place < size else np.uint64(0)
         unheeded = min(longest, _LONGEST_KEYED) - batch.lengths[at]
-        batch.keys[at] = (
-            batch.keys[at] >> np.uint64(2 * unheeded) if unheeded >= 0 else np.uint64(0)
-        )
+        key = batch.keys[at] >> np.uint64(2 * max(unheeded, 0))
+        batch.keys[at] = key if unheeded >= 0 else np.uint64(0)
         meetings.ends[pair] += batch.lengths[at]
         meetings.noise_streams[pair] += np.uint64(batch.lengths[at]) * stride
 
@@ -154,13 +157,16 @@ def look_up_clusters(
     """Take every pair's next cluster from the tables. ``changed`` is working space."""
     for pair in range(len(meetings.machines)):
         meetings.machines[pair] = played[0][pair] << 16 | played[1][pair]
+    new_histories = 0
     for at in range(list_changes(meetings.machines, meetings.earlier_machines, changed)):
         pair = changed[at]
         meetings.earlier_machines[pair] = machines = meetings.machines[pair]
         own, other = np.uint16(machines >> 16), np.uint16(machines)
-        history_of[0][pair] = tables[0].number[own, other]
+        history_of[0][pair] = history = tables[0].number[own, other]
         history_of[1][pair] = tables[1].number[other, own]
-    for at in range(list_changes(history_of[0], meetings.history, changed)):
+        changed[np.uint64(new_histories)] = pair
+        new_histories += history != meetings.history[pair]
+    for at in range(new_histories):
         pair = changed[at]
         meetings.history[pair] = history = history_of[0][pair]
         for turn in range(len(meetings.outcomes)):

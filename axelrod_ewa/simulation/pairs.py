@@ -92,7 +92,7 @@ def _play_blocks(
     """Play in blocks that stay in the processor's cache, and in slices, so that Ctrl-C is heard."""
     pairs, timeline = seeds.shape[1], design.timeline
     # With few machines a step is so brief that starting each of its loops counts.
-    widest = min(4 * LANES if sum(design.machine_counts) <= _FEW_MACHINES else LANES, pairs)
+    widest = min(6 * LANES if sum(design.machine_counts) <= _FEW_MACHINES else LANES, pairs)
     roles = new_roles(design, tables, widest, pairs)
     whole = pairs // widest * widest
     for first, count in (0, whole), (whole, pairs - whole):

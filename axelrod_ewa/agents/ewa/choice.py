@@ -76,7 +76,7 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
         for machine in range(machines):
             for lane in range(lanes):
                 gap = attractions[machine, lane] - best[lane]
-                weights[machine, lane] = _exponent(settings, gap, -gap)
+                weights[machine, lane] = _exponent(settings, gap)
         for index in range(weights.size):
             weights.flat[index] = _exp(weights.flat[index])
 
@@ -93,7 +93,7 @@ def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds)
     weights, totals, one = odds.weights, odds.totals, np.float32(1)
     for lane in range(len(totals)):
         lead = attractions[1, lane] - attractions[0, lane]
-        totals[lane] = _exponent(settings, lead, abs(lead))
+        totals[lane] = math.copysign(_exponent(settings, -abs(lead)), lead)
     for lane in range(len(totals)):
         exponent = totals[lane]
         lesser = _exp(-abs(exponent))
@@ -103,9 +103,9 @@ def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds)
 
 
 @inner_kernel(forceinline=True)
-def _exponent(settings: Settings, gap: float, size: float) -> float:
-    """λ times a gap between attractions, of this size. One within rounding of 0 is a tie."""
-    return settings.sensitivity * gap if size > settings.tolerance else 0.0
+def _exponent(settings: Settings, gap: float) -> float:
+    """λ times an attraction's gap to the best. A gap within rounding of 0 is a tie."""
+    return settings.sensitivity * gap if gap < -settings.tolerance else 0.0
 
 
 @inner_kernel(forceinline=True)
@@ -117,10 +117,11 @@ def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> No
         dice.streams[lane], bits = random_bits(dice.streams[lane])
         dice.threshold[lane] = np.int32(bits >> np.uint64(40))
     for lane in range(lanes):
-        dice.threshold[lane] = dice.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
-        dice.passed[lane], played[lane] = 0, 0
+        threshold = dice.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
+        dice.threshold[lane], dice.passed[lane] = threshold, odds.weights[0, lane]
+        played[lane] = odds.weights[0, lane] <= threshold
     # The threshold is below the total, so it does not matter whether the last machine is passed.
-    for machine in range(0, machines - 1, 2):
+    for machine in range(1, machines - 1, 2):
         for lane in range(lanes):
             first = dice.passed[lane] + odds.weights[machine, lane]
             dice.passed[lane] = second = first + odds.weights[machine + 1, lane]
