@@ -18,10 +18,10 @@ from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM
 from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
 from .bridge.tournament.tournament import Tournament as Tournament
 from .games import Payoffs as Payoffs
-from .lab.comparison import compare_plays as compare_plays
-from .lab.fitting import fit as fit
-from .lab.frequencies import strategy_frequencies as strategy_frequencies
-from .lab.reading import read_plays as read_plays
+from .lab.estimation.comparison import compare_plays as compare_plays
+from .lab.estimation.fitting import fit as fit
+from .lab.estimation.frequencies import strategy_frequencies as strategy_frequencies
+from .lab.reading.plays import read_plays as read_plays
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine
 from .machines.named import named_machine as named_machine

@@ -9,8 +9,8 @@ import numpy as np
 from timing import best_seconds, report
 
 import axelrod_ewa as ewa
-from axelrod_ewa.lab.histories import as_histories
-from axelrod_ewa.lab.mixture import climb
+from axelrod_ewa.lab.estimation.mixture import climb
+from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.lab.strategies import LAB_STRATEGIES
 
 sys.path.append(str(Path(__file__).parents[1]))

@@ -111,7 +111,8 @@ def fit(
     """
     import axelrod_ewa as ewa
     from axelrod_ewa.cli.fit_results import Results
-    from axelrod_ewa.lab.settings import PAPER_RULES, treatments
+    from axelrod_ewa.lab.estimation.rules import PAPER_RULES
+    from axelrod_ewa.lab.reading.games import treatments
     from axelrod_ewa.lab.strategies import named_strategies
 
     plays = ewa.read_plays(file, **asdict(layout))

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from axelrod_ewa.lab.comparison import Comparison
-from axelrod_ewa.lab.fitting import Fit
-from axelrod_ewa.lab.frequencies import StrategyFrequencies
+from axelrod_ewa.lab.estimation.comparison import Comparison
+from axelrod_ewa.lab.estimation.fitting import Fit
+from axelrod_ewa.lab.estimation.frequencies import StrategyFrequencies
 from axelrod_ewa.plots.human_play import comparison_size, plot_shares
 from axelrod_ewa.plots.style import panels, plain, save_figure
 from axelrod_ewa.runs.files import save_table

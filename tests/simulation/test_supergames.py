@@ -6,8 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from axelrod_ewa import Experiment, LearningRule, QLearning, read_plays, simulate
-from axelrod_ewa.lab.histories import as_histories
-from axelrod_ewa.lab.likelihood import Likelihood
+from axelrod_ewa.lab.estimation.likelihood import Likelihood
+from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.simulation import supergames
 from tests.oracles.ewa import PlainLearner
 

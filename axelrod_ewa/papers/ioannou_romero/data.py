@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
-from axelrod_ewa.lab.comparison import final_payoffs
-from axelrod_ewa.lab.reading import read_plays
+from axelrod_ewa.lab.estimation.comparison import final_payoffs
+from axelrod_ewa.lab.reading.plays import read_plays
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
 from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, Settings, runs

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.lab.histories import Floats, Histories
-from axelrod_ewa.lab.likelihood import Likelihood
-from axelrod_ewa.lab.peaks import climb, interval_end, widths
+from axelrod_ewa.lab.estimation.likelihood import Likelihood
+from axelrod_ewa.lab.estimation.peaks import climb, interval_end, widths
+from axelrod_ewa.lab.reading.histories import Floats, Histories
 from axelrod_ewa.runs.streams import streams
 
 PARTICLES = 500

@@ -1,35 +1,19 @@
-"""What plays are held against: the rules, and each treatment's game and seats."""
+"""Each treatment's game and seats."""
 
 import re
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.rule import LearningRule, checked_rule
 from axelrod_ewa.games import OUTCOMES, SEATS, GameLike, Payoffs, as_payoffs
-from axelrod_ewa.lab.cells import trimmed
-from axelrod_ewa.lab.histories import Histories, as_histories
+from axelrod_ewa.lab.reading.cells import trimmed
+from axelrod_ewa.lab.reading.histories import Histories, as_histories
 
-Rules: TypeAlias = LearningRule | Mapping[str, LearningRule] | Sequence[LearningRule] | None
 Games: TypeAlias = "GameLike | Mapping[Any, GameLike] | None"
-
-PAPER_RULES = {"actions": LearningRule.actions(), "automata": LearningRule()}
-
-
-def named_rules(rules: Rules) -> dict[str, LearningRule]:
-    """Rules by name; by default, the paper's two."""
-    if rules is None:
-        return dict(PAPER_RULES)
-    if not isinstance(rules, Mapping):
-        listed: Sequence[Any] = rules if isinstance(rules, list | tuple) else [rules]
-        rules = {_name(checked_rule("each rule", rule)): rule for rule in listed}
-    if not rules:
-        raise ValueError("there are no rules")
-    return {str(name): checked_rule("each rule", rule) for name, rule in rules.items()}
 
 
 def treatments(plays: pd.DataFrame, game: Games) -> dict[Any, tuple[Histories, Payoffs]]:
@@ -49,11 +33,6 @@ def seats(histories: Histories, game: Payoffs) -> NDArray[np.int64]:
     if "seat" not in histories.rows:
         raise ValueError("the game is asymmetric, so read_plays must be told the seat column")
     return (histories.rows.seat == SEATS[1]).to_numpy(np.int64)
-
-
-def _name(rule: LearningRule) -> str:
-    kind = "actions" if rule.machines == PAPER_RULES["actions"].machines else "automata"
-    return f"{kind}({rule.describe(PAPER_RULES[kind])})".removesuffix("()")
 
 
 def _game_of(treatment: Any, histories: Histories, game: Games) -> Payoffs:

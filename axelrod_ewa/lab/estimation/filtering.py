@@ -20,7 +20,7 @@ from axelrod_ewa.agents.ewa.choice import Odds, weigh
 from axelrod_ewa.agents.ewa.lessons import Lessons
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
-from axelrod_ewa.lab.histories import Floats
+from axelrod_ewa.lab.reading.histories import Floats
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import uniform
 

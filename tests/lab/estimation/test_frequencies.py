@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from analysis.simulated_plays import mixture_table
 from axelrod_ewa import read_plays, strategy_frequencies
-from axelrod_ewa.lab.histories import as_histories
-from axelrod_ewa.lab.mixture import best_mixture
+from axelrod_ewa.lab.estimation.mixture import best_mixture
+from axelrod_ewa.lab.reading.histories import as_histories
 from tests.generators import machines
 from tests.lab.subjects import pair_plays
 from tests.oracles.lab import em_log_likelihood, prescriptions

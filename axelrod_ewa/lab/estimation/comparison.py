@@ -12,10 +12,11 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import MIRRORED, Payoffs
-from axelrod_ewa.lab.distance import energy_distance, resampled
-from axelrod_ewa.lab.histories import Floats, Histories, bounds
-from axelrod_ewa.lab.matching import present
-from axelrod_ewa.lab.settings import Games, Rules, named_rules, seats, treatments
+from axelrod_ewa.lab.estimation.distance import energy_distance, resampled
+from axelrod_ewa.lab.estimation.rules import Rules, named_rules
+from axelrod_ewa.lab.reading.games import Games, seats, treatments
+from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
+from axelrod_ewa.lab.reading.matching import present
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
 from axelrod_ewa.runs.streams import resolve_seed, streams
 from axelrod_ewa.simulation.simulator import simulate

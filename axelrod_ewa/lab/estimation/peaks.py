@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize
 from scipy.special import stdtrit
 
-from axelrod_ewa.lab.histories import Floats
+from axelrod_ewa.lab.reading.histories import Floats
 
 ByUnit = Callable[[Floats], Floats]
 

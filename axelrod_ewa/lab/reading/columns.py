@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from axelrod_ewa.lab.cells import as_text, refuse
-from axelrod_ewa.lab.sources import positions
+from axelrod_ewa.lab.reading.cells import as_text, refuse
+from axelrod_ewa.lab.reading.sources import positions
 
 Columns: TypeAlias = str | Sequence[str] | None
 

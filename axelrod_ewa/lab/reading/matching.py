@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from axelrod_ewa.lab.cells import refuse
+from axelrod_ewa.lab.reading.cells import refuse
 
 
 def present(rows: pd.DataFrame, *names: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import nnls
 
-from axelrod_ewa.lab.histories import Floats
+from axelrod_ewa.lab.reading.histories import Floats
 
 _LEAST_TREMBLE = 1e-12
 _TOLERANCE = 1e-8

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from axelrod_ewa.games import SEATS
-from axelrod_ewa.lab import cells
-from axelrod_ewa.lab.columns import IDENTIFIERS, Columns, by_role, require, sought
-from axelrod_ewa.lab.matching import in_order, present, with_partners
-from axelrod_ewa.lab.sources import load_source
+from axelrod_ewa.lab.reading import cells
+from axelrod_ewa.lab.reading.columns import IDENTIFIERS, Columns, by_role, require, sought
+from axelrod_ewa.lab.reading.matching import in_order, present, with_partners
+from axelrod_ewa.lab.reading.sources import load_source
 from axelrod_ewa.machines.notation import MOVES
 from axelrod_ewa.runs.files import PathLike
 

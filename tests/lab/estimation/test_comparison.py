@@ -5,8 +5,8 @@ from scipy.spatial.distance import cdist, pdist
 
 from analysis.simulated_plays import simulated_table
 from axelrod_ewa import LearningRule, Payoffs, compare_plays, read_plays
-from axelrod_ewa.lab.comparison import final_payoffs
-from axelrod_ewa.lab.distance import energy_distance, resampled
+from axelrod_ewa.lab.estimation.comparison import final_payoffs
+from axelrod_ewa.lab.estimation.distance import energy_distance, resampled
 from tests.lab.subjects import pair_plays
 
 GAME = "prisoners-dilemma"

@@ -22,8 +22,8 @@ from axelrod_ewa.agents.ewa.recent import (
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.lab.filtering import Clusters, new_lanes, run_filter
-from axelrod_ewa.lab.histories import Floats, Histories, bounds
+from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
+from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
 from axelrod_ewa.runs.kernels import lean_kernel
 
 _NO_STREAMS = np.zeros(0, np.uint64)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from axelrod_ewa import checks
-from axelrod_ewa.lab.histories import Floats
+from axelrod_ewa.lab.reading.histories import Floats
 
 
 class Sample(NamedTuple):

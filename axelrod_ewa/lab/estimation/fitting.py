@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.lab.estimation import Cohort, Estimate, Estimator
-from axelrod_ewa.lab.histories import Histories, as_histories
-from axelrod_ewa.lab.matching import subject_key
-from axelrod_ewa.lab.settings import Games, Rules, named_rules, seats, treatments
+from axelrod_ewa.lab.estimation.estimator import Cohort, Estimate, Estimator
+from axelrod_ewa.lab.estimation.rules import Rules, named_rules
+from axelrod_ewa.lab.reading.games import Games, seats, treatments
+from axelrod_ewa.lab.reading.histories import Histories, as_histories
+from axelrod_ewa.lab.reading.matching import subject_key
 from axelrod_ewa.runs.chunks import progress, worker_count
 from axelrod_ewa.runs.streams import resolve_seed
 

@@ -9,7 +9,7 @@ from scipy import stats
 from analysis.simulated_plays import example, simulated_table
 from axelrod_ewa import LearningRule, Payoffs, all_machines, fit, read_plays
 from axelrod_ewa.lab import SIMULATED_PLAYS
-from axelrod_ewa.lab.peaks import climb, interval_end, widths
+from axelrod_ewa.lab.estimation.peaks import climb, interval_end, widths
 from tests.lab.subjects import pair_plays
 
 GAME = "prisoners-dilemma"

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.lab.histories import Floats, as_histories
-from axelrod_ewa.lab.mixture import best_mixture, climb
+from axelrod_ewa.lab.estimation.mixture import best_mixture, climb
+from axelrod_ewa.lab.reading.histories import Floats, as_histories
 from axelrod_ewa.lab.strategies import Strategies, named_strategies
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks, split
 from axelrod_ewa.runs.files import Arrays

@@ -1,0 +1,1 @@
+"""Strategy frequencies, fitted learning rules, and comparisons with simulated play."""

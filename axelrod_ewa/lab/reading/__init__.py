@@ -1,0 +1,1 @@
+"""From the files that laboratories save to plays, histories and games."""
