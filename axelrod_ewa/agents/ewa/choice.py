@@ -76,7 +76,8 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
         for machine in range(machines):
             for lane in range(lanes):
                 gap = attractions[machine, lane] - best[lane]
-                weights[machine, lane] = _exponent(settings, gap)
+                exponent = settings.sensitivity * gap if gap < -settings.tolerance else 0.0
+                weights[machine, lane] = exponent
         for index in range(weights.size):
             weights.flat[index] = _exp(weights.flat[index])
 
@@ -93,19 +94,13 @@ def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds)
     weights, totals, one = odds.weights, odds.totals, np.float32(1)
     for lane in range(len(totals)):
         lead = attractions[1, lane] - attractions[0, lane]
-        totals[lane] = math.copysign(_exponent(settings, -abs(lead)), lead)
+        totals[lane] = settings.sensitivity * lead if abs(lead) > settings.tolerance else 0.0
     for lane in range(len(totals)):
         exponent = totals[lane]
         lesser = _exp(-abs(exponent))
         weights[0, lane] = lesser if exponent > 0 else one
         weights[1, lane] = one if exponent > 0 else lesser
         totals[lane] = lesser + one
-
-
-@inner_kernel(forceinline=True)
-def _exponent(settings: Settings, gap: float) -> float:
-    """λ times an attraction's gap to the best. A gap within rounding of 0 is a tie."""
-    return settings.sensitivity * gap if gap < -settings.tolerance else 0.0
 
 
 @inner_kernel(forceinline=True)
