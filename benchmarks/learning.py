@@ -18,6 +18,7 @@ from timing import best_seconds, report
 
 import axelrod_ewa as ewa
 from axelrod_ewa.games import PAPER_GAMES
+from axelrod_ewa.lab import SIMULATED_PLAYS
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
 LARGE_SET = f"""
@@ -38,6 +39,11 @@ def four_games(pairs, rule=None, workers=1, **options):
 def populations(**options):
     for game in PAPER_GAMES:
         ewa.simulate_populations(game, size=2000, seed=1, workers=1, progress_bar=False, **options)
+
+
+def fit():
+    plays = ewa.read_plays(SIMULATED_PLAYS, subject="subject", partner="partner", action="action")
+    ewa.fit(plays, game="prisoners-dilemma", seed=1, workers=1, progress_bar=False)
 
 
 def axelrod_matches(player):
@@ -65,6 +71,7 @@ JOBS = {
     "one pair, 100,000 turns": partial(four_games, 1, turns=100_000),
     "populations": populations,
     "populations, 2% noise": partial(populations, noise=0.02),
+    "fit": fit,
     "EWALite in axl.Match": partial(axelrod_matches, "EWALite"),
     "ActionEWALite in axl.Match": partial(axelrod_matches, "ActionEWALite"),
 }

@@ -42,12 +42,8 @@ def play_in_lockstep(
 
     ``seeds`` is ``[use, pair]``, and its first pair is the record's ``first_pair``.
     """
-    (row, column), meetings, batch, seating = (
-        block.sides,
-        block.meetings,
-        block.batch,
-        block.seating,
-    )
+    row, column = block.sides
+    meetings, batch, seating, group = block.meetings, block.batch, block.seating, block.summed_lanes
     played = row.played_by_pair, column.played_by_pair
     has_table = len(row.role.histories.number) > 0
     for position in range(start, stop):
@@ -55,13 +51,10 @@ def play_in_lockstep(
         blocks_done, step = divmod(steps_done, block.steps)
         first, now = blocks_done * len(meetings.ends), step * timeline.period
         if part == 0:
-            sums, group = (
-                (record.row_probabilities, record.column_probabilities),
-                block.summed_lanes,
-            )
-            _next_machines(row, step, seeds[ROW, first:], sums[0][step:], group)
+            _next_machines(row, step, seeds[ROW, first:], record.row_probabilities[step:], group)
             if block.populations == 2:
-                _next_machines(column, step, seeds[COLUMN, first:], sums[1][step:], group)
+                sums = record.column_probabilities[step:]
+                _next_machines(column, step, seeds[COLUMN, first:], sums, group)
             if step == 0:
                 _copy(seeds[NOISE, first:], meetings.noise_streams)
                 _copy(seeds[CLOCK, first:], meetings.clocks)
@@ -80,15 +73,8 @@ def play_in_lockstep(
             if len(meetings.outcomes) > timeline.period:  # the lengths are random
                 _mark_due(row.learners.due, row.dice, meetings.ends, now + timeline.period)
                 _mark_due(column.learners.due, column.dice, meetings.ends, now + timeline.period)
-            _note(
-                record,
-                timeline,
-                step,
-                now - block.lag,
-                first_pair + first,
-                played,
-                meetings.outcomes,
-            )
+            oldest = now - block.lag
+            _note(record, timeline, step, oldest, first_pair + first, played, meetings.outcomes)
 
         if not has_table:
             some = batch.size[0] * part // block.parts, batch.size[0] * (part + 1) // block.parts
@@ -103,6 +89,7 @@ def play_in_lockstep(
 def _next_machines(
     side: Side, step: int, seeds: NDArray[np.uint64], sums: NDArray[np.float64], group: int
 ) -> None:
+    """Start afresh or learn from the last cluster, and then choose."""
     model = side.role.model
     if step == 0:
         forget(model, side.learners)
@@ -167,6 +154,7 @@ def _note(
     played: tuple[NDArray[np.int32], NDArray[np.int32]],
     ring: NDArray[np.uint8],
 ) -> None:
+    """Write down the machines in play, and one step's turns from the oldest not yet written."""
     if step < len(record.row_probabilities):
         for seat in range(2):
             note_choices(record, step, seat, first_pair, played[seat])
