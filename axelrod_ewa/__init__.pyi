@@ -15,6 +15,7 @@ from .bridge.players.learners import QLearner as QLearner
 from .bridge.players.machine_player import MachinePlayer as MachinePlayer
 from .bridge.players.trained import EvolutionaryFSM as EvolutionaryFSM
 from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM
+from .bridge.tournament.ranking.rank import rank as rank
 from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
 from .bridge.tournament.tournament import Tournament as Tournament
 from .games import Payoffs as Payoffs

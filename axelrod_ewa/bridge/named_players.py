@@ -19,6 +19,7 @@ FIELDS: dict[str, list[type[axl.Player]]] = {
     ],
     "first-tournament": axl.axelrod_first_strategies,
     "short-run": axl.short_run_time_strategies,
+    "all": axl.strategies,  # all that obey the rules
 }
 
 

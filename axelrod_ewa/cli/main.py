@@ -14,9 +14,11 @@ from cyclopts import App, CycloptsError
 
 from axelrod_ewa.runs.folders import releasing_unused_folders
 from axelrod_ewa.runs.importing import quick_axelrod_import
+from axelrod_ewa.strategies.source_files import running_files_named_in
 
 COMMANDS = {
     "tournament": "Play the learners against Axelrod's strategies.",
+    "rank": "Find where a strategy would finish in a field's round robin.",
     "simulate": "Simulate many pairs of learners, or of any strategies.",
     "train": "Train a machine against Axelrod's strategies.",
     "inspect": "Describe and draw a saved or built-in machine.",
@@ -42,7 +44,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has χ and λ
     try:
-        with quick_axelrod_import(), warnings.catch_warnings(), releasing_unused_folders():
+        with (
+            quick_axelrod_import(),
+            warnings.catch_warnings(),
+            releasing_unused_folders(),
+            running_files_named_in(words),
+        ):
             warnings.showwarning = _show_warning
             return app(words, exit_on_error=False, print_error=False) or 0
     except BrokenPipeError:  # the reader, such as ``head``, has seen enough

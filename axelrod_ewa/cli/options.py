@@ -15,6 +15,7 @@ from cyclopts import Parameter
 from axelrod_ewa import checks
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.runs.folders import claim_folder
+from axelrod_ewa.strategies.source_files import taken_from_source_files
 
 if TYPE_CHECKING:
     from axelrod_ewa.runs.chunks import RunOptions
@@ -31,8 +32,12 @@ class Output:
     def folder(self, command: str, settings: Mapping[str, Any]) -> Path:
         """Claim ``--out`` or, without it, a folder under results/ that these settings name."""
         settings = {"command": command, **settings}
-        digest = hashlib.sha256(json.dumps(json_ready(settings)).encode()).hexdigest()
-        return claim_folder(self.out or Path("results", f"{command}-{digest[:8]}"), settings)
+        if taken := taken_from_source_files():
+            from axelrod_ewa.identity.digest import digest
+
+            settings |= {f"the code of {text}": digest(taken[text]) for text in sorted(taken)}
+        name = hashlib.sha256(json.dumps(json_ready(settings)).encode()).hexdigest()
+        return claim_folder(self.out or Path("results", f"{command}-{name[:8]}"), settings)
 
     def show(self, text: str, data: Any) -> None:
         print(json.dumps(json_ready(data), indent=2) if self.json else text)

@@ -42,8 +42,8 @@ def tournament(
     Parameters
     ----------
     opponents
-        Strategies by name, saved machines (FILE.json), or the fields classics, first-tournament
-        and short-run.
+        Strategies by name, saved machines (FILE.json), or the fields classics, first-tournament,
+        short-run and all.
     game
         A game's name, or R,S,T,P, or eight numbers for two matrices; all is the paper's four.
     turns

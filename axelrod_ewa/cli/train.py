@@ -45,7 +45,7 @@ def train(
     ----------
     opponents
         Strategies by name, saved machines (FILE.json), or the fields classics,
-        first-tournament and short-run.
+        first-tournament, short-run and all.
     weights
         One for each of --opponents; equal by default.
     held_out

@@ -6,6 +6,7 @@ Runs with the same settings may share a folder, even at one time, since they wri
 from __future__ import annotations
 
 import json
+import os
 import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,11 +14,18 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import platformdirs
+
 if TYPE_CHECKING:
     from axelrod_ewa.runs.files import PathLike
 
 _RECORD = "settings.json"
 _new_records: ContextVar[list[Path]] = ContextVar("new_records")
+
+
+def cache_folder() -> Path:
+    """Where work is kept that any later run may reuse, and that can always be done again."""
+    return Path(os.environ.get("AXELROD_EWA_CACHE") or platformdirs.user_cache_dir("axelrod-ewa"))
 
 
 def claim_folder(folder: PathLike, settings: Mapping[str, Any]) -> Path:

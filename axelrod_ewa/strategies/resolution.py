@@ -17,6 +17,7 @@ from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import MACHINES, machine_named
+from axelrod_ewa.strategies.source_files import defined_in_source_file, names_source_file
 
 if TYPE_CHECKING:
     import axelrod as axl
@@ -161,6 +162,8 @@ def _from_number(number: Real) -> Machine | Table:
 
 
 def _from_text(text: str, noisy: bool) -> Resolved:
+    if names_source_file(text):
+        return resolve(defined_in_source_file(text))
     if text.lower().endswith(".json") or "/" in text:
         return Machine.load(text)
     if text.isdecimal():

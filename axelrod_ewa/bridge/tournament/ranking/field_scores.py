@@ -1,0 +1,71 @@
+"""What a field's members score against each other, remembered between runs."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import axelrod as axl
+import numpy as np
+import scipy
+
+from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.bridge.tournament.tournament import Tournament
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.releases import release_of
+from axelrod_ewa.intervals import Floats
+from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.runs.files import load_arrays, save_arrays
+from axelrod_ewa.runs.folders import cache_folder
+
+_KIND = "field-scores"
+
+
+class FieldScores(NamedTuple):
+    """Scores are per turn."""
+
+    totals: Floats  # [member, repetition]: the sum over the other members
+    conceded: Floats  # [member]: the mean score of all the members against it
+
+
+def field_scores(
+    field: Sequence[axl.Player], settings: Mapping[str, Any], running: Mapping[str, Any]
+) -> FieldScores:
+    """The scores within ``field``, in a ``Tournament`` that has one more player in front."""
+    if (path := _path(field, settings)) is None:
+        return _play(field, settings, running)
+    if kept := _load(path, len(field), settings["repetitions"]):
+        return kept
+    scores = _play(field, settings, running)
+    with suppress(OSError):
+        save_arrays(path, _KIND, {}, scores._asdict())
+    return scores
+
+
+def _play(
+    field: Sequence[axl.Player], settings: Mapping[str, Any], running: Mapping[str, Any]
+) -> FieldScores:
+    # Seeds are dealt by position, so someone has to hold the newcomer's place.
+    placeholder = MachinePlayer(Machine.moore("C", [[0, 0]], name="Placeholder"))
+    result = Tournament([placeholder, *field], **settings).play(**running)
+    payoffs = np.array(result.payoffs)[1:, 1:]
+    others = ~np.eye(len(field), dtype=bool)[..., None]
+    return FieldScores(payoffs.sum(axis=1, where=others), payoffs.mean(axis=(0, 2)))
+
+
+def _path(field: Sequence[axl.Player], settings: Mapping[str, Any]) -> Path | None:
+    """None if a member or the game has no digest, so that a change could go unseen."""
+    digests = [digest(each) for each in (*field, sorted(settings.items()))]
+    libraries = release_of("axelrod"), release_of("axelrod_ewa"), np.__version__, scipy.__version__
+    # In an asymmetric game, seeds follow the names.
+    key = digest((digests, [str(member) for member in field], libraries))
+    return None if None in digests else cache_folder() / f"field-{key}.npz"
+
+
+def _load(path: Path, members: int, repetitions: int) -> FieldScores | None:
+    """A missing or damaged entry is a miss."""
+    with suppress(OSError, ValueError, TypeError):
+        scores = FieldScores(**load_arrays(path, _KIND)[1])
+        if (scores.totals.shape, scores.conceded.shape) == ((members, repetitions), (members,)):
+            return scores
+    return None

@@ -1,0 +1,126 @@
+"""Each newcomer's matches with a field, and the tables that follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import axelrod as axl
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa import checks
+from axelrod_ewa.bridge.tournament.ranking.field_scores import FieldScores, field_scores
+from axelrod_ewa.bridge.tournament.tournament import Tournament
+from axelrod_ewa.intervals import Floats, mean_interval
+from axelrod_ewa.runs.chunks import RunOptions, part_of
+from axelrod_ewa.strategies.resolution import Strategies, listed
+
+_OPPONENTS_NAMED = 3
+# Scores that differ by less than this share of the largest differ only by rounding.
+_ROUNDING = 1e-12
+
+
+class Newcomer(NamedTuple):
+    """Its score a turn against each member, and each member's against it: [member, repetition]."""
+
+    name: str
+    earned: Floats
+    conceded: Floats
+
+
+class Trial:
+    """Players who are each to enter the same field alone. Making one checks all the input."""
+
+    def __init__(self, players: Strategies, field: Strategies, **settings: Any) -> None:
+        checks.count("the number of players in field", len(field := listed("field", field)))
+        among_field = Tournament(field, **settings)
+        self.settings = {name: getattr(among_field, name) for name in settings}
+        self.field = among_field.players
+        self.players = Tournament(players, **self.settings).players
+
+    def play(self, processes: int | None, options: RunOptions) -> "Placings":
+        def running(part: str) -> dict[str, Any]:
+            return {"processes": processes, **part_of(options, part)}
+
+        # These come first, so that a mistake in a player shows before the long wait.
+        newcomers = [
+            self._newcomer(player, running(f"player-{position}"))
+            for position, player in enumerate(self.players)
+        ]
+        scores = field_scores(self.field, self.settings, running("field"))
+        return Placings(newcomers, [str(member) for member in self.field], scores)
+
+    def _newcomer(self, player: axl.Player, running: Mapping[str, Any]) -> Newcomer:
+        # These are the round robin's first pairs, so they get the seeds that they would there.
+        edges = [(0, other) for other in range(len(self.field) + 1)]
+        entered = Tournament([player, *self.field], edges=edges, **self.settings)
+        payoffs = entered.play(**running).payoffs
+        conceded = [member[0] for member in payoffs[1:]]
+        return Newcomer(str(player), np.array(payoffs[0][1:]), np.array(conceded))
+
+
+@dataclass(frozen=True)
+class Placings:
+    """The three tables that ``rank`` describes."""
+
+    newcomers: list[Newcomer]
+    members: list[str]
+    scores: FieldScores
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        rows = []
+        for newcomer in self.newcomers:
+            name, rank, *scores = self._standings(newcomer, level).iloc[0].items()
+            opponents = self._opponents(newcomer, level)
+            names, gains = opponents["opponent_name"], opponents["gain"]
+            rows.append(
+                dict([name, rank, ("out_of", len(self.members) + 1), *scores])
+                | {"gains_most": names[gains > 0].tolist()[:_OPPONENTS_NAMED]}
+                | {"loses_most": names[gains < 0].tolist()[::-1][:_OPPONENTS_NAMED]}
+            )
+        return pd.DataFrame(rows)
+
+    def standings(self, level: float = 0.95) -> pd.DataFrame:
+        tables = [self._standings(newcomer, level) for newcomer in self.newcomers]
+        marked = [table.assign(newcomer=table.index == 0) for table in tables]
+        return _by_player([table.sort_values("rank", kind="stable") for table in marked])
+
+    def opponents(self, level: float = 0.95) -> pd.DataFrame:
+        return _by_player([self._opponents(newcomer, level) for newcomer in self.newcomers])
+
+    def _standings(self, newcomer: Newcomer, level: float) -> pd.DataFrame:
+        """The newcomer, and then the members in their order."""
+        totals = np.vstack([newcomer.earned.sum(axis=0), self.scores.totals + newcomer.conceded])
+        scores = totals / len(self.members)
+        mean, low, high = mean_interval(scores, level)
+        median = np.median(scores, axis=1)
+        not_ahead = np.sort(median).searchsorted(median + _ROUNDING * abs(scores).max(), "right")
+        columns = {
+            "name": [newcomer.name, *self.members],
+            "rank": len(median) - not_ahead + 1,
+            "mean_score": mean,
+            "low": low,
+            "high": high,
+            "median_score": median,
+        }
+        return pd.DataFrame(columns)
+
+    def _opponents(self, newcomer: Newcomer, level: float) -> pd.DataFrame:
+        mean, low, high = mean_interval(newcomer.earned, level)
+        gain = mean - self.scores.conceded
+        columns = {
+            "name": newcomer.name,
+            "opponent_name": self.members,
+            "mean_score": mean,
+            "low": low,
+            "high": high,
+            "opponent_score": newcomer.conceded.mean(axis=1),
+            "field_score": self.scores.conceded,
+            "gain": np.where(abs(gain) > _ROUNDING * abs(mean), gain, 0),
+        }
+        return pd.DataFrame(columns).sort_values("gain", ascending=False, kind="stable")
+
+
+def _by_player(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    joined = pd.concat(dict(enumerate(tables)), names=["player"])
+    return joined.reset_index("player").reset_index(drop=True)

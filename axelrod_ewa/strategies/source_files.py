@@ -1,0 +1,102 @@
+"""Strategies that a command takes from a Python file, as ``FILE.py:NAME``.
+
+That runs the file, so it is done only for text that the user typed. A name that reaches the
+resolver from a saved file or from data can never run code.
+"""
+
+import inspect
+import re
+import runpy
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from axelrod_ewa import checks
+
+_SOURCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?")
+# No library has this name, so the digest takes the file's code as the user's own.
+_MODULE_NAME = "_strategy_file"
+_BASES = (
+    "axelrod.player.Player",
+    "axelrod_ewa.agents.agent.Agent",
+    "axelrod_ewa.machines.machine.Machine",
+)
+
+
+class _Command(NamedTuple):
+    words: Sequence[str]
+    files: dict[Path, dict[str, Any]]  # what each file that has been run defines
+    taken: dict[str, Any]  # the strategies, by the text that named them
+
+
+_command: ContextVar[_Command] = ContextVar("command")
+
+
+@contextmanager
+def running_files_named_in(words: Sequence[str]) -> Iterator[None]:
+    """Let the resolver run the files that a command line names, each once."""
+    token, search_path = _command.set(_Command(words, {}, {})), list(sys.path)
+    try:
+        yield
+    finally:
+        _command.reset(token)
+        sys.path[:] = search_path
+
+
+def names_source_file(text: str) -> bool:
+    return bool(_SOURCE.fullmatch(text))
+
+
+def defined_in_source_file(text: str) -> Any:
+    """The strategy that ``text`` names. A class is made with no arguments."""
+    command, parts = _command.get(None), _SOURCE.fullmatch(text)
+    if not (parts and command and any(text in word for word in command.words)):
+        raise ValueError(
+            f"{text!r} names a Python file, which is run only from the command line; "
+            "import the strategy and pass it instead"
+        )
+    path, name = Path(parts["path"]).expanduser().resolve(), parts["name"]
+    if not path.is_file():
+        raise ValueError(f"there is no file {parts['path']}")
+    if not name:
+        raise ValueError(f"say which strategy in the file, as in {parts['path']}:MyStrategy")
+    if path not in command.files:
+        # As for a script, the file may import its neighbours.
+        sys.path.append(str(path.parent))
+        with redirect_stdout(sys.stderr):  # standard output is for the result
+            command.files[path] = runpy.run_path(str(path), run_name=_MODULE_NAME)
+    defined = command.files[path]
+    strategies = [each for each in defined if _is_strategy(defined[each])]
+    if name in defined and name not in strategies:
+        raise TypeError(f"{text} is not an axl.Player, an Agent or a Machine")
+    if not strategies:
+        raise ValueError(f"{parts['path']} defines no axl.Player, Agent or Machine")
+    found = defined[checks.option(f"strategy in {parts['path']}", name, strategies)]
+    command.taken[text] = _made(found, text) if isinstance(found, type) else found
+    return command.taken[text]
+
+
+def taken_from_source_files() -> dict[str, Any]:
+    """The strategies that this command has taken from Python files so far."""
+    command = _command.get(None)
+    return command.taken if command else {}
+
+
+def _is_strategy(value: Any) -> bool:
+    """By name, as neither Axelrod nor numba may have been imported."""
+    kind = value if isinstance(value, type) else type(value)
+    return any(f"{each.__module__}.{each.__name__}" in _BASES for each in kind.__mro__)
+
+
+def _made(kind: type, text: str) -> Any:
+    try:
+        inspect.signature(kind.__init__).bind(None)  # type: ignore[misc]
+    except TypeError as error:
+        raise TypeError(
+            f"{text} cannot be made without arguments ({error}); "
+            f"write mine = {kind.__name__}(...) in the file, and name that"
+        ) from None
+    return kind()
