@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import axelrod as axl
 
@@ -15,7 +16,10 @@ from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_seated, listed
 from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.live import Live
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import Task
+
+Entrant: TypeAlias = axl.Player | OwnOpponent
 
 MAX_OPPONENTS = 5000
 # Random ones of these take far longer than most. A timer would tell too, but not reproducibly.
@@ -24,7 +28,7 @@ _SLOW = (axl.MetaPlayer, axl.FirstByGraaskamp, axl.SecondByTranquilizer)
 
 def weighted_players(
     entries: Strategies, weights: Iterable[float] | None, task: Task
-) -> list[tuple[axl.Player, float]]:
+) -> list[tuple[Entrant, float]]:
     """Strategies and fields, as players with weights. Each of a field has its weight."""
     if isinstance(entries, Mapping):
         raise TypeError("opponents must be a list, not a dict; give their weights as weights=[...]")
@@ -43,7 +47,7 @@ def weighted_players(
 
 
 def as_opponents(
-    players: list[tuple[axl.Player, float]], task: Task, progress_bar: bool
+    players: list[tuple[Entrant, float]], task: Task, progress_bar: bool
 ) -> list[Opponent]:
     opponents = []
     with progress("Compiling opponents", len(players), progress_bar) as bar:
@@ -53,14 +57,19 @@ def as_opponents(
     return opponents
 
 
-def _players(entry: Strategy, task: Task) -> list[axl.Player]:
+def _players(entry: Strategy, task: Task) -> list[Entrant]:
+    for own in OwnOpponent:
+        if isinstance(entry, str) and checks.spelling(entry) == checks.spelling(own.value):
+            return [own]
     players, left_out = playable_players([entry], _match_settings(task))
     if left_out:
         warnings.warn(left_out, stacklevel=2)
     return players
 
 
-def _strategy(player: axl.Player, task: Task) -> Table | Live:
+def _strategy(player: Entrant, task: Task) -> Table | Live | OwnOpponent:
+    if isinstance(player, OwnOpponent):
+        return player
     try:
         return table_for_match(player, task)
     except NotCompilable:

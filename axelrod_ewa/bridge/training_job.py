@@ -8,19 +8,19 @@ from typing import Any, Unpack
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
+from axelrod_ewa.bridge.opponents import Entrant, as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
-from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, plan
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.scores import measure
-from axelrod_ewa.training.search import SEARCH_FILE, Budget, search
+from axelrod_ewa.training.search import SEARCH_FILE, Budget, resumable_state, search
 from axelrod_ewa.training.task import Task
 
 _UNSEEN = "it depends on a generator, a file or other things that cannot be compared"
@@ -63,10 +63,13 @@ class TrainingJob:
         entries = opponents if isinstance(opponents, Mapping) else listed("opponents", opponents)
         self._all_named = not any(isinstance(entry, axl.Player) for entry in entries)
         weighted = [each for each in weighted_players(entries, weights, self.task) if each[1] > 0]
-        unseen = [(player, digest(player)) for player, _ in self.held_out]
+        unseen = [(player, _identity(player)) for player, _ in self.held_out]
         self.opponents = [each for each in weighted if not _is_among(each[0], unseen)]
         if not self.opponents:
             raise ValueError("training needs an opponent that has some weight and is not held out")
+        own = [player for player, _ in self.opponents if isinstance(player, OwnOpponent)]
+        if own and method == "thesis":
+            raise ValueError(f"the thesis's rule needs fixed opponents, and {own[0]} is not one")
         self.settings = {
             **self.plan.settings,
             **self.task.settings,
@@ -80,10 +83,16 @@ class TrainingJob:
         """The machine with its record. After Ctrl-C it is the best so far, and has no scores."""
         worker_count(running.get("workers"))
         shown, checkpoint = running.get("progress_bar", True), running.get("checkpoint")
-        folder = None if checkpoint is None else self._claim(checkpoint)
+        digests = {} if checkpoint is None else self._digests()
+        folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
         held_out = as_opponents(self.held_out, self.task, shown)
         field = Field(self.task, as_opponents(self.opponents, self.task, shown), self.seed)
-        machine, course = search(self.plan.trainer(field, running), self.budget, folder, shown)
+        trainer = self.plan.trainer(field, running)
+        if folder:
+            # A checkpoint that is refused must be left as it was, so this comes before any writing.
+            resumable_state(trainer, self.budget, folder)
+            self._claim_for_opponents(folder, digests)
+        machine, course = search(trainer, self.budget, folder, shown)
 
         record: dict[str, Any] = self.settings | course
         try:
@@ -98,17 +107,19 @@ class TrainingJob:
             record["stopped_by"] = "interrupt"
         return replace(machine, training=record)
 
-    def _claim(self, checkpoint: PathLike) -> Path:
-        """The checkpoint's folder, if any run in it met these very opponents."""
+    def _digests(self) -> dict[str, str]:
         digests = {}
         for at, (player, _) in enumerate(self.opponents):
-            if (found := digest(player)) is None:
+            if (found := _identity(player)) is None:
                 raise ValueError(
                     f"a checkpoint could not tell whether {player.name} has changed, as {_UNSEEN}; "
                     "train without checkpoint"
                 )
             digests[f"the code or an argument of opponent {at}, {player.name},"] = found
-        folder = claim_folder(checkpoint, self.settings)
+        return digests
+
+    def _claim_for_opponents(self, folder: Path, digests: dict[str, str]) -> None:
+        """Refuse the folder unless any run in it met these very opponents."""
         record = folder / "opponents"
         if (folder / SEARCH_FILE).exists() and not record.exists() and not self._all_named:
             raise ValueError(
@@ -116,14 +127,17 @@ class TrainingJob:
                 "the same players; give them by name, or choose another folder"
             )
         claim_folder(record, digests)
-        return folder
 
 
-def _is_among(player: axl.Player, others: list[tuple[axl.Player, str | None]]) -> bool:
+def _identity(player: Entrant) -> str | None:
+    return player.value if isinstance(player, OwnOpponent) else digest(player)
+
+
+def _is_among(player: Entrant, others: list[tuple[Entrant, str | None]]) -> bool:
     """Whether it is the same strategy as one of the others, each of which comes with its digest."""
     if not others:
         return False
-    own = digest(player)
+    own = _identity(player)
     if any(other is player or (own and own == theirs) for other, theirs in others):
         return True
     if any(type(other) is type(player) and not (own or theirs) for other, theirs in others):

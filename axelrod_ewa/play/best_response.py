@@ -24,7 +24,7 @@ from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.strategies.resolution import Strategy, as_table
 
 # Moves closer in value than this share of the largest payoff tie, and C is played.
-_TIE = 1e-12
+TIE = 1e-12
 
 
 class _Process(NamedTuple):
@@ -124,7 +124,7 @@ def _plan_turns(
             for outcome in range(4):
                 if_c += chance[state, 0, outcome] * later[successor[state, outcome]]
                 if_d += chance[state, 1, outcome] * later[successor[state, outcome]]
-            plan[turn, state] = if_d > if_c + _TIE * length
+            plan[turn, state] = if_d > if_c + TIE * length
             value[state] = if_d if plan[turn, state] else if_c
     return length
 
@@ -139,13 +139,13 @@ def _policy_iteration(process: _Process, ending: float) -> tuple[float, NDArray[
         mean, surplus = _evaluate(process, policy, ending)
         ahead = np.einsum("smo,so->sm", process.chance, surplus[process.successor])
         gain = np.diff(process.reward + (1 - ending) * ahead)[:, 0]
-        gain[abs(gain) <= _TIE + 1e-14 * abs(surplus).max()] = 0
+        gain[abs(gain) <= TIE + 1e-14 * abs(surplus).max()] = 0
         if not ending:
             rise = mean[process.successor] - mean[:, None]
-            rise[abs(rise) <= _TIE] = 0
+            rise[abs(rise) <= TIE] = 0
             lasting = np.einsum("so,so->s", process.chance[:, 1] - process.chance[:, 0], rise)
             size = np.einsum("smo,so->s", process.chance, abs(rise))
-            gain = np.where(abs(lasting) > _TIE * size, lasting, gain)
+            gain = np.where(abs(lasting) > TIE * size, lasting, gain)
         evaluated, policy = policy, np.where(gain == 0, policy, gain > 0).astype(np.int8)
     return mean[0], evaluated[None]
 

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import below, uniform
-from axelrod_ewa.training.arena import Arena, play_matches
+from axelrod_ewa.training.arena import Arena, play_matches, response_score
 from axelrod_ewa.training.genomes import Genome, find_reachable
+from axelrod_ewa.training.lineup import Lineup
 from axelrod_ewa.training.mutation import cross, mutate
 from axelrod_ewa.training.task import Task
 
@@ -18,12 +19,16 @@ _HOT, _COLD = 0.012, 0.001
 # What a state must earn to be kept, in temperatures.
 _STATE_COST = 1.0
 # A step ends after this many mutations for each opponent, or when it has done a number of turns'
-# work that grows more slowly with the field, up to about half a second's.
+# work that grows more slowly with the field, up to about half a second's. Costly agents get
+# fewer turns.
 _MUTATIONS, _WORK, _MOST_WORK = 2000, 4e6, 150e6
 # A mutant is dropped once it is this many standard errors short of being accepted.
 _DOUBT = 1.5
 # How many matches it plays between such checks.
 _BLOCK = 16
+# A best response is slow to solve, so most mutants must first hold their own against the rest of
+# the field. One in so many is solved first, and may lose there what it gains here.
+_SOLVED_FIRST = 8
 
 
 @dataclass
@@ -40,13 +45,16 @@ class Evolution:
     def temperature(self, phase: float) -> float:
         return _HOT * (_COLD / _HOT) ** phase
 
+    def sample(self, lineup: Lineup, member: Genome, stream: np.uint64) -> Arena:
+        return lineup.sample(stream)
+
     def improve(self, arena: Arena, phase: float, member: Genome, stream: np.uint64) -> Genome:
         temperature = arena.typical_share * self.temperature(phase)
         field_size = 1 / arena.typical_share
-        limits = (
-            round(_MUTATIONS * field_size),
-            round(min(_WORK * field_size ** (2 / 3), _MOST_WORK)),
+        work = min(
+            _WORK * field_size ** (2 / 3) / math.sqrt(arena.turn_cost), _MOST_WORK / arena.turn_cost
         )
+        limits = round(_MUTATIONS * field_size), round(work)
         genome = member.copy()
         anneal(arena, genome, self.moore, temperature, _STATE_COST * temperature, *limits, stream)
         return genome
@@ -87,9 +95,10 @@ def anneal(
         matches[match] = match
     play_matches(arena, genome, matches[:n_matches], scores, used)
     size = find_reachable(genome, arena.width, entrances, reached)
+    response = mutant_response = response_score(arena, genome) if arena.response_share else 0.0
 
     work = 0
-    for _ in range(mutations):
+    for mutation in range(mutations):
         for gene in range(len(genome)):
             mutant[gene] = genome[gene]
         stream = mutate(mutant, arena.width, moore, entrances[:size], reached, stream)
@@ -98,9 +107,19 @@ def anneal(
         changed = matches[: _list_changed(genome, mutant, used, first, touched, matches)]
         stream, chance = uniform(stream)
         needed = temperature * math.log(1 - chance) + state_cost * (mutant_size - size)
-        accepted, played = _race(arena, mutant, changed, scores, mutant_scores, needed)
-        if accepted:
-            size = mutant_size
+        solved_first = arena.response_share > 0 and mutation % _SOLVED_FIRST == 0
+        if solved_first:
+            mutant_response = response_score(arena, mutant)
+            needed -= arena.response_share * (mutant_response - response)
+        gain, played = _race(arena, mutant, changed, scores, mutant_scores, needed)
+        solved_last = arena.response_share > 0 and not solved_first and gain >= needed
+        if solved_last:
+            mutant_response = response_score(arena, mutant)
+            needed -= arena.response_share * (mutant_response - response)
+        if solved_first or solved_last:
+            work += int(turns * mutant_size / arena.turn_cost)
+        if gain >= needed:
+            size, response = mutant_size, mutant_response
             entrances, mutant_entrances = mutant_entrances, entrances
             reached, mutant_reached = mutant_reached, reached
             for gene in range(len(genome)):
@@ -145,8 +164,8 @@ def _race(
     scores: NDArray[np.float64],
     mutant_scores: NDArray[np.float64],
     needed: float,
-) -> tuple[bool, int]:
-    """Whether the mutant gains what is needed, and how many matches it took to tell."""
+) -> tuple[float, int]:
+    """The mutant's gain, or −∞ once it is clearly short, and how many matches it took to tell."""
     unmarked = np.empty((0, 0), np.bool_)
     gain, squares, played = 0.0, 0.0, 0
     while played < len(matches):
@@ -159,5 +178,5 @@ def _race(
         played += len(block)
         scale = len(matches) / played
         if gain * scale + _DOUBT * math.sqrt(squares * scale * (scale - 1)) < needed:
-            return False, played
-    return gain >= needed, played
+            return -math.inf, played
+    return gain, played

@@ -1,98 +1,72 @@
 """A sample of matches with all their luck drawn beforehand, so that machines meet the same luck."""
 
-import math
-from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.games import MIRRORED
-from axelrod_ewa.machines.tables import Table, pack
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.agents.memory import FAILURE, Memory
+from axelrod_ewa.agents.steps import NEW_MATCH, checked_chance, seed_agent, step
+from axelrod_ewa.machines.deterministic import swapped
+from axelrod_ewa.runs.kernels import inner_kernel, kernel, lean_kernel
 from axelrod_ewa.runs.streams import below, random_bits, uniform
 from axelrod_ewa.training.genomes import Genome
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.own_opponents import reward_against_best_response
 
 # A match in progress: the gene to read next, the opponent's state, and the rewards so far.
 Lane: TypeAlias = tuple[np.uint64, np.uint64, float]
 
-_ONE, _THRESHOLD, _ENTRIES = np.uint64(1), np.uint64(4), 5
-_CHANCE_LEVELS = 2**14
-# Matches in a sample for each opponent that chance affects.
-_MATCHES_EACH = 16
-# Small fields get as many matches as one of this size, and a thorough sample this many times more.
-_SMALL_FIELD, _THOROUGH = 8, 8
-_MAX_SAMPLED_TURNS = 2**23
+_ONE, _THRESHOLD, ENTRIES = np.uint64(1), np.uint64(4), 5
+CHANCE_LEVELS = 2**14
+# The kinds of opponent. A kind from 0 up is an agent's number.
+TABLE, COPY, BEST_RESPONSE = -1, -2, -3
 
 
 class Arena(NamedTuple):
-    # Five entries for each of the opponents' states, which is known by the place of its first: the
+    """Agents play in ``working``, so an arena belongs to one thread."""
+
+    # Five entries for each of the tables' states, which is known by the place of its first: the
     # next state for each of the machine's outcomes, and the least luck at which it defects.
-    opponents: NDArray[np.uint32]
-    start: NDArray[np.uint32]  # [match]
+    tables: NDArray[np.uint32]
+    rival: NDArray[np.int64]  # [match], the opponent's place in the lineup
+    kind: NDArray[np.int64]  # [match]
+    start: NDArray[np.uint32]  # [match], a state of the tables whatever the kind
     weight: NDArray[np.float64]  # [match], adding up to 1
     # [match, turn]: 14 random bits, then whether noise flips the machine's move and the other's.
     luck: NDArray[np.uint16]
+    seed: NDArray[np.uint64]  # [match], for an agent's own draws
+    initial: Memory  # the agents' memories, end to end
+    working: Memory
+    bounds: NDArray[np.int64]  # where each memory begins, and where the last one ends
     rewards: NDArray[np.float64]  # [outcome], from 0 for the worst to 1 for the best
+    responder_payoffs: NDArray[np.float64]  # [the machine's outcome], within ±1
+    response_share: float  # of the machine's best response in the field
+    noise: float
     width: int
     typical_share: float  # of one opponent in the field
-
-
-class Lineup:
-    """Weighted tables, laid out once for any number of samples."""
-
-    def __init__(self, task: Task, tables: Sequence[Table], shares: NDArray[np.float64]) -> None:
-        packed = pack(tables)
-        self.task, self.shares = task, shares
-        self.start = _ENTRIES * packed.start.astype(np.uint32)
-        entries = np.empty((len(packed.cooperation), _ENTRIES), np.uint32)
-        entries[:, :_THRESHOLD] = _ENTRIES * packed.successor[:, MIRRORED]
-        entries[:, _THRESHOLD] = 4 * np.rint(packed.cooperation * _CHANCE_LEVELS)
-        self.opponents = entries.ravel()
-        undecided = (packed.cooperation > 0) & (packed.cooperation < 1)
-        self.is_random = np.logical_or.reduceat(undecided, packed.start) | (task.noise > 0)
-
-    def sample(self, stream: np.uint64, thorough: bool = False) -> Arena:
-        """One match for each certain opponent, and several for each other one, by weight."""
-        wanted = (
-            _MATCHES_EACH * max(self.is_random.sum(), _SMALL_FIELD) * (_THOROUGH if thorough else 1)
-        )
-        affordable = min(wanted, _MAX_SAMPLED_TURNS // self.task.turns)
-        random_shares = self.shares * self.is_random
-        counts = np.rint(affordable * random_shares / (random_shares.sum() or 1)).clip(1)
-        opponent = np.repeat(np.arange(len(counts)), counts.astype(int))
-        luck = np.empty((len(opponent), self.task.turns), np.uint16)
-        _shuffle_and_draw(opponent, luck, self.task.noise, stream)
-        rewards = self.task.rewards
-        return Arena(
-            self.opponents,
-            self.start[opponent],
-            (self.shares / counts)[opponent],
-            luck,
-            (rewards - rewards.min()) / (np.ptp(rewards) or 1),
-            self.task.width,
-            float(np.square(self.shares).sum()),
-        )
-
-    def fitness(self, arena: Arena, genome: Genome) -> float:
-        """The mean reward a turn over the sample, from 0 to 1."""
-        return math.fsum(arena.weight * match_scores(arena, genome))
-
-    def objective(self, fitness: float) -> float:
-        """A fitness in the objective's own units."""
-        return float(self.task.rewards.min() + np.ptp(self.task.rewards) * fitness)
+    turn_cost: float  # of a typical match, where a table's is 1
 
 
 def match_scores(arena: Arena, genome: Genome) -> NDArray[np.float64]:
     matches = np.arange(len(arena.start), dtype=np.uint32)
     scores = np.empty(len(matches))
     play_matches(arena, genome, matches, scores, np.empty((0, 0), np.bool_))
+    if arena.response_share:
+        scores[arena.kind == BEST_RESPONSE] = response_score(arena, genome)
     return scores
 
 
+@kernel
+def response_score(arena: Arena, genome: Genome) -> float:
+    """The machine's score against its best response, which is solved and not played."""
+    turns = arena.luck.shape[1]
+    return reward_against_best_response(
+        genome, arena.width, turns, arena.noise, arena.rewards, arena.responder_payoffs
+    )
+
+
 @lean_kernel
-def _shuffle_and_draw(
+def shuffle_and_draw(
     opponent: NDArray[np.int64], luck: NDArray[np.uint16], noise: float, stream: np.uint64
 ) -> None:
     for match in range(len(opponent)):
@@ -107,19 +81,42 @@ def _shuffle_and_draw(
 
 @lean_kernel(forceinline=True)
 def play_turn(
-    opponents: NDArray[np.uint32], state: np.uint64, move: int, luck: int
+    tables: NDArray[np.uint32], state: np.uint64, move: int, luck: int
 ) -> tuple[np.uint64, np.uint64]:
     """The machine's outcome, and the opponent's next state."""
-    other = luck >= opponents[state + _THRESHOLD]
+    other = luck >= tables[state + _THRESHOLD]
     outcome = np.uint64((2 * move + other) ^ (luck & 3))
-    return outcome, np.uint64(opponents[state + outcome])
+    return outcome, np.uint64(tables[state + outcome])
+
+
+@inner_kernel
+def seat_agent(arena: Arena, match: int) -> tuple[int, int]:
+    """Ready the match's agent, and return its memory's bounds. A failed one is kept as it is."""
+    first, end = arena.bounds[arena.kind[match]], arena.bounds[arena.kind[match] + 1]
+    memory, initial = arena.working[first:end], arena.initial[first:end]
+    if not memory[FAILURE]:
+        for word in range(len(memory)):
+            memory[word] = initial[word]
+        seed_agent(memory, arena.seed[match])
+    return first, end
+
+
+@inner_kernel(forceinline=True)
+def play_agent_turn(memory: Memory, event: int, move: int, luck: int) -> tuple[int, int]:
+    """The machine's outcome, and the event that the agent has yet to take in."""
+    if memory[FAILURE]:
+        return 0, 0
+    chance = checked_chance(memory, event, step(memory, event, True))
+    other = (luck >> 2) + 0.5 > chance * CHANCE_LEVELS
+    outcome = (2 * move + other) ^ (luck & 3)
+    return outcome, swapped(outcome)
 
 
 @lean_kernel(forceinline=True)
 def _advance(arena: Arena, genome: Genome, lane: Lane, luck: int) -> Lane:
     gene, state, total = lane
     value, width = np.uint64(genome[gene]), np.uint64(arena.width)
-    outcome, state = play_turn(arena.opponents, state, np.int64(value) & 1, luck)
+    outcome, state = play_turn(arena.tables, state, np.int64(value) & 1, luck)
     observation = outcome & (width - _ONE)
     return (value >> _ONE) * width + observation, state, total + arena.rewards[outcome]
 
@@ -139,8 +136,48 @@ def play_matches(
 ) -> None:
     """Set ``scores[match]`` and, unless ``used`` is empty, mark ``used[gene, match]``.
 
-    Four matches go side by side, so that the processor need not wait for each look-up.
+    The best response is left to ``response_score``, and uses no gene.
     """
+    _play_tables(arena, genome, matches, scores, used)
+    for match in matches:
+        if arena.kind[match] != TABLE:
+            for gene in range(len(used)):
+                used[gene, match] = False
+            if arena.kind[match] != BEST_RESPONSE:
+                scores[match] = _play_agent_or_copy(arena, genome, match, used)
+
+
+@inner_kernel
+def _play_agent_or_copy(arena: Arena, genome: Genome, match: int, used: NDArray[np.bool_]) -> float:
+    is_copy, width = arena.kind[match] == COPY, arena.width
+    first, end = (0, 0) if is_copy else seat_agent(arena, match)
+    memory = arena.working[first:end]
+    gene = copy_gene = len(genome) - 1
+    event, total = NEW_MATCH, 0.0
+    for luck in arena.luck[match]:
+        if used.size:
+            used[gene, match] = used[copy_gene, match] = True
+        value = np.int64(genome[gene])
+        if is_copy:
+            copy_value = np.int64(genome[copy_gene])
+            outcome = (2 * (value & 1) + (copy_value & 1)) ^ (luck & 3)
+            copy_gene = (copy_value >> 1) * width + (swapped(outcome) & (width - 1))
+        else:
+            outcome, event = play_agent_turn(memory, event, value & 1, luck)
+        gene = (value >> 1) * width + (outcome & (width - 1))
+        total += arena.rewards[outcome]
+    return total / arena.luck.shape[1]
+
+
+@inner_kernel
+def _play_tables(
+    arena: Arena,
+    genome: Genome,
+    matches: NDArray[np.uint32],
+    scores: NDArray[np.float64],
+    used: NDArray[np.bool_],
+) -> None:
+    """Four matches go side by side, so that the processor need not wait for each look-up."""
     luck, turns, last = arena.luck, arena.luck.shape[1], len(matches) - 1
     for at in range(0, len(matches), 4):
         a, b = matches[at], matches[min(at + 1, last)]

@@ -1,4 +1,4 @@
-"""The opponents of a training run, with stand-ins for those that are not tables."""
+"""The opponents of a training run, with stand-ins for those too costly to play for real."""
 
 import math
 from collections.abc import Sequence
@@ -13,11 +13,14 @@ from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.training.arena import Lineup
+from axelrod_ewa.training.lineup import Lineup, Rival
 from axelrod_ewa.training.live import Live
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.stand_ins import Records, fit_stand_in, with_recall
 from axelrod_ewa.training.task import Task
 
+# The search plays a compiled agent itself if its turn costs no more than this many of a table's.
+_AFFORDABLE_TURN = 100
 # A stand-in is fitted to the survey and to the latest matches.
 _SURVEY, _LATEST = 32, 256
 # At most this many stand-ins are fitted again in one step, and each waits at least so many steps.
@@ -31,12 +34,12 @@ _TREMBLES = (0.01, 0.03, 0.1, 0.3)
 class Purpose(IntEnum):
     """Each use of the seed has streams of its own."""
 
-    SURVEY, RECORDS, FOUNDING, SEARCH, SCORING = range(5)
+    SURVEY, RECORDS, FOUNDING, SEARCH, SCORING, TRIALS = range(6)
 
 
 class Opponent(NamedTuple):
     weight: float
-    strategy: Table | Live
+    strategy: Table | Live | OwnOpponent
 
 
 def shares_of(opponents: Sequence[Opponent]) -> NDArray[np.float64]:
@@ -47,6 +50,10 @@ def shares_of(opponents: Sequence[Opponent]) -> NDArray[np.float64]:
 def is_certain(live: Live, task: Task) -> bool:
     """Whether a machine's match against it always goes the same way."""
     return not live.is_random and task.noise == 0
+
+
+def is_affordable(live: Live) -> bool:
+    return not live.seated.in_python and live.seated.agent.turn_cost <= _AFFORDABLE_TURN
 
 
 def play_live(
@@ -63,15 +70,24 @@ def play_live(
 
 
 class Field:
-    """A table for each opponent. Those of live opponents follow from ``memory`` alone."""
+    """The search plays ``rivals`` as they are, and has a stand-in for each of ``live``.
 
-    def __init__(self, task: Task, opponents: Sequence[Opponent], seed: int) -> None:
+    Both go by the opponent's place. The stand-ins follow from ``memory`` alone.
+    """
+
+    def __init__(
+        self, task: Task, opponents: Sequence[Opponent], seed: int, plays_agents: bool = True
+    ) -> None:
         self.task, self.opponents, self.seed = task, opponents, seed
-        self.live = {
-            index: opponent.strategy
-            for index, opponent in enumerate(opponents)
-            if not isinstance(opponent.strategy, Table)
-        }
+        self.rivals: dict[int, Rival] = {}
+        self.live: dict[int, Live] = {}
+        for index, (_, strategy) in enumerate(opponents):
+            if not isinstance(strategy, Live):
+                self.rivals[index] = strategy
+            elif plays_agents and is_affordable(strategy):
+                self.rivals[index] = strategy.seated
+            else:
+                self.live[index] = strategy
         self._fits: dict[int, tuple[int, Table]] = {}
 
     def survey(self, progress_bar: bool) -> Arrays:
@@ -111,14 +127,15 @@ class Field:
             if live.is_slow or turn % period == 0:
                 memory[f"fitted{index}"] = np.array(len(memory[f"records{index}"]))
 
-    def tables(self, memory: Arrays) -> list[Table]:
-        return [
-            each.strategy if isinstance(each.strategy, Table) else self._stand_in(memory, index)
-            for index, each in enumerate(self.opponents)
-        ]
+    def has_records_in(self, memory: Arrays) -> bool:
+        """Whether the memory was made with stand-ins for just the same opponents."""
+        recorded = {name for name in memory if name.startswith("records")}
+        return recorded == {f"records{index}" for index in self.live}
 
     def lineup(self, memory: Arrays) -> Lineup:
-        return Lineup(self.task, self.tables(memory), shares_of(self.opponents))
+        rivals = self.rivals | {index: self._stand_in(memory, index) for index in self.live}
+        ordered = [rivals[index] for index in range(len(rivals))]
+        return Lineup(self.task, ordered, shares_of(self.opponents))
 
     def _record(self, memory: Arrays, index: int, probes: Sequence[tuple[Machine, float]]) -> None:
         earlier = memory[f"records{index}"]

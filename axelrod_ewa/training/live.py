@@ -1,5 +1,7 @@
 """Opponents that are not tables, and so have to be played to be known."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,10 +24,15 @@ class Live:
         """The record of one match. ``flips[turn]`` is for the opponent's move and the machine's."""
         # As in Axelrod, one clone of a player in Python plays every match.
         memory = self._memory if self.seated.in_python else self._memory.copy()
-        trainee, generators = seated_table(table_of(machine)), new_generators(2)
+        trainee, generators = _seated(machine).fresh(), new_generators(2)
         seed_agent(memory, np.uint64(seed))
         seed_generator(generators[0], np.uint32(seed))
         outcomes = (flips @ [2, 1]).astype(np.uint8)
         if not play_turns(memory, trainee.memory, *generators, outcomes):
             self.seated.check(memory)
         return (4 * (outcomes >> 1 ^ flips[:, 0]) + outcomes).astype(np.uint8)
+
+
+@lru_cache(maxsize=4)
+def _seated(machine: Machine) -> SeatedAgent:
+    return seated_table(table_of(machine))

@@ -13,10 +13,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.agents.steps import NEW_MATCH
+from axelrod_ewa.runs.kernels import inner_kernel, kernel
 from axelrod_ewa.runs.streams import uniform
-from axelrod_ewa.training.arena import Arena, play_turn
-from axelrod_ewa.training.genomes import Genome
+from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn, seat_agent
+from axelrod_ewa.training.genomes import Genome, as_machine
+from axelrod_ewa.training.lineup import Lineup
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import Task
 
 Matrix: TypeAlias = NDArray[np.float64]
@@ -41,11 +44,17 @@ class PolicyGradient:
         policy[-1] = np.where(np.arange(self.task.states) % 2, 2.0, -2.0)
         return policy
 
+    def sample(self, lineup: Lineup, member: Matrix, stream: np.uint64) -> Arena:
+        """Through a step, the copy and the best response are those of the likeliest machine."""
+        if any(isinstance(rival, OwnOpponent) for rival in lineup.rivals):
+            lineup = lineup.fixed_for(as_machine(self.genome(member), self.task.width, moore=True))
+        return lineup.sample(stream)
+
     def improve(self, arena: Arena, phase: float, member: Matrix, stream: np.uint64) -> Matrix:
         groups = min(round(4 / arena.typical_share), 64)
-        affordable = _TURNS // (
-            groups * _GROUP * self.task.turns * (1 + self.task.states // 32) + member.size
-        )
+        # Drawing the machine's own choices takes as long as four turns of a table.
+        turn_cost = 1 + self.task.states // 32 + int(arena.turn_cost / 4)
+        affordable = _TURNS // (groups * _GROUP * self.task.turns * turn_cost + member.size)
         policy = member.copy()
         ascend(arena, policy, min(_UPDATES, max(affordable, 1)), groups, stream)
         return policy
@@ -102,7 +111,10 @@ def estimate_gradient(
         due += groups * arena.weight[match]
         while due >= 1:
             due -= 1
-            stream = _play_group(arena, match, chances, trail, stream)
+            if arena.kind[match] == TABLE:
+                stream = _play_group(arena, match, chances, trail, stream)
+            else:
+                stream = _play_group_with_agent(arena, match, chances, trail, stream)
             returns.fill(0.0)
             for turn in range(turns - 1, -1, -1):
                 for lane in range(_GROUP):
@@ -143,18 +155,41 @@ def _play_group(
 ) -> np.uint64:
     genes = np.full(_GROUP, len(chances) - 2, np.uint32)
     others = np.full(_GROUP, arena.start[match], np.uint64)
-    opponents, luck, width, defection = arena.opponents, arena.luck[match], arena.width, chances[-1]
+    tables, luck, width = arena.tables, arena.luck[match], arena.width
     for turn in range(len(trail)):
         for lane in range(_GROUP):
             gene = genes[lane]
-            stream, chance = uniform(stream)
-            state = 0
-            for lower in range(chances.shape[1]):
-                state += chances[gene, lower] <= chance
-            stream, chance = uniform(stream)
-            move = chance < defection[state]
-            outcome, others[lane] = play_turn(opponents, others[lane], move, luck[turn])
+            stream, state, move = _draw_choices(chances, gene, stream)
+            outcome, others[lane] = play_turn(tables, others[lane], move, luck[turn])
             trail[turn, lane, 0], trail[turn, lane, 1] = gene, state
             trail[turn, lane, 2], trail[turn, lane, 3] = move, outcome
             genes[lane] = state * width + (outcome & (width - 1))
     return stream
+
+
+@inner_kernel
+def _play_group_with_agent(
+    arena: Arena, match: int, chances: Matrix, trail: NDArray[np.uint32], stream: np.uint64
+) -> np.uint64:
+    """The agent has one memory, so the group's matches go one after another."""
+    for lane in range(_GROUP):
+        first, end = seat_agent(arena, match)
+        memory, event, gene = arena.working[first:end], NEW_MATCH, len(chances) - 2
+        for turn in range(len(trail)):
+            stream, state, move = _draw_choices(chances, np.uint32(gene), stream)
+            outcome, event = play_agent_turn(memory, event, np.int64(move), arena.luck[match, turn])
+            trail[turn, lane, 0], trail[turn, lane, 1] = gene, state
+            trail[turn, lane, 2], trail[turn, lane, 3] = move, outcome
+            gene = state * arena.width + (outcome & (arena.width - 1))
+    return stream
+
+
+@inner_kernel(forceinline=True)
+def _draw_choices(chances: Matrix, gene: int, stream: np.uint64) -> tuple[np.uint64, int, bool]:
+    """The advanced stream, the state that the gene leads to, and whether it defects there."""
+    stream, chance = uniform(stream)
+    state = 0
+    for lower in range(chances.shape[1]):
+        state += chances[gene, lower] <= chance
+    stream, chance = uniform(stream)
+    return stream, state, chance < chances[-1, state]

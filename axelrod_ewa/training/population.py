@@ -7,16 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.training.arena import Arena, Lineup
+from axelrod_ewa.training.arena import Arena
 from axelrod_ewa.training.field import Field, Purpose
 from axelrod_ewa.training.genomes import Genome, as_machine
+from axelrod_ewa.training.lineup import Lineup
+from axelrod_ewa.training.trials import Trials
 
 Member: TypeAlias = NDArray[Any]
 
 _FIRST_CYCLE = 4
+# With stand-ins, real play is costly, so there are only so many trials in each cycle.
+_TRIALS_A_CYCLE = 4
 
 
 class Method(Protocol):
@@ -26,6 +31,7 @@ class Method(Protocol):
     population: int
 
     def founder(self, index: int, stream: np.uint64) -> Member: ...
+    def sample(self, lineup: Lineup, member: Member, stream: np.uint64) -> Arena: ...
     def improve(self, arena: Arena, phase: float, member: Member, stream: np.uint64) -> Member: ...
     def genome(self, member: Member) -> Genome: ...
     def breed(self, ranked: list[Member], phase: float, stream: np.uint64) -> list[Member]: ...
@@ -33,21 +39,37 @@ class Method(Protocol):
 
 def phase_of(step: int) -> float:
     """Cycles last 4, 8, 16... steps, so whenever a run stops, a long one has lately finished."""
-    length = _FIRST_CYCLE * 2 ** ((step // _FIRST_CYCLE + 1).bit_length() - 1)
+    length = _cycle_length(step)
     return (step + _FIRST_CYCLE - length) / (length - 1)
 
 
+def ends_in_trial(step: int) -> bool:
+    return (step + _FIRST_CYCLE + 1) % (_cycle_length(step) // _TRIALS_A_CYCLE) == 0
+
+
+def _cycle_length(step: int) -> int:
+    return _FIRST_CYCLE * 2 ** ((step // _FIRST_CYCLE + 1).bit_length() - 1)
+
+
 class Population:
+    """Against tables alone, the result is the search's ``best``. Otherwise trials choose it."""
+
     def __init__(self, method: Method, field: Field, running: RunOptions) -> None:
         self.method, self.field = method, field
         self.running: RunOptions = {**running, "checkpoint": None, "progress_bar": False}
         self._lineup: Lineup | None = None
+        only_tables = all(isinstance(each.strategy, Table) for each in field.opponents)
+        self._trials = None if only_tables else Trials(field, method.moore)
 
     def start(self, progress_bar: bool) -> Arrays:
         founding = streams(self.field.seed, 0, self.method.population, Purpose.FOUNDING)
         members = [self.method.founder(index, stream) for index, stream in enumerate(founding)]
         best = self.method.genome(members[0])
-        return self.field.survey(progress_bar) | {"members": np.array(members), "best": best}
+        state = self.field.survey(progress_bar) | {"members": np.array(members), "best": best}
+        return state | (self._trials.start(progress_bar) if self._trials else {})
+
+    def can_resume(self, state: Arrays) -> bool:
+        return self.field.has_records_in(state) and ("holder" in state) == bool(self._trials)
 
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         method, state, step = self.method, dict(state), len(state["history"])
@@ -56,7 +78,7 @@ class Population:
             self.field.seed, 0, 3 + method.population, Purpose.SEARCH, step
         )
         lineup = self._lineup or self.field.lineup(state)
-        work = partial(_improve, method, lineup.sample(training), phase)
+        work = partial(_improve, method, lineup, training, phase)
         chunks = list(zip(state["members"], own, strict=True))
         members = [each["member"] for each in run_chunks(work, chunks, "", {}, **self.running)]
 
@@ -77,14 +99,30 @@ class Population:
         )
         state["best"] = leader if challenge > held else state["best"]
         state["members"] = np.array(method.breed(members, phase, breeding))
-        return state, lineup.objective(max(held, challenge)[0]), challenge > held
+        if not self._trials:
+            return state, lineup.objective(max(held, challenge)[0]), challenge > held
+
+        holder = state["holder"]
+        if not self.field.live or ends_in_trial(step):
+            finalists = {self._machine(genome): genome for genome in (state["best"], leader)}
+            for genome in finalists.values():
+                state |= self._trials.challenge(state, genome)
+        # Between trials, only the search's own judgement can tell whether it is making headway.
+        is_new = state["holder"] is not holder or (bool(self.field.live) and challenge > held)
+        return state, self._trials.score(state), is_new
 
     def result(self, state: Arrays) -> tuple[Machine, dict[str, Any]]:
-        return self._machine(state["best"]), {}
+        return self._machine(state["holder" if self._trials else "best"]), {}
 
     def _machine(self, genome: Genome) -> Machine:
         return as_machine(genome, self.field.task.width, self.method.moore)
 
 
-def _improve(method: Method, arena: Arena, phase: float, chunk: tuple[Member, np.uint64]) -> Arrays:
-    return {"member": method.improve(arena, phase, *chunk)}
+def _improve(
+    method: Method, lineup: Lineup, luck: np.uint64, phase: float, chunk: tuple[Member, np.uint64]
+) -> Arrays:
+    member, stream = chunk
+    arena = method.sample(lineup, member, luck)
+    member = method.improve(arena, phase, member, stream)
+    lineup.check(arena)
+    return {"member": member}

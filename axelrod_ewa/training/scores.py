@@ -13,10 +13,18 @@ from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.training.arena import Lineup, match_scores
-from axelrod_ewa.training.field import Opponent, Purpose, is_certain, play_live, shares_of
+from axelrod_ewa.training.field import (
+    Opponent,
+    Purpose,
+    is_affordable,
+    is_certain,
+    play_live,
+    shares_of,
+)
 from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.lineup import Lineup, Rival
 from axelrod_ewa.training.live import Live
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import Task
 
 # Matches are shared among the live opponents that need sampling, within these bounds for each.
@@ -29,17 +37,23 @@ def measure(
     machine: Machine, opponents: Sequence[Opponent], task: Task, seed: int, progress_bar: bool
 ) -> dict[str, Any]:
     """The objective's weighted mean a turn, its standard error, and its value by opponent."""
-    live = [each.strategy for each in opponents if not isinstance(each.strategy, Table)]
-    sampled = sum(not is_certain(each, task) for each in live)
-    repetitions = int(np.clip(_MATCHES // max(sampled, 1), _FEWEST, _MOST))
+    live = [each.strategy for each in opponents if isinstance(each.strategy, Live)]
+    repetitions = repetitions_against([each for each in live if not is_affordable(each)], task)
     means, variances = np.zeros((2, len(opponents)))
     with progress("Scoring", len(opponents), progress_bar) as bar:
         for index, (_, strategy) in enumerate(opponents):
             luck = streams(seed, 0, repetitions, Purpose.SCORING, index)
             if isinstance(strategy, Table):
                 scores = _against_table(machine, strategy, task, luck[0])
+            elif strategy is OwnOpponent.COPY:
+                scores = _against_table(machine, table_of(machine), task, luck[0])
+            elif isinstance(strategy, OwnOpponent):
+                scores = _in_arena(machine, strategy, task, luck[0])
+            elif is_affordable(strategy):
+                scores = _in_arena(machine, strategy.seated, task, luck[0])
             else:
-                scores = _against_live(machine, strategy, task, luck)
+                needed = luck[:1] if is_certain(strategy, task) else luck
+                scores = live_scores(machine, strategy, task, needed)
             means[index], variances[index] = scores.mean(), scores.var() / max(len(scores) - 1, 1)
             bar.update()
     shares = shares_of(opponents)
@@ -50,6 +64,20 @@ def measure(
     }
 
 
+def repetitions_against(costly: Sequence[Live], task: Task) -> int:
+    """How many matches each of these opponents gets, if chance plays a part in them."""
+    sampled = sum(not is_certain(each, task) for each in costly)
+    return int(np.clip(_MATCHES // max(sampled, 1), _FEWEST, _MOST))
+
+
+def live_scores(
+    machine: Machine, opponent: Live, task: Task, luck: NDArray[np.uint64]
+) -> NDArray[np.float64]:
+    """The score of one match for each stream."""
+    records = (play_live(opponent, machine, task, stream) for stream in luck)
+    return np.array([task.rewards[MIRRORED[record % 4]].mean() for record in records])
+
+
 def _against_table(
     machine: Machine, opponent: Table, task: Task, stream: np.uint64
 ) -> NDArray[np.float64]:
@@ -57,14 +85,10 @@ def _against_table(
     if 2 * machine.n_states * len(opponent.cooperation) <= _MOST_EXACT_PAIRS:
         shares = outcome_shares(table_of(machine), opponent, task)
         return np.array([shares @ task.rewards])
-    lineup = Lineup(task, [opponent], np.ones(1))
-    scores = match_scores(lineup.sample(stream, thorough=True), as_genome(machine, task.width))
-    return np.array([lineup.objective(score) for score in scores])
+    return _in_arena(machine, opponent, task, stream)
 
 
-def _against_live(
-    machine: Machine, opponent: Live, task: Task, luck: NDArray[np.uint64]
-) -> NDArray[np.float64]:
-    needed = luck[:1] if is_certain(opponent, task) else luck
-    records = np.array([play_live(opponent, machine, task, stream) for stream in needed])
-    return task.rewards[MIRRORED[records % 4]].mean(axis=1)
+def _in_arena(machine: Machine, rival: Rival, task: Task, stream: np.uint64) -> NDArray[np.float64]:
+    lineup = Lineup(task, [rival], np.ones(1))
+    scores = lineup.scores(lineup.sample(stream, thorough=True), as_genome(machine, task.width))
+    return task.rewards.min() + np.ptp(task.rewards) * scores

@@ -25,6 +25,9 @@ class Trainer(Protocol):
 
     def start(self, progress_bar: bool) -> Arrays: ...
 
+    def can_resume(self, state: Arrays) -> bool:
+        """Whether a saved state came from a run that played its opponents as this one does."""
+
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         """The next state, the fitness of its machine, and whether that machine is a new one."""
 
@@ -66,18 +69,28 @@ class Budget:
         return bool(state and (_went_on_at(state) >= astuple(self)).any())
 
 
+def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | None:
+    """The state in a checkpoint, if it has one. One that this run cannot go on from is refused."""
+    state = load_work(folder / SEARCH_FILE, "search")
+    if state and not trainer.can_resume(state):
+        raise ValueError(
+            f"{folder} holds a run that relied on stand-ins for opponents that are now played for "
+            "real, so going on would not give this seed's machine; choose another folder"
+        )
+    if state and budget.is_overrun(folder):
+        raise ValueError(
+            f"{folder} holds a run that has already taken {len(state['history']):,} steps, "
+            "past where this budget would stop; give a larger one, or choose another folder"
+        )
+    return state
+
+
 def search(
     trainer: Trainer, budget: Budget, folder: Path | None = None, progress_bar: bool = True
 ) -> tuple[Machine, dict[str, Any]]:
     """The machine and the run's record, once the budget is spent or Ctrl-C is pressed."""
     path = folder and folder / SEARCH_FILE
-    if path and (state := load_work(path, "search")):
-        if budget.is_overrun(path.parent):
-            raise ValueError(
-                f"{folder} holds a run that has already taken {len(state['history']):,} steps, "
-                "past where this budget would stop; give a larger one, or choose another folder"
-            )
-    else:
+    if not (folder and (state := resumable_state(trainer, budget, folder))):
         unspent = {"history": np.empty(0), "idle_steps": np.array(0), "seconds": np.array(0.0)}
         state = trainer.start(progress_bar) | unspent
     stopped_by, spent = budget.nearest(state)

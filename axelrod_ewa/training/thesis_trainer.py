@@ -1,11 +1,11 @@
 """The thesis's reinforcement rule, as a trainer against any field."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.tables import pack
+from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.field import Field, Purpose, shares_of
@@ -19,18 +19,21 @@ class ThesisTrainer:
     """It selects nothing: the machine is the last one. Stand-ins stay as first surveyed."""
 
     def __init__(self, field: Field) -> None:
-        self.field = field
+        self.field = Field(field.task, field.opponents, field.seed, plays_agents=False)
         self._learner: Reinforcement | None = None
 
     def start(self, progress_bar: bool) -> Arrays:
         return self.field.survey(progress_bar) | {"genome": np.empty(0, np.uint16)}
+
+    def can_resume(self, state: Arrays) -> bool:
+        return self.field.has_records_in(state)
 
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         field, task, step = self.field, self.field.task, len(state["history"])
         if self._learner is None:
             self._lineup = field.lineup(state)
             self._learner = Reinforcement(
-                pack(field.tables(state)),
+                pack(cast(list[Table], self._lineup.rivals)),
                 task.rewards,
                 streams(field.seed, 0, 1, Purpose.FOUNDING)[0],
                 shares=shares_of(field.opponents),
