@@ -20,6 +20,10 @@ from axelrod_ewa.training.task import Task
 QUIET = {"seed": 1, "progress_bar": False}
 
 
+class InPython(axl.AdaptorBrief):
+    """A user's subclass is never compiled."""
+
+
 def playing() -> None:
     task = Task.checked("axelrod", None, "score", 200, 0.05, 18, False)
     opponents = as_opponents(weighted_players("classics", None, task), task, False)
@@ -39,7 +43,7 @@ def small_jobs() -> None:
     jobs = {
         "TitForTat": {"opponents": "TitForTat"},
         "TitForTat and Grudger, 5% noise": {"opponents": ["TitForTat", "Grudger"], "noise": 0.05},
-        "AdaptorBrief, which needs a stand-in": {"opponents": "AdaptorBrief"},
+        "AdaptorBrief in Python, by a stand-in": {"opponents": InPython()},
     }
     for trainer in (ewa.EvolutionaryFSM, ewa.ReinforcementFSM):
         for name, job in jobs.items():
@@ -47,7 +51,31 @@ def small_jobs() -> None:
             began = time.perf_counter()
             trainer.train(**job, **QUIET)
             seconds = time.perf_counter() - began
-            report(f"{trainer.__name__}.train, {name}", f"{seconds:.2f} s", "2 s")
+            report(f"{trainer.__name__}.train, {name}", f"{seconds:.2f} s")
+
+
+def against_a_learner() -> None:
+    """Each machine is scored in matches that neither training nor its record used."""
+
+    def score(strategy: object) -> str:
+        run = ewa.simulate(
+            "axelrod",
+            strategy,
+            ewa.EWALite(),
+            pairs=10_000,
+            turns=200,
+            seed=2027,
+            progress_bar=False,
+        )
+        payoffs = run.final_payoffs(200)[:, 0]
+        return f"{payoffs.mean():.3f} ± {1.96 * payoffs.std() / len(payoffs) ** 0.5:.3f}"
+
+    report("Score against EWALite, Tit-for-Tat", score("Tit-for-Tat"))
+    for seed in range(1, 6):
+        began = time.process_time()
+        player = ewa.EvolutionaryFSM.train([ewa.EWALite()], seed=seed, progress_bar=False)
+        seconds, last = time.process_time() - began, player.training["history"][-1]
+        report(f"  evolved, seed {seed} ({seconds:.0f} CPU-s, history {last:.3f})", score(player))
 
 
 def equal_time(seconds: float = 5) -> None:
@@ -76,4 +104,5 @@ def equal_time(seconds: float = 5) -> None:
 if __name__ == "__main__":
     playing()
     small_jobs()
+    against_a_learner()
     equal_time()

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, Output
 
 if TYPE_CHECKING:
+    from axelrod_ewa.explanation.explanation import Explanation
     from axelrod_ewa.machines.machine import Machine
 
 # A strategy that counts turns is a machine only up to some length.
@@ -22,13 +23,14 @@ def inspect(
     *,
     minimised: Annotated[bool, Parameter(negative="")] = False,
     opponent: str | None = None,
+    field: Annotated[tuple[str, ...] | None, Parameter(consume_multiple=True, negative="")] = None,
     game: str = "axelrod",
     turns: int | None = None,
     prob_end: float | None = None,
     noise: float = 0.0,
     output: Output = DEFAULT_OUTPUT,
 ) -> None:
-    """Describe a machine. With --out, also save it as JSON, DOT, PNG and PDF.
+    """Describe and explain a machine. With --out, also save it as JSON, DOT, PNG and PDF.
 
     Parameters
     ----------
@@ -39,10 +41,14 @@ def inspect(
         Describe the smallest machine that plays the same.
     opponent
         Another strategy, or a random player's chance of defecting (0.65), for exact payoffs.
+    field
+        The strategies, or fields such as short-run, that show which states matter; by default,
+        the 26 two-state machines.
     game
         A game's name, or R,S,T,P. The machine has the row.
     turns
-        The length of the match. Without this or --prob-end, payoffs are long-run means.
+        The length of the match. Without this or --prob-end, payoffs against --opponent
+        are long-run means. The explanation is for 200 turns unless this is given.
     prob_end
         The chance that the match ends after each turn.
     noise
@@ -64,13 +70,23 @@ def inspect(
     if opponent is not None:
         results = match_facts(found, opponent, match)
         facts["match"] = {"opponent": opponent, **match, **results}
+    try:
+        explanation = found.explain(
+            field, game=game, turns=turns or _AXELRODS_TURNS, noise=noise, seat="row"
+        )
+    except ValueError as reason:
+        if field is not None:
+            raise
+        # A match or a machine that is too large to explain can still be described.
+        explanation, facts["not_explained"] = None, str(reason)
     if output.out:
         folder = output.folder("inspect", {"machine": found.fingerprint, "name": found.name})
-        facts["files"] = _save(found, folder)
-    output.show(as_text(found, facts), facts)
+        facts["files"] = _save(found, explanation, folder)
+    data = facts | {"explanation": explanation and explanation.to_dict()}
+    output.show(as_text(found, facts, explanation), data)
 
 
-def _save(machine: Machine, folder: Path) -> list[Path]:
+def _save(machine: Machine, explanation: Explanation | None, folder: Path) -> list[Path]:
     from matplotlib.figure import Figure
 
     from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
@@ -83,4 +99,7 @@ def _save(machine: Machine, folder: Path) -> list[Path]:
     if machine.n_states <= MAX_DRAWN_STATES:
         machine.plot(figure := Figure())
         files += save_figure(figure, folder / "machine")
+    if explanation:
+        explanation.plot(figure := Figure())
+        files += save_figure(figure, folder / "key-states")
     return files

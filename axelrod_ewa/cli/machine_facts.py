@@ -12,6 +12,7 @@ from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.resolution import as_machine, as_table
 
 _LISTED_STATES = 100
+_LISTS_OF_STATES = ("sinks", "reachable_sinks", "unreachable")
 
 
 def facts_of(machine: ewa.Machine) -> dict[str, Any]:
@@ -50,9 +51,19 @@ def match_facts(machine: ewa.Machine, name: str, match: dict[str, Any]) -> dict[
     return facts
 
 
-def as_text(machine: ewa.Machine, facts: Mapping[str, Any]) -> str:
+def as_text(
+    machine: ewa.Machine, facts: Mapping[str, Any], explanation: ewa.Explanation | None
+) -> str:
     shown = {name: value for name, value in facts.items() if name != "definition"}
-    return "\n".join([*_lines(shown), "", *_transition_table(machine)])
+    shown |= {name: _states(facts[name]) for name in _LISTS_OF_STATES}
+    shown["closed_groups"] = "; ".join(map(_states, facts["closed_groups"]))
+    explained = [str(explanation), ""] if explanation else []
+    return "\n".join([*_lines(shown), "", *explained, *_transition_table(machine)])
+
+
+def _states(states: list[int]) -> str:
+    """A bare number would read as a count."""
+    return f"state{'s' * (len(states) > 1)} {_value(states)}" if states else "none"
 
 
 def _lines(facts: Mapping[str, Any], indent: str = "") -> list[str]:

@@ -45,7 +45,8 @@ def train(
     ----------
     opponents
         Strategies by name, saved machines (FILE.json), or the fields classics,
-        first-tournament, short-run and all.
+        first-tournament, short-run and all. For a robust machine, add own-best-response and
+        own-copy.
     weights
         One for each of --opponents; equal by default.
     held_out

@@ -18,7 +18,7 @@ def graph_of(machine: Machine) -> Graph:
     states, arrows = [], []
     for state in range(machine.n_states):
         move = MOVES[machine.outputs[state]] if machine.outputs else ""
-        states.append(State(move, state in sinks, state in reachable))
+        states.append(State(move, state in sinks, state in reachable, state))
         outcomes_of = defaultdict(list)
         for outcome, step in enumerate(
             zip(machine.targets[state], machine.replies[state], strict=True)

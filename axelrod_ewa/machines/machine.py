@@ -32,6 +32,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from axelrod_ewa.explanation.explanation import Explanation
+    from axelrod_ewa.games import GameLike, Seat
+    from axelrod_ewa.strategies.resolution import Strategies
+
 
 @dataclass(frozen=True, repr=False)
 class Machine:
@@ -205,6 +209,47 @@ class Machine:
         if not isinstance(other, Machine):
             raise TypeError(f"other must be a Machine, not {reprlib.repr(other)}")
         return equivalence.distinguishing_moves(self, other)
+
+    def explain(
+        self,
+        field: Strategies | None = None,
+        *,
+        game: GameLike = "axelrod",
+        turns: int = 200,
+        noise: float = 0.0,
+        seat: Seat | None = None,
+        seed: int | None = 0,
+        progress_bar: bool = True,
+    ) -> Explanation:
+        """Say whether it is nice, how it retaliates and forgives, and how it can be exploited.
+
+        Parameters
+        ----------
+        field : strategies, or the name of a field, optional
+            The opponents that show which states matter; by default, the 26 two-state machines.
+        game, turns, noise
+            The match, of up to 10,000 turns.
+        seat : {"row", "column"}, optional
+            The machine's seat, which an asymmetric game needs.
+        seed : int, optional
+            Fixes the matches against the field. Everything else is exact.
+        progress_bar : bool
+            Whether to show the progress of those matches.
+
+        Returns
+        -------
+        Explanation
+            It prints as sentences, holds the figures, and draws the states that matter.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> round(ewa.named_machine("Tit-for-Tat").explain(turns=10).best_response_payoff, 2)
+        3.2
+        """
+        from axelrod_ewa.explanation.explanation import explain
+
+        return explain(self, field, game, turns, noise, seat, seed, progress_bar)
 
     def to_dot(self) -> str:
         """Its diagram in Graphviz's language."""

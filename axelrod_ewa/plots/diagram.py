@@ -30,10 +30,10 @@ def plot_diagram(
     if len(graph.states) > MAX_DRAWN_STATES:
         raise ValueError(
             f"a diagram is legible up to {MAX_DRAWN_STATES} states, not {len(graph.states):,}; "
-            "try minimised(), or to_dot() and Graphviz"
+            "try explain().plot(), minimised(), or to_dot() and Graphviz"
         )
     # Long labels and many arrows need more room between the states.
-    longest = max(len(arrow.label.replace("any", "C")) for arrow in graph.arrows)
+    longest = max((len(arrow.label.replace("any", "C")) for arrow in graph.arrows), default=1)
     surplus = max(len(graph.arrows) / len(graph.states) - 2, 0)
     places = place_states(graph) * (1 + 0.1 * min(longest - 1, 4) + 0.2 * surplus)
     *curves, entry = route_arrows(graph, places)
@@ -59,8 +59,8 @@ def plot_diagram(
     unit = min(72 * inches, 80 * ax.bbox.width / ax.figure.dpi / (right - left))
     unit = min(unit, 80 * ax.bbox.height / ax.figure.dpi / (top - bottom))
 
-    for number, (state, place) in enumerate(zip(graph.states, places, strict=True)):
-        _draw_state(ax, number, state, place, unit)
+    for state, place in zip(graph.states, places, strict=True):
+        _draw_state(ax, state, place, unit)
     _draw_arrow(ax, entry, "CD", 1, unit)
     _write(ax, opening, graph.opening, _TEXT * unit)
     alphas = [1 if graph.states[arrow.source].reachable else _FADED for arrow in graph.arrows]
@@ -81,18 +81,24 @@ def plot_diagram(
     return ax
 
 
-def _draw_state(ax: Axes, number: int, state: State, place: complex, unit: float) -> None:
+def _draw_state(ax: Axes, state: State, place: complex, unit: float) -> None:
     ink = BLACK if state.reachable else GREY
     fill, line = (_FILLS[state.move], "-") if state.reachable else ("white", ":")
     for radius in (RADIUS, 0.86 * RADIUS)[: 1 + state.sink]:
         circle = Circle((place.real, place.imag), radius, zorder=3, linewidth=0.015 * unit)
         circle.set(facecolor=fill, edgecolor=ink, linestyle=line)
         ax.add_artist(circle)
-    if state.move:
+    if state.share is not None:
+        share = f"{state.share:.0%}" if state.share >= 0.005 else "<1%"
+        weight = "bold" if state.share >= 0.005 else "normal"
+        name = f"{state.number} {state.move}".strip()
+        _write(ax, place + 0.05j, name, (0.1 if state.move else 0.125) * unit, weight=weight)
+        _write(ax, place - 0.08j, share, 0.09 * unit, weight=weight)
+    elif state.move:
         _write(ax, place + 0.035j, state.move, 0.17 * unit, color=ink, weight="bold")
-        _write(ax, place - 0.095j, str(number), 0.095 * unit, color=ink)
+        _write(ax, place - 0.095j, str(state.number), 0.095 * unit, color=ink)
     else:
-        _write(ax, place - 0.01j, str(number), 0.15 * unit, color=ink)
+        _write(ax, place - 0.01j, str(state.number), 0.15 * unit, color=ink)
 
 
 def _draw_arrow(ax: Axes, curve: Points, seen: str, alpha: float, unit: float) -> None:
@@ -129,9 +135,14 @@ def _add_legend(ax: Axes, graph: Graph) -> None:
     notes = [] if graph.states[0].move else ["what was played / reply"]
     if any(len(arrow.label.split("/")[0]) not in (1, 3) for arrow in graph.arrows):
         notes.append("in a pair of moves, its own comes first")
+    lines = [f"Labels: {'; '.join(notes)}"] if notes else []
+    if graph.states[0].share is not None:
+        lines.append("In each state: its number, and its share of the turns")
+    if not graph.is_whole:
+        lines.append("Arrows to other states are left out")
     ax.legend(
         handles=keys,
-        title=f"Labels: {'; '.join(notes)}" if notes else None,
+        title="\n".join(lines) or None,
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         ncols=max(1, int(ax.bbox.width / ax.figure.dpi / 1.2)),

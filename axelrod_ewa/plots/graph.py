@@ -1,6 +1,7 @@
 """What a state diagram shows, and where its states go. Points are complex numbers."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +16,8 @@ class State(NamedTuple):
     move: str  # Empty if the arrows carry the moves.
     sink: bool
     reachable: bool
+    number: int
+    share: float | None = None  # of the turns that it plays
 
 
 class Arrow(NamedTuple):
@@ -29,6 +32,20 @@ class Graph(NamedTuple):
     arrows: list[Arrow]
     start: int
     opening: str
+    is_whole: bool = True
+
+    def part(self, shares: Mapping[int, float]) -> "Graph":
+        """Only these states, which include the start, each marked with its share of the turns."""
+        place = {state: index for index, state in enumerate(sorted(shares))}
+        arrows = [
+            arrow._replace(source=place[arrow.source], target=place[arrow.target])
+            for arrow in self.arrows
+            if arrow.source in place and arrow.target in place
+        ]
+        states = [self.states[state]._replace(share=shares[state]) for state in place]
+        return Graph(
+            states, arrows, place[self.start], self.opening, len(place) == len(self.states)
+        )
 
 
 def place_states(graph: Graph) -> Points:

@@ -77,7 +77,7 @@ class Lineup:
             _MATCHES_EACH * max(self.is_random.sum(), _SMALL_FIELD) * (_THOROUGH if thorough else 1)
         )
         total = random_shares.sum() or 1
-        match_cost = round(task.turns * (random_shares @ self.turn_cost / total or 1))
+        match_cost = round(task.turns * (float(random_shares @ self.turn_cost / total) or 1))
         affordable = min(wanted, _MAX_SAMPLED_TURNS // match_cost)
         counts = np.rint(affordable * random_shares / total).clip(1)
         rival = np.repeat(np.arange(len(counts)), counts.astype(int))
@@ -86,6 +86,10 @@ class Lineup:
         memories = [each.memory for each in self.agents]
         initial = np.concatenate([np.empty(0, np.uint64), *memories])
         responder_payoffs = task.payoffs.by_outcome(1 - task.seat)[MIRRORED]
+        # A best response often has the weight of many opponents, and is not a typical one.
+        is_solved = self.kind == BEST_RESPONSE
+        response_share = float(self.shares[is_solved].sum())
+        squares = float(np.square(self.shares[~is_solved]).sum())
         return Arena(
             tables=self.tables,
             rival=rival,
@@ -99,10 +103,10 @@ class Lineup:
             bounds=np.cumsum([0, *map(len, memories)]),
             rewards=(task.rewards - task.rewards.min()) / (np.ptp(task.rewards) or 1),
             responder_payoffs=responder_payoffs / (abs(responder_payoffs).max() or 1),
-            response_share=float(self.shares[self.kind == BEST_RESPONSE].sum()),
+            response_share=response_share,
             noise=float(task.noise),
             width=task.width,
-            typical_share=float(np.square(self.shares).sum()),
+            typical_share=squares / (1 - response_share) ** 2 if response_share < 0.999 else 1.0,
             turn_cost=float(self.turn_cost[rival].mean()),
         )
 

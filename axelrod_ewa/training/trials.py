@@ -51,7 +51,8 @@ class Trials:
 
     def start(self, progress_bar: bool) -> Arrays:
         """The best of the machines of up to two states that the task has room for."""
-        task, state = self.field.task, {}
+        task = self.field.task
+        state: Arrays = {}
         # The first to play sets the pace, and the others are dropped sooner if it is a good one.
         simple = dict.fromkeys([named_machine("Tit-for-Tat"), *PAPER_MACHINES])
         with progress("Trying simple machines", len(simple), progress_bar) as bar:

@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 
 import axelrod as axl
 import numpy as np
@@ -9,6 +10,7 @@ import axelrod_ewa as ewa
 from axelrod_ewa.bridge import training_job
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import NAMED_GAMES
+from axelrod_ewa.runs.files import load_work, save_work
 
 C, D = axl.Action.C, axl.Action.D
 QUICK = {"steps": 4, "seed": 1, "progress_bar": False}
@@ -78,6 +80,40 @@ def test_a_run_with_stand_ins_resumes_exactly(tmp_path):
     assert train(5, checkpoint=tmp_path).training == train(5, workers=1).training
     with pytest.raises(ValueError, match="noise was 0"):
         train(5, checkpoint=tmp_path, noise=0.1)
+
+
+def test_a_checkpoint_that_chose_its_machine_by_stand_ins_is_refused_untouched(tmp_path):
+    options = {**QUICK, "turns": 10, "steps": 1, "checkpoint": tmp_path}
+    ewa.EvolutionaryFSM.train(Handshaker(), **options)
+    state = load_work(tmp_path / "search.npz", "search")
+    del state["holder"], state["holder_scores"]
+    save_work(tmp_path / "search.npz", "search", state)
+    shutil.rmtree(tmp_path / "opponents")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(ValueError, match="now played for real"):
+        ewa.EvolutionaryFSM.train(Handshaker(), **options)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_the_copy_and_the_best_response_go_by_name(tmp_path):
+    options = {**QUICK, "turns": 20, "held_out": "own-copy", "checkpoint": tmp_path}
+    player = ewa.EvolutionaryFSM.train(["Defector", "own-best-response", "own-copy"], **options)
+    assert player.training["opponents"] == ["Defector", "own-best-response"]
+    responder = ewa.MachinePlayer(ewa.best_response(player, turns=20).machine)
+    assert player.training["scores"][1] == pytest.approx(in_axelrod(player, responder, turns=20))
+    assert player.training["held_out_score"] == pytest.approx(in_axelrod(player, player, turns=20))
+    with pytest.raises(ValueError, match="needs fixed opponents"):
+        ewa.ReinforcementFSM.train("own-copy", method="thesis")
+
+
+def test_a_machine_is_explained_against_any_players():
+    player = ewa.EvolutionaryFSM()
+    explanation = player.machine.explain([Handshaker(), "Grudger"], turns=30, progress_bar=False)
+    played = [in_axelrod(player, each, turns=30) for each in (Handshaker(), axl.Grudger())]
+    assert explanation.field_payoff == pytest.approx(np.mean(played))
+    assert explanation.best_response_moves.startswith("DCDDCDDD")
+    with pytest.raises(ValueError, match="at least one opponent"):
+        player.machine.explain([])
 
 
 def test_a_field_leaves_out_those_that_cannot_play():

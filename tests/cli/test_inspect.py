@@ -32,9 +32,21 @@ def test_a_match(capsys):
     ] == pytest.approx(3)
 
 
+def test_the_explanation_is_for_the_given_match(capsys):
+    explanation = facts(capsys, "7", "--turns", "10")["explanation"]
+    assert explanation["best_response_payoff"] == pytest.approx(3.2)
+    too_long = facts(capsys, "7", "--turns", "20000")
+    assert too_long["explanation"] is None
+    assert "turns must be" in too_long["not_explained"]
+
+
 def test_out_saves_the_machine_and_its_pictures(capsys, tmp_path):
     assert main(["inspect", "Grim", "--out", str(tmp_path)]) == 0
-    assert "to 1, play D" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "to 1, play D" in printed
+    assert "it retaliates at once, and does not forgive" in printed
+    assert ["sinks", "state", "1"] in [line.split() for line in printed.splitlines()]
+    assert (tmp_path / "key-states.png").exists()
     assert Machine.load(tmp_path / "machine.json") == named_machine("Grim")
     assert {file.suffix for file in tmp_path.glob("machine.*")} == {".json", ".dot", ".png", ".pdf"}
 

@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axelrod_ewa import expected_payoffs
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.arena import play_matches
 from axelrod_ewa.training.genomes import as_machine
+from axelrod_ewa.training.own_opponents import OwnOpponent
 from tests.generators import machines
 from tests.oracles.training import scripted_score
 from tests.training.jobs import field_of, task_of
@@ -17,26 +19,37 @@ def random_genome(seed, task):
     return np.random.default_rng(seed).integers(2 * task.states, size=size).astype(np.uint16)
 
 
-@given(machines() | st.floats(0, 1), st.booleans(), st.sampled_from([0, 0.2]), st.integers(0, 99))
-def test_matches_are_played_as_the_oracle_plays_them(opponent, own, noise, seed):
+@given(
+    machines() | st.floats(0, 1) | st.just(OwnOpponent.COPY),
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from([0, 0.2]),
+    st.integers(0, 99),
+)
+def test_matches_are_played_as_the_oracle_plays_them(opponent, as_agent, own, noise, seed):
     task = task_of(turns=20, noise=noise, states=5, own=own)
-    arena = field_of([opponent], task).lineup({}).sample(np.uint64(seed))
+    machine = as_machine(random_genome(seed, task), task.width, moore=False)
+    table = as_table(machine if opponent is OwnOpponent.COPY else opponent)
+    lineup = field_of([TableAgent(table) if as_agent else opponent], task).lineup({})
+    arena = lineup.sample(np.uint64(seed))
     genome, matches = random_genome(seed, task), np.arange(len(arena.start), dtype=np.uint32)[:7]
     scores = np.empty(len(matches))
     play_matches(arena, genome, matches, scores, np.empty((0, 0), bool))
-    machine, table = as_machine(genome, task.width, moore=False), as_table(opponent)
     expected = [scripted_score(machine, table, arena.luck[at], arena.rewards) for at in matches]
     assert scores == pytest.approx(expected)
 
 
-@given(machines(), st.integers(0, 99))
+@given(
+    machines() | machines().map(as_table).map(TableAgent) | st.just(OwnOpponent.COPY),
+    st.integers(0, 99),
+)
 def test_genes_that_a_match_did_not_use_cannot_change_it(opponent, seed):
     task = task_of(turns=6, states=6)
     arena = field_of([opponent], task).lineup({}).sample(np.uint64(0))
     genome, match = random_genome(seed, task), np.zeros(1, np.uint32)
     used, before, after = np.zeros((len(genome), 1), bool), np.empty(1), np.empty(1)
     play_matches(arena, genome, match, before, used)
-    assert 0 < used.sum() <= task.turns
+    assert 0 < used.sum() <= task.turns * (1 + (opponent is OwnOpponent.COPY))
     mutant = np.where(used[:, 0], genome, random_genome(seed + 1, task))
     play_matches(arena, mutant, match, after, used)
     assert after == before

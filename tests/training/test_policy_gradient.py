@@ -1,15 +1,19 @@
 import numpy as np
 import pytest
 
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.policy_gradient import DISCOUNT, estimate_gradient
 from tests.oracles.training import expected_reinforce
 from tests.training.jobs import field_of, task_of
 
 
-def test_the_sampled_gradient_has_the_mean_of_reinforce_over_all_matches():
+@pytest.mark.parametrize("form", [lambda table: table, TableAgent])
+def test_the_sampled_gradient_has_the_mean_of_reinforce_over_all_matches(form):
     opponents, weights = ["Tit-for-Tat", "Bully"], [3, 1]
-    field = field_of(opponents, task_of(turns=4, states=2), weights=weights)
+    field = field_of(
+        [form(as_table(o)) for o in opponents], task_of(turns=4, states=2), weights=weights
+    )
     arena = field.lineup({}).sample(np.uint64(0))
     policy = np.random.default_rng(1).normal(size=(6, 2))
     gradient = np.empty_like(policy)
