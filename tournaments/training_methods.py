@@ -1,4 +1,4 @@
-"""Ways to search, given about equal time, against the short-run strategies that compile.
+"""Ways to search, given about equal time, against the short-run strategies that are tables.
 
 None needs a stand-in, so only the search differs.
 """

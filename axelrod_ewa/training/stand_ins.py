@@ -1,4 +1,4 @@
-"""Tables fitted to recorded matches, which stand in for opponents that only Python can play.
+"""Tables fitted to recorded matches, which stand in for opponents that are too costly to play.
 
 A *record* holds, for each turn, the opponent's outcome plus 4 if it meant to defect. A stand-in
 multiplies together the features that best predict those intentions. Its states fall into *cells*,

@@ -90,6 +90,7 @@ class EvolutionaryFSM(_TrainedPlayer):
     ) -> Self:
         """Evolve a "mealy" or "moore" machine against any strategies, or fields of them.
 
+        For a robust one, add the opponents "own-best-response" and "own-copy".
         See ``TrainOptions`` for the rest. Ctrl-C returns the best machine so far.
         """
         return cls._train(opponents, method="evolution", kind=kind, crossover=crossover, **options)
