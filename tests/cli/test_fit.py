@@ -1,4 +1,5 @@
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -51,3 +52,32 @@ def test_bad_input_claims_no_folder(coded, tmp_path, capsys, options, message):
     assert main([*coded, *options]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_says_what_it_understood_of_several_files(tmp_path, capsys):
+    table = pd.read_csv(SIMULATED_PLAYS).query("subject <= 4").assign(payoff=0, action="in")
+    table.loc[table.subject == 1, "action"] = "out"
+    files = [str(tmp_path / name) for name in ("mon.csv", "tue.csv")]
+    for file in files:
+        table.to_csv(file, index=False)
+    reading = ["--cooperate", "in", "enter", "--where", "period=11..19,20"]
+    assert main(["fit", *files, *reading, *QUICK, "--out", str(tmp_path / "out")]) == 0
+    assert (
+        "Read simulated: 8 subjects, each with 1 supergame of 10 periods; "
+        "80 choices, 75.0% of them C; no game."
+    ) in capsys.readouterr().err
+
+
+def test_suggests_options_for_missing_columns(coded, capsys):
+    assert main(coded[:2]) == 2
+    assert "; try --subject id\n" in capsys.readouterr().err
+
+
+def test_an_option_does_not_swallow_the_file(coded, capsys):
+    assert main(["fit", "--cooperate", "C", coded[1]]) == 2
+    assert "before --cooperate" in capsys.readouterr().err
+
+
+def test_the_help_has_the_keywords_of_read_plays(capsys):
+    assert main(["fit", "--help"]) == 0
+    assert re.search(r"--other-payoff +\S* +With one row", capsys.readouterr().out)

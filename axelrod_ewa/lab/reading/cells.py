@@ -1,21 +1,27 @@
-"""The meaning of cells: labels, periods and moves. Errors name the row, which is the index."""
+"""The meaning of cells: text, labels and periods. Errors name the row, which is the index."""
 
 import re
 import reprlib
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-_SYNONYMS = {
-    **dict.fromkeys(["cooperate", "cooperates", "cooperated", "cooperation", "coop"], "c"),
-    **dict.fromkeys(["defect", "defects", "defected", "defection"], "d"),
-    "true": "1",
-    "false": "0",
-}
 # How R, pandas, Stata, SQL and spreadsheets write an empty cell.
 _NO_VALUE = {"NA", "N/A", "#N/A", "NaN", "nan", "<NA>", "NULL", "."}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A number in a Stata file, with its value label."""
+
+    code: float
+    label: str
+
+    def __str__(self) -> str:
+        return self.label
 
 
 def refuse(bad: pd.Series, problem: Callable[[int], str]) -> None:
@@ -26,16 +32,51 @@ def refuse(bad: pd.Series, problem: Callable[[int], str]) -> None:
         raise ValueError(f"row {bad.index[first]}: {problem(first)}{others}")
 
 
-def as_text(column: pd.Series) -> pd.Series:
-    """Cells as trimmed text, empty where there is no value, with 7.0 as 7 and 1,5 as 1.5."""
-    codes, values = pd.factorize(column)
-    texts = np.array([*map(trimmed, values.to_numpy()), ""], dtype=object)
-    return pd.Series(texts[codes], column.index, dtype=object, name=column.name)
+def listed(values: object) -> list[object]:
+    """A keyword's one value or several, or none for None."""
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [] if values is None else [values]
+
+
+def as_text(column: pd.Series, named: Collection[object] = (), coded: bool = False) -> pd.Series:
+    """Cells as trimmed text, empty where there is no value, with 7.0 as 7 and 1,5 as 1.5.
+
+    Value labels give way to their codes if ``coded``, or if the user ``named`` a code.
+    """
+    at, distinct = pd.factorize(column)
+    values = distinct.to_numpy()
+    texts = [*map(trimmed, values)]
+    if len(values) and isinstance(values[0], Labelled):
+        codes = [trimmed(value.code) for value in values]
+        if coded or (set(map(folded, named)) - set(map(folded, texts))) & set(codes):
+            texts = codes
+    texts = np.array([*texts, ""], dtype=object)[at]
+    return pd.Series(texts, column.index, dtype=object, name=column.name)
+
+
+def has_value_labels(column: pd.Series) -> bool:
+    categories = getattr(column.dtype, "categories", [])
+    return len(categories) > 0 and isinstance(categories[0], Labelled)
+
+
+def folded(cell: object) -> str:
+    """A value as it is compared with what the user named."""
+    text = "" if cell is None else trimmed(cell).casefold()
+    return {"true": "1", "false": "0"}.get(text, text)
+
+
+def is_among(text: pd.Series, values: Iterable[object]) -> pd.Series:
+    wanted = set(map(folded, values))
+    return text.isin([cell for cell in text.unique() if folded(cell) in wanted])
 
 
 def trimmed(cell: object) -> str:
     text = unicodedata.normalize("NFC", str(cell)).replace("\u200b", "").replace("\ufeff", "")
     text = " ".join(text.split())
+    # The exponent must have its sign, since 1234e567 may be an id.
+    if re.fullmatch(r"-?\d(\.\d+)?[eE]\+0\d", text):
+        text = f"{float(text):.12g}"
     # Three decimals stay as they are, since 1,000 and 1.000 may be a thousand.
     if decimal := re.fullmatch(r"(-?\d+)[.,](\d\d?)", text):
         return f"{decimal[1]}.{decimal[2]}" if int(decimal[2]) else decimal[1]
@@ -55,12 +96,9 @@ def labels(text: pd.Series) -> pd.Series:
     return values.take(codes).set_axis(text.index)
 
 
-def in_natural_order(label: pd.Series) -> pd.Series:
-    """Labels that sort as people count: game 2 before game 10."""
-    if pd.api.types.is_numeric_dtype(label):
-        return label
-    order = sorted(label.unique(), key=lambda text: re.sub(r"\d+", lambda n: n[0].zfill(20), text))
-    return label.astype(pd.CategoricalDtype(order, ordered=True))
+def natural(text: str) -> str:
+    """A key that sorts as people count: game 2 before game 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), text)
 
 
 def whole_numbers(text: pd.Series) -> pd.Series:
@@ -71,54 +109,3 @@ def whole_numbers(text: pd.Series) -> pd.Series:
         lambda at: f"{text.name} must be a whole number from 0, not {reprlib.repr(text.iloc[at])}",
     )
     return pd.Series(numbers, text.index)
-
-
-def moves(
-    columns: Mapping[str, pd.Series], cooperate: object, defect: object
-) -> dict[str, pd.Series]:
-    """Each column as 0 for C, 1 for D and -1 for an empty cell. All share one coding."""
-    counts = pd.concat(text.value_counts() for text in columns.values()).drop("", errors="ignore")
-    words = {cell: _word(cell) for cell in counts.index}
-    seen = list(counts.groupby(words).sum().sort_values(ascending=False, kind="stable").index)
-    coding = _coding(seen, cooperate, defect)
-    codes = {"": -1} | {cell: coding.index(word) for cell, word in words.items() if word in coding}
-    return {role: _coded(text, codes, coding) for role, text in columns.items()}
-
-
-def _coded(text: pd.Series, codes: Mapping[str, int], coding: Sequence[str]) -> pd.Series:
-    coded = text.map(codes)
-    refuse(
-        coded.isna(),
-        lambda at: (
-            f"{text.name} is {reprlib.repr(text.iloc[at])}, "
-            f"a third action beside {coding[0]!r} and {coding[1]!r}"
-        ),
-    )
-    return coded.astype(np.int8)
-
-
-def _word(cell: object) -> str:
-    word = trimmed(cell).casefold()
-    return _SYNONYMS.get(word, word)
-
-
-def _coding(seen: Sequence[str], cooperate: object, defect: object) -> tuple[str, str]:
-    """The words for C and for D, given the words seen, commonest first."""
-    found = f"the actions are {reprlib.repr(sorted(seen))}"
-    if cooperate is None:
-        # In A/B/C or D/U (down, up) the letters mean something else.
-        if defect is not None or not ({"c", "d"} <= set(seen) or {"c", "d"} >= set(seen)):
-            raise ValueError(f"{found}; say which is cooperation with cooperate")
-        return "c", "d"
-    kind = _word(cooperate)
-    if defect is not None:
-        if _word(defect) == kind:
-            raise ValueError(f"cooperate and defect are both {kind!r}")
-        return kind, _word(defect)
-    if kind == "c" and "d" in seen:
-        return "c", "d"
-    if kind not in seen:
-        raise ValueError(
-            f"cooperate is {kind!r}, but {found}; if nobody cooperated, give defect as well"
-        )
-    return kind, next((word for word in seen if word != kind), "")

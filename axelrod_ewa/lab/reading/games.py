@@ -1,7 +1,5 @@
 """Each treatment's game and seats."""
 
-import re
-import reprlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -9,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axelrod_ewa.games import OUTCOMES, SEATS, GameLike, Payoffs, as_payoffs
+from axelrod_ewa.games import SEATS, GameLike, Payoffs, as_payoffs
 from axelrod_ewa.lab.reading.cells import trimmed
 from axelrod_ewa.lab.reading.histories import Histories, as_histories
+from axelrod_ewa.lab.reading.payoffs import check_game, read_game
 
 Games: TypeAlias = "GameLike | Mapping[Any, GameLike] | None"
 
@@ -36,27 +35,22 @@ def seats(histories: Histories, game: Payoffs) -> NDArray[np.int64]:
 
 
 def _game_of(treatment: Any, histories: Histories, game: Games) -> Payoffs:
+    rows = histories.rows
     if game is None:
-        return _from_payoff_column(histories)
+        if "payoff" not in rows:
+            raise ValueError("say which game was played, with game or with a payoff column")
+        return read_game(rows, histories.outcome)
+    payoffs = _named_for(treatment, game)
+    if "payoff" in rows:
+        seats(histories, payoffs)  # an asymmetric game is checked seat by seat
+        check_game(rows, histories.outcome, payoffs)
+    return payoffs
+
+
+def _named_for(treatment: Any, game: "GameLike | Mapping[Any, GameLike]") -> Payoffs:
     if not isinstance(game, Mapping):
         return as_payoffs(game)
     for name, each in game.items():
         if trimmed(name).casefold() == trimmed(treatment).casefold():
             return as_payoffs(each)
     raise ValueError(f"game has no entry for the treatment {treatment!r}")
-
-
-def _from_payoff_column(histories: Histories) -> Payoffs:
-    if "payoff" not in histories.rows:
-        raise ValueError("say which game was played, with game or with a payoff column")
-    outcome, matrix = histories.outcome, []
-    for index, name in enumerate(OUTCOMES):
-        paid = [str(each) for each in histories.rows.payoff[outcome == index].unique()]
-        # 1.250 may be over a thousand.
-        if len(paid) != 1 or not re.fullmatch(r"-?(0\.\d+|\d+(\.\d\d?)?)", paid[0]):
-            raise ValueError(
-                f"the payoff column has {reprlib.repr(paid)} for {name}, not one plain number; "
-                "say which game was played with game"
-            )
-        matrix.append(float(paid[0]))
-    return Payoffs(np.reshape(matrix, (2, 2)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.lab.reading.cells import refuse
 from axelrod_ewa.lab.reading.matching import starts, subject_key
-from axelrod_ewa.lab.reading.plays import MOVE_COLUMNS
+from axelrod_ewa.lab.reading.tidying import MOVE_COLUMNS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MOVES
 from axelrod_ewa.machines.tables import pack

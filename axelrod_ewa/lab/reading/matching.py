@@ -1,4 +1,6 @@
-"""How rows fit together: periods into supergames, and subjects into pairs."""
+"""How rows fit together: whose each is, and who played whom."""
+
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -20,51 +22,26 @@ def starts(rows: pd.DataFrame, key: list[str]) -> pd.Series:
     return (rows[key] != rows[key].shift()).any(axis=1)
 
 
-def in_order(rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows sorted, with each supergame's periods counted from 1, none missing or repeated."""
-    subject = subject_key(rows)
-    rows = rows.sort_values([*subject, "supergame", "period"], kind="stable")
-    period, first = rows.period, starts(rows, [*subject, "supergame"])
-    step = period.diff()
-
-    def whose(at: int) -> str:
-        # In full, since a mistyped label looks like a gap.
-        return ", ".join(f"{name} {rows[name].iloc[at]}" for name in [*subject, "supergame"])
-
-    refuse(
-        ~first & (step == 0),
-        lambda at: (
-            f"duplicate of row {rows.index[at - 1]}, period {period.iloc[at]} of {whose(at)}; "
-            "if ids or periods start again, name the session or supergame column"
-        ),
-    )
-    # oTree counts rounds on through all supergames.
-    opening = starts(rows, subject)
-    if not (opening | (step == 1)).all():
-        opening = first
-    sessions = [rows[name] for name in subject[:-1]] or np.zeros(len(rows))
-    origin = period.groupby(sessions).transform("min").clip(upper=1)
-    expected = origin.where(opening, period.shift(fill_value=0) + 1)
-    refuse(
-        period != expected,
-        lambda at: (
-            f"a gap before period {period.iloc[at]}: {whose(at)} has no period {expected.iloc[at]}"
-        ),
-    )
-    return rows.assign(period=period.groupby(first.cumsum().to_numpy()).cumcount() + 1)
+def whose(rows: pd.DataFrame, at: int) -> str:
+    """A row's supergame, in full, since a mistyped label looks like a gap."""
+    return ", ".join(f"{name} {rows[name].iloc[at]}" for name in [*subject_key(rows), "supergame"])
 
 
-def with_partners(rows: pd.DataFrame) -> pd.DataFrame:
+def with_partners(rows: pd.DataFrame, supergames_named: bool) -> pd.DataFrame:
     """The sorted rows with each one's partner and the partner's move, by partner or group id."""
     moment = present(rows, "treatment", "session", "supergame", "period")
     facing = _by_partner(rows, moment) if "partner" in rows else _by_group(rows, moment)
     partner, move = rows.subject.iloc[facing].array, rows.executed.to_numpy()[facing]
     rows = rows.assign(partner=partner)
+    if not supergames_named and _are_strangers(rows):
+        warnings.warn("partners are new in every period, so each is a supergame", stacklevel=3)
+        moments = rows.groupby(["supergame", "period"], observed=True).ngroup()
+        rows = rows.assign(supergame=moments + 1, period=1).drop(columns="rank", errors="ignore")
     refuse(
         (rows.period > 1) & starts(rows, ["partner"]),
         lambda at: (
             f"subject {rows.subject.iloc[at]} changes partner within a supergame; "
-            "name the supergame column"
+            "name the supergame column, which is the period's if partners are drawn every period"
         ),
     )
     if "seat" in rows:
@@ -79,6 +56,12 @@ def with_partners(rows: pd.DataFrame) -> pd.DataFrame:
         )
         move = np.maximum(move, rows.other_action)
     return rows.assign(other_action=move)
+
+
+def _are_strangers(rows: pd.DataFrame) -> bool:
+    """Whether most subjects change partner in every period. Chance reunites a few."""
+    changing = starts(rows, ["partner"]).groupby(rows.period.to_numpy()).mean().iloc[1:]
+    return len(changing) > 1 and bool((changing > 0.5).all())
 
 
 def _by_partner(rows: pd.DataFrame, moment: list[str]) -> np.ndarray:

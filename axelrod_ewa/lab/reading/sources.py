@@ -1,94 +1,87 @@
-"""From a file or a frame to a table under its header, indexed by the row a user would look up."""
+"""From files or frames to tables under their headers, indexed by the row a user would look up."""
 
-import io
-import itertools
 import os
 import reprlib
+import warnings
 import zipfile
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.checks import spelling
+from axelrod_ewa.lab.reading import ztree
+from axelrod_ewa.lab.reading.cells import Labelled, trimmed
+from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, likeness, under_header
+from axelrod_ewa.lab.reading.text import text_table
 from axelrod_ewa.runs.files import PathLike
 
+Source: TypeAlias = PathLike | pd.DataFrame
+
 MAX_FILE_BYTES = 2**30
-_HEADER_WITHIN = 100
-_SEPARATORS = ",;\t|"
+
+
+def named_sources(source: Source | Iterable[Source]) -> dict[str, Source]:
+    """Each source by its file's name, or by its path where names repeat."""
+    single = isinstance(source, str | os.PathLike | pd.DataFrame | Mapping | bytes)
+    sources: list = [source] if single or not isinstance(source, Iterable) else list(source)
+    if not sources:
+        raise ValueError("the list of files is empty")
+    names, seen = [], set()
+    for number, each in enumerate(sources, 1):
+        if isinstance(each, pd.DataFrame):
+            names.append(f"frame {number}")
+            continue
+        if not isinstance(each, str | os.PathLike):
+            raise TypeError(f"plays come from a path or a DataFrame, not {reprlib.repr(each)}")
+        if Path(each).resolve() in seen:
+            raise ValueError(f"{each} is listed twice")
+        seen.add(Path(each).resolve())
+        names.append(Path(each).stem)
+    uses = Counter(name.casefold() for name in names)
+    return {
+        name if uses[name.casefold()] == 1 else str(each): each
+        for name, each in zip(names, sources, strict=True)
+    }
 
 
 def load_source(
-    source: PathLike | pd.DataFrame, names: Collection[str], sheet: str | None, encoding: str
+    source: Source, names: Collection[str], sheet: str | None, encoding: str
 ) -> pd.DataFrame:
     """The table in ``source``. Its header is the row that holds most of ``names``."""
     if isinstance(source, pd.DataFrame):
         return source
-    if not isinstance(source, str | os.PathLike):
-        raise TypeError(f"plays come from a path or a DataFrame, not {reprlib.repr(source)}")
     path = Path(source)
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder; give the files in it")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path} is over the limit of 1 GB; keep only the columns you need")
-    if path.suffix.lower() == ".dta":
-        return _stata(path)
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return _workbook(path, names, sheet)
-    return _delimited(path, names, encoding)
+    match path.suffix.lower():
+        case ".dta":
+            table = _stata(path)
+        case ".rdata" | ".rda" | ".rds":
+            table = _r_frame(path, names, sheet)
+        case ".xlsx" | ".xlsm":
+            return _workbook(path, names, sheet)
+        case _:
+            return text_table(path, names, sheet, encoding)
+    return table.set_axis(range(1, len(table) + 1))
 
 
-def positions(header: Iterable[object], name: object) -> list[int]:
-    """Where ``name`` stands in a header: exactly, or else apart from case and punctuation."""
-    cells = list(header)
-    exact = [at for at, cell in enumerate(cells) if str(cell) == str(name)]
-    return exact or [at for at, cell in enumerate(cells) if spelling(cell) == spelling(name)]
-
-
-def _names_found(row: Iterable[object], names: Collection[str]) -> int:
-    return len(set(map(spelling, row)) & set(map(spelling, names)))
-
-
-def _under_header(cells: pd.DataFrame) -> pd.DataFrame:
-    """The rows below the first, named by it. Files joined end to end repeat their header."""
-    header, rows = cells.iloc[0].fillna(""), cells.iloc[1:]
-    suspects = rows[rows.iloc[:, 0].fillna("") == header.iloc[0]].fillna("")
-    repeats = suspects.index[(suspects == header).all(axis=1)]
-    return rows.drop(repeats).set_axis([str(name).strip() for name in header], axis=1)
-
-
-def _delimited(path: Path, names: Collection[str], encoding: str) -> pd.DataFrame:
-    try:
-        text = io.StringIO(path.read_text(encoding))
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"{path} is not {encoding.removesuffix('-sig')} text ({error}); save it as "
-            "CSV UTF-8 or xlsx, or name its encoding, such as cp1252 or utf-16"
-        ) from None
-    lines = list(itertools.islice(text, _HEADER_WITHIN))
-    if not "".join(lines).strip():
-        raise ValueError(f"{path} has no header in its first {_HEADER_WITHIN} lines")
-
-    def likeness(choice: tuple[int, str]) -> tuple[int, int]:
-        row = lines[choice[0]].split(choice[1])
-        return _names_found(row, names), sum(bool(cell.strip()) for cell in row)
-
-    above, separator = max(itertools.product(range(len(lines)), _SEPARATORS), key=likeness)
-    text.seek(sum(map(len, lines[:above])))
-    try:
-        cells = pd.read_csv(
-            # Blank lines stand in for the title, so that pandas counts lines as the file does.
-            io.StringIO("\n" * above + text.read()),
-            sep=separator,
-            skiprows=above,
-            header=None,
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        raise ValueError(f"{path} is not one table: {str(error).strip()}") from None
-    return _under_header(cells.set_axis(cells.index + above + 1))
+def _chosen(path: Path, found: Mapping[str, tuple[int, int]], sheet: str | None, kind: str) -> str:
+    """The sheet or frame that holds the plays, given how like a header each one's is."""
+    if not found:
+        raise ValueError(f"{path} has no {kind} with anything in them")
+    if sheet is not None:
+        return checks.option("sheet", sheet, found)
+    # Notes may mention a name or two; a sheet of plays has a subject, a period and an action.
+    best = max(found, key=found.__getitem__)
+    rivals = [each for each in found if found[each][0] >= min(3, max(found[best][0], 1))]
+    if len(rivals) > 1:
+        raise ValueError(f"{path} has plays in the {kind} {rivals}; choose one with sheet")
+    return best
 
 
 def _workbook(path: Path, names: Collection[str], sheet: str | None) -> pd.DataFrame:
@@ -100,30 +93,59 @@ def _workbook(path: Path, names: Collection[str], sheet: str | None) -> pd.DataF
         raise ValueError("reading xlsx needs openpyxl: install the 'excel' extra") from None
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError(f"{path} is not a readable workbook: {error}") from None
-    if sheet is not None:
-        sheet = checks.option("sheet", sheet, sheets)
-    found = {
-        (title, above): _names_found(row, names)
+    scores = {
+        title: [likeness(row, names) for row in cells.head(HEADER_WITHIN).to_numpy()]
         for title, cells in sheets.items()
-        for above, row in enumerate(cells.head(_HEADER_WITHIN).to_numpy())
-        if sheet in (None, title)
+        if len(cells)
     }
-    if not found:
-        raise ValueError(f"{path} is empty")
-    title, above = max(found, key=found.__getitem__)
-    # Notes may mention a name or two; a sheet of plays has a subject, a period and an action.
-    rivals = list(dict.fromkeys(each for (each, _), count in found.items() if count >= 3))
-    if len(rivals) > 1:
-        raise ValueError(f"{path} has plays on the sheets {rivals}; choose one with sheet")
-    cells = sheets[title].iloc[above:]
-    return _under_header(cells.set_axis(cells.index + 1))
+    title = _chosen(path, {title: max(each) for title, each in scores.items()}, sheet, "sheets")
+    cells = sheets[title].set_axis(sheets[title].index + 1)
+    for above, row in enumerate(cells.head(HEADER_WITHIN).to_numpy()):
+        if (start := ztree.header_start(row)) is not None:
+            return ztree.ztree_table(cells.iloc[above:, start:], None)
+    return under_header(cells.iloc[scores[title].index(max(scores[title])) :])
+
+
+def _r_frame(path: Path, names: Collection[str], sheet: str | None) -> pd.DataFrame:
+    try:
+        import rdata
+    except ImportError:
+        raise ValueError("reading R's files needs rdata: install the 'r' extra") from None
+    try:
+        # It warns of each class that it reads as the one beneath, such as a tibble.
+        with warnings.catch_warnings(action="ignore"):
+            held = rdata.read_rds(path) if path.suffix.lower() == ".rds" else rdata.read_rda(path)
+    except Exception as error:  # a damaged file can fail in any way at all
+        raise ValueError(f"{path} is not a readable R file: {error}") from None
+    objects = held if isinstance(held, dict) else {path.stem: held}
+    frames = {str(name): each for name, each in objects.items() if isinstance(each, pd.DataFrame)}
+    found = {name: likeness(frame.columns, names) for name, frame in frames.items()}
+    return frames[_chosen(path, found, sheet, "data frames")]
 
 
 def _stata(path: Path) -> pd.DataFrame:
     try:
-        table = pd.read_stata(path)
+        with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
+            table, label_sets = reader.read(), reader.value_labels()
+            # pandas has no public way to tell which set of labels belongs to a column.
+            used = dict(zip(table.columns, reader._lbllist, strict=True))
     except OSError:
         raise
     except Exception as error:  # pandas lets a damaged file fail in any way at all
         raise ValueError(f"{path} is not a readable Stata file: {error}") from None
-    return table.set_axis(table.index + 1)
+    for column, name in used.items():
+        if name in label_sets:
+            table[column] = _with_labels(table[column], label_sets[name])
+    return table
+
+
+def _with_labels(column: pd.Series, labels: Mapping[float, str]) -> pd.Categorical:
+    """The values in the order of their codes. Two that share a label stay apart."""
+    at, codes = pd.factorize(column, sort=True)
+    texts = [labels.get(code) or trimmed(code) for code in codes.to_numpy()]
+    uses = Counter(text.casefold() for text in texts)
+    values = [
+        Labelled(code, text if uses[text.casefold()] == 1 else f"{text} ({trimmed(code)})")
+        for code, text in zip(codes.to_numpy(), texts, strict=True)
+    ]
+    return pd.Categorical.from_codes(at, pd.Index(values, dtype=object), ordered=True)

@@ -1,0 +1,148 @@
+"""Which rows are people's play, and which of those the user wants."""
+
+import reprlib
+import warnings
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa.lab.reading import wide, ztree
+from axelrod_ewa.lab.reading.cells import as_text, folded, is_among, listed, refuse
+from axelrod_ewa.lab.reading.columns import FILE, OTREE, Text
+from axelrod_ewa.lab.reading.headers import positions
+
+
+class Fate(IntEnum):
+    KEPT = 0
+    UNWANTED = 1  # by ``where``
+    UNPLAYED = 2
+    DEMO = 3
+    BOT = 4
+    PRACTICE = 5
+
+
+_FLAGS = {Fate.BOT: "participant._is_bot", Fate.DEMO: "session.is_demo"}
+_NO_SUBJECTS = {
+    Fate.DEMO: "in oTree's demo sessions",
+    Fate.BOT: "by oTree's bots",
+    Fate.PRACTICE: "in z-Tree's practice periods",
+}
+FLAG_COLUMNS = (*_FLAGS.values(), "participant.visited")
+
+
+def conditions(where: object) -> dict[str, list[object]]:
+    if not isinstance(where, Mapping | None):
+        raise TypeError(f"where must be a dict of columns and values, not {reprlib.repr(where)}")
+    return {
+        str(name): [None] if values is None else listed(values)
+        for name, values in (where or {}).items()
+    }
+
+
+def wanted_rows(table: pd.DataFrame, where: Mapping[str, list[object]]) -> np.ndarray:
+    wanted = np.ones(len(table), bool)
+    for name, values in where.items():
+        wanted &= _matches(_column(table, name, values), values)
+    return wanted
+
+
+def fates(
+    table: pd.DataFrame, text: Text, where: Mapping[str, list[object]], was_wide: bool
+) -> pd.Series:
+    """What becomes of each row. Naming a flag in ``where`` leaves that flag to the user."""
+    header, fate = list(table.columns), np.zeros(len(table), np.int8)
+
+    def flagged(name: str, value: int) -> np.ndarray:
+        if not positions(header, name) or positions(where, name):
+            return np.zeros(len(table), bool)
+        flag = _column(table, name)
+        refuse(
+            ~is_among(flag, [0, 1, None]) & (text["action"] != ""),
+            lambda at: (
+                f"{name} is {reprlib.repr(flag.iloc[at])}, not 0 or 1; "
+                "give where the value that marks people's play"
+            ),
+        )
+        return is_among(flag, [value]).to_numpy()
+
+    for reason, name in _FLAGS.items():
+        fate[flagged(name, 1)] = reason
+    if ztree.SESSION in header and not positions(where, "Period"):
+        fate[pd.to_numeric(_column(table, "Period"), errors="coerce") < 1] = Fate.PRACTICE
+
+    played = np.any([column != "" for column in text.values() if column.name != FILE], axis=0)
+    if was_wide or all(positions(header, OTREE[role]) for role in ("subject", "period")):
+        played &= _finished(table, text) & ~flagged("participant.visited", 0)
+    elif ztree.SESSION in header:  # other runs, such as a quiz, lack the variable
+        played &= table[text["action"].name].notna().to_numpy()
+    fate[~played] = Fate.UNPLAYED
+    return pd.Series(fate, table.index)
+
+
+def refuse_unknown_values(tables: list[pd.DataFrame], where: Mapping[str, list[object]]) -> None:
+    """A word that matches nothing is a slip. Of a range of numbers, one must match."""
+    for name, values in where.items():
+        cells = pd.concat([_column(table, name, values) for table in tables]).drop_duplicates()
+        words = [value for value in values if np.isnan(_number(value))]
+        for group in [values, *([word] for word in words)]:
+            if not _matches(cells, group).any():
+                raise ValueError(
+                    f"where finds no row whose {name} is {reprlib.repr(group)[1:-1]}; "
+                    f"its values are {reprlib.repr(sorted(cells))}"
+                )
+
+
+def report_left_out(fate: pd.Series) -> None:
+    counts = [
+        f"{(fate == reason).sum():,} choices {words}"
+        for reason, words in _NO_SUBJECTS.items()
+        if (fate == reason).any()
+    ]
+    if counts and not (fate == Fate.KEPT).any():
+        raise ValueError(
+            f"there are only {' and '.join(counts)}; to read them, give where the column that "
+            "marks them, such as session.is_demo, and its value"
+        )
+    if not (fate == Fate.KEPT).any():
+        kept = " that where keeps" if (fate == Fate.UNWANTED).any() else " under the header"
+        raise ValueError(f"there are no rows of play{kept}")
+    if counts:
+        warnings.warn(f"left out {' and '.join(counts)}", stacklevel=3)
+
+
+def _column(table: pd.DataFrame, name: str, values: Iterable[object] = ()) -> pd.Series:
+    found = positions(table.columns, name)
+    if len(found) != 1:
+        header = ", ".join(map(repr, map(str, table.columns[:60])))
+        count = "more than one column" if found else "no column"
+        raise ValueError(f"there is {count} {name!r} for where; the columns are [{header}]")
+    return as_text(table.iloc[:, found[0]], list(values))
+
+
+def _number(value: object) -> float:
+    try:
+        return float(folded(value))
+    except ValueError:
+        return np.nan
+
+
+def _matches(text: pd.Series, values: list[object]) -> np.ndarray:
+    """Cells spelled as a value is, or else equal to it, as 0.50 is to 0.5."""
+    cells = text.unique()
+    spelled = set(map(folded, cells))
+    numbers = {_number(value) for value in values if folded(value) not in spelled} - {np.nan}
+    equal = [cell for cell in cells if _number(cell) in numbers]
+    return is_among(text, [*values, *equal]).to_numpy()
+
+
+def _finished(table: pd.DataFrame, text: Text) -> np.ndarray:
+    """Such tables have every round that was set up. These were played, by the partner too."""
+    acted = text["action"] != ""
+    if "group" in text:
+        moment = [text[role] for role in ("session", "period", "group") if role in text]
+        parts = [name for name in (wide.APP, "supergame") if name in table]
+        members = acted.groupby([each.to_numpy() for each in [*moment, *map(table.get, parts)]])
+        acted &= (members.transform("sum") != 1) | (members.transform("size") == 1)
+    return acted.to_numpy()
