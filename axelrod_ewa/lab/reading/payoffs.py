@@ -43,8 +43,7 @@ def read_game(rows: pd.DataFrame, outcome: NDArray[np.int8]) -> Payoffs:
     """The game in which each seat earns what the column usually gives it."""
     cell, paid = _cells(rows, outcome), _numbers(rows.payoff, None)
     table = _usual(cell, paid).reshape(2, 4)
-    shared = ~np.isnan(table).any(axis=0)
-    if "seat" not in rows or (shared.any() and np.array_equal(*table[:, shared])):
+    if "seat" not in rows or _seats_agree(table, cell):
         table = np.tile(_usual(np.where(cell < 0, -1, cell % 4), paid)[:4], (2, 1))
     odd = (cell >= 0) & (rows.payoff != "").to_numpy() & (paid != table.ravel()[cell])
     unknown = np.flatnonzero(np.isnan(table))
@@ -86,6 +85,13 @@ def check_game(rows: pd.DataFrame, outcome: NDArray[np.int8], game: Payoffs) -> 
         f"{rows.payoff.iloc[at]} for {OUTCOMES[outcome[at]]}, where the game pays "
         f"{table[cell[at]]:g}. {_cause(rows, outcome, readings, table)}"
     )
+
+
+def _seats_agree(table: np.ndarray, cell: np.ndarray) -> bool:
+    """Whether both seats are paid alike. A difference that rests on one row may be a slip."""
+    shared = ~np.isnan(table).any(axis=0)
+    rows = np.bincount(cell[cell >= 0], minlength=8).reshape(2, 4).min(axis=0)
+    return bool(shared.any() and rows[shared & (table[0] != table[1])].sum() <= 1)
 
 
 def _cause(

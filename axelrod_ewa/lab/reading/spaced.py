@@ -28,20 +28,20 @@ def spaced_header(lines: Sequence[str], names: Collection[str]) -> SpacedHeader:
     phrases = [re.findall(r"[^\W_]+", name) for name in sorted(names, key=len, reverse=True)]
     whole = [" ".join(words) + r"(?!\S)" for words in phrases if len(words) > 1]
     word = re.compile("|".join([*whole, _WORD.pattern]), re.IGNORECASE)
-    width = statistics.mode([len(line.split()) for line in lines if line.strip()] or [0])
-
-    def score(header: SpacedHeader) -> tuple[int, int, int]:
-        found, words = likeness([field[0] for field in header.fields], names)
-        return found, min(words, width - 1), -abs(len(header.fields) - width)
-
-    return max(
-        (
-            SpacedHeader(number, list(cut.finditer(_plain(line))))
-            for number, line in enumerate(lines)
-            for cut in (_PHRASE, word)
-        ),
-        key=score,
+    lines = [*map(_plain, lines)]
+    by_gaps, by_spaces = (
+        statistics.mode([len(cut.findall(line)) for line in lines if line] or [0])
+        for cut in (_PHRASE, _WORD)
     )
+    scored = []
+    for number, line in enumerate(lines):
+        for cut, width in [(_PHRASE, max(by_gaps, 3)), (_PHRASE, by_spaces), (word, by_spaces)]:
+            fields = list(cut.finditer(line))
+            found, words = likeness([field[0] for field in fields], names)
+            # After the names, what counts is a word over each cell of a usual line.
+            score = found, min(words + 1 - width, 0), -abs(len(fields) - width)
+            scored.append((score, SpacedHeader(number, fields)))
+    return max(scored, key=lambda each: each[0])[1]
 
 
 def spaced_table(

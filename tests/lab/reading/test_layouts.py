@@ -336,6 +336,13 @@ def test_spaces_that_do_not_show_a_missing_cell(saved):
         read_plays(saved(SPACINGS["single"].replace("3 2 1 D", "3 1 D")), **PAIRED)
 
 
+def test_spaces_in_a_name_and_in_another_columns_cells(saved):
+    rows = [f"1  {period}  1  1 0  0  1" for period in range(1, 5)]
+    text = "\n".join(["subject  period  Sure now  at  action  other_action", *rows])
+    with pytest.raises(ValueError, match="7 cells under the 6 names"):
+        read_plays(saved(text), cooperate=0)
+
+
 def test_r_files(tmp_path):
     table = base().astype({"choice": object}).astype({"choice": "category"})
     rdata.write_rds(tmp_path / "plays.rds", table)
