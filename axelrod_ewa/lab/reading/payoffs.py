@@ -49,8 +49,10 @@ def read_game(rows: pd.DataFrame, outcome: NDArray[np.int8]) -> Payoffs:
     unknown = np.flatnonzero(np.isnan(table))
     if len(unknown) or not _are_few(odd, cell):
         worst = unknown[0] if len(unknown) else np.bincount(cell[odd]).argmax()
-        found = [str(each) for each in rows.payoff[cell == worst].unique()]
+        found = [str(each) for each in rows.payoff[cell == worst].unique() if each != ""]
         seat = f" in the {SEATS[worst // 4]} seat" if "seat" in rows else ""
+        if not found:
+            raise ValueError(f"no row shows the payoff of {OUTCOMES[worst % 4]}{seat}; give game")
         advice = ", or name the treatment or seat column if games or roles differ"
         raise ValueError(
             f"the payoff column has {reprlib.repr(found)} for {OUTCOMES[worst % 4]}{seat}, not one "
