@@ -9,7 +9,7 @@ import os
 import threading
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -27,6 +27,7 @@ from axelrod_ewa.agents.native import (
     memory_at,
 )
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
+from axelrod_ewa.identity.code import names_in
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.kernels import source_digest
 
@@ -68,12 +69,6 @@ def _step(address: Any, event: int, acts: int) -> np.int64:
     return np.float64(chance).view(np.int64)
 
 
-@cache
-def _names_in(code: CodeType) -> frozenset[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return frozenset(code.co_names).union(*inner)
-
-
 def compiled_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
     """The methods that run in play, and every name that they mention."""
     is_lasting = kind.__module__.startswith("axelrod_ewa.")  # a user may yet change a class
@@ -88,7 +83,7 @@ def _found_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]
         if isinstance(method := inspect.getattr_static(kind, name, None), FunctionType):
             methods[name] = method
             # The base class's other methods run in Python, and may only share a name with a field.
-            found = _names_in(method.__code__) - (vars(Agent).keys() - {"random"}) - names
+            found = names_in(method.__code__) - (vars(Agent).keys() - {"random"}) - names
             waiting += sorted(found)
             names |= found
     if methods.get("act") is Agent.act:
@@ -139,7 +134,7 @@ def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, tru
 def _outside_values(function: FunctionType) -> dict[str, Any]:
     """The globals and the closure's variables that a function names."""
     scope = function.__globals__
-    named = {name: scope[name] for name in sorted(_names_in(function.__code__)) if name in scope}
+    named = {name: scope[name] for name in sorted(names_in(function.__code__)) if name in scope}
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     return named | {name: cell.cell_contents for name, cell in cells}
 

@@ -11,9 +11,9 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.compilation.cache import remembered
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
-from axelrod_ewa.bridge.compilation.exploration import explore
-from axelrod_ewa.bridge.compilation.families import fixed_sequence, stored_machine
+from axelrod_ewa.bridge.compilation.exploration import MAX_STATES, explore
 from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
+from axelrod_ewa.bridge.compilation.stored import fixed_sequence, stored_machine
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, machine_of, table_of
 from axelrod_ewa.match_settings import MatchSettings
@@ -28,7 +28,7 @@ def table_for_match(player: axl.Player, match: MatchSettings) -> Table:
     """The table that plays as ``player`` does throughout such a match, or ``NotCompilable``."""
     settings = _as_told(match)
     try:
-        return compile_player(player, settings, noisy=match.noise > 0).table
+        return compile_player(player, settings, noisy=match.noise > 0).form
     except NotCompilable as reason:
         raise NotCompilable(
             f"{player} has no exact table: {reason}. {_advice(player, settings, reason)}"
@@ -86,8 +86,13 @@ def _advice(player: axl.Player, settings: AxelrodSettings, reason: NotCompilable
     return f"A Tournament can play it, and estimates its payoffs{own_class}"
 
 
-def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled:
-    """Compile what a tournament would play: a clone of ``player``, reset for this match."""
+def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -> Compiled[Table]:
+    """The table of what a tournament would play: a clone of ``player``, reset for this match."""
+    return ready_table(player, ready_clone(player, settings), settings, noisy)
+
+
+def ready_clone(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
+    """A clone that is reset for this match, if the player is one that may be compiled."""
     from_library = is_library_class(type(player))
     if not from_library and vars(type(player)).get("compilable") is not True:
         raise NotCompilable("its class is transformed, altered or not one of Axelrod's")
@@ -95,23 +100,39 @@ def compile_player(player: axl.Player, settings: AxelrodSettings, noisy: bool) -
         raise NotCompilable("its clone method was replaced")
     if not axl.Classifiers.obey_axelrod(player):
         raise NotCompilable("it inspects or alters other players")
-    if type(player).update_history is not axl.Player.update_history:
-        raise NotCompilable("it keeps histories of its own")
     if from_library and not holds_only_library_code(player):
         raise NotCompilable("it holds code from outside Axelrod")
     ready = _ready(player, settings)
     if is_stochastic(ready) != is_stochastic(player):
         raise NotCompilable("whether it is stochastic changes when it is cloned and reset")
+    return ready
+
+
+def check_plain(ready: axl.Player) -> None:
+    """Refuse a player that does more between turns, or with its seed, than any player does."""
+    if type(ready).update_history is not axl.Player.update_history:
+        raise NotCompilable("it keeps histories of its own")
     if is_stochastic(ready) and type(ready).set_seed is not axl.Player.set_seed:
         raise NotCompilable("it draws random numbers for more than its next move")
+
+
+def ready_table(
+    player: axl.Player,
+    ready: axl.Player,
+    settings: AxelrodSettings,
+    noisy: bool,
+    max_states: int = MAX_STATES,
+) -> Compiled[Table]:
+    """As ``compile_player``, given the player's ``ready_clone``."""
+    check_plain(ready)
     if machine := stored_machine(ready):
         return Compiled(table_of(machine))
     if sequence := fixed_sequence(ready, settings.longest):
         return sequence
-    compile_anew = partial(explore, player, settings, noisy)
-    if not from_library:
+    compile_anew = partial(explore, player, settings, noisy, max_states)
+    if not is_library_class(type(player)):
         return compile_anew()
-    return remembered(ready, settings.longest, noisy, compile_anew)
+    return remembered(ready, settings.longest, f"table {noisy} {max_states}", compile_anew)
 
 
 def _ready(player: axl.Player, settings: AxelrodSettings) -> axl.Player:

@@ -12,8 +12,9 @@ from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.named_players import FIELDS, named_player
 from axelrod_ewa.bridge.playable import describe_failures, failure
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+from axelrod_ewa.bridge.players.in_python import SeatedPlayer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
-from axelrod_ewa.bridge.players.seating import SeatedPlayer, compiled_agent
+from axelrod_ewa.bridge.players.seating import compiled_agent
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table

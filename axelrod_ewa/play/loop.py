@@ -32,8 +32,8 @@ def play_turns(
     """
     row_event, column_event = np.int64(row[PENDING]), np.int64(column[PENDING])
     for turn in range(len(outcomes)):
-        row_move = _move(row, row_event, row_generator)
-        column_move = _move(column, column_event, column_generator)
+        row_move = intended_move(row, row_event, row_generator)
+        column_move = intended_move(column, column_event, column_generator)
         if row_move | column_move < 0:
             return False
         row_move, column_move = row_move ^ outcomes[turn] >> 1, column_move ^ outcomes[turn] & 1
@@ -44,7 +44,7 @@ def play_turns(
 
 
 @lean_kernel(forceinline=True)
-def _move(memory: Memory, event: int, generator: Generator) -> int:
+def intended_move(memory: Memory, event: int, generator: Generator) -> int:
     """The intended move, or -1 on failure. As in Axelrod, a certain move draws nothing."""
     bits = step(memory, event, True)
     if min(bits, bits ^ _BITS_OF_ONE) == 0:

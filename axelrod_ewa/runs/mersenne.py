@@ -109,3 +109,16 @@ def draw_noise(generator: Generator, noise: float, flips: NDArray[np.uint8]) -> 
             row = next_fraction(generator) < noise
             flips[turn] = 2 * row + (next_fraction(generator) < noise)
             turn += 1
+
+
+@lean_kernel
+def next_below(generator: Generator, limit: int) -> int:
+    """``RandomState.randint(limit)`` up to 2³², which masks words until one is small enough."""
+    mask = 0
+    while mask < limit - 1:
+        mask = 2 * mask + 1
+    while mask:
+        drawn = int(_next_word(generator)) & mask
+        if drawn < limit:
+            return drawn
+    return 0

@@ -63,10 +63,10 @@ def test_a_tournament_of_every_kind_equals_axelrods(settings):
     veteran = Wary().player(keeps_learning=True)
     axl.Match((veteran, axl.Defector()), turns=9, seed=1).play()
     players = [agent.player() for agent in AGENTS]
-    players += [veteran, ewa.EWALite(keeps_learning=True), axl.GTFT(), axl.GoByMajority()]
+    players += [veteran, ewa.EWALite(keeps_learning=True), axl.GTFT(), axl.MEM2()]
     ours, theirs = play_both(players, game=ewa.Chicken(), repetitions=3, seed=1, **settings)
     assert differences(ours, theirs) == []
-    assert list(ours.not_compiled) == ["Soft Go By Majority"]
+    assert list(ours.not_compiled) == ["MEM2"]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_fixed_strategy_does_not_restart_with_the_learners_clusters():
 
 
 def test_a_player_in_python_makes_axelrods_moves():
-    players = axl.GoByMajority(), axl.Pi()
+    players = axl.MEM2(), type("Mine", (axl.Pi,), {})()
     moves = [2 * a.value + b.value for a, b in axl.Match(players, turns=70).play()]
     assert ewa.simulate("axelrod", *players, pairs=3, turns=70).outcomes.tolist() == [moves] * 3
     plays = ewa.simulate("axelrod", *players, pairs=2, supergames=[70, 5]).to_plays()

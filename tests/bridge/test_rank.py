@@ -11,7 +11,7 @@ from axelrod_ewa.bridge.tournament.ranking import field_scores
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.runs.files import load_table
 
-FIELD = [axl.TitForTat(), axl.Random(), axl.Defector(), axl.GoByMajority(), axl.Cooperator()]
+FIELD = [axl.TitForTat(), axl.Random(), axl.Defector(), axl.MEM2(), axl.Cooperator()]
 SHORT = {"turns": 20, "repetitions": 4, "seed": 3}
 SOURCE = """
 import axelrod as axl

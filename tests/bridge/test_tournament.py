@@ -20,7 +20,7 @@ SEXES = ewa.Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
 def mixed_field():
     machine = ewa.MachinePlayer(ewa.named_machine("Win-Stay Lose-Shift"))
     ours = [ewa.EWALite(cluster_length=(2, 5)), ewa.ActionEWALite(), machine]
-    return ours + as_players(["Random", "GTFT", "Alexei", "ForgetfulFoolMeOnce", "Grudger"])
+    return ours + as_players(["Random", "ForgetfulFoolMeOnce", "MEM2", "Inverse", "Alexei"])
 
 
 def play(players, **settings):
@@ -45,7 +45,7 @@ def test_results_equal_axelrods_in_every_attribute(settings):
     assert differences(ours, theirs) == []
     assert ours == theirs
     assert ours.summarise() == theirs.summarise()
-    assert list(ours.not_compiled) == ["Forgetful Fool Me Once: 0.05"]
+    assert list(ours.not_compiled) == ["MEM2", "Inverse"]
 
 
 @pytest.mark.parametrize(("start", "noise"), [(0, 0), (3, 0.1)])

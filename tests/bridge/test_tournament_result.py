@@ -12,7 +12,7 @@ from axelrod_ewa.runs.files import load_json, load_table
 
 @pytest.fixture(scope="module")
 def result():
-    players = [axl.Random(), axl.TitForTat(), axl.Alternator(), axl.GoByMajority()]
+    players = [axl.Random(), axl.TitForTat(), axl.Alternator(), axl.MEM2()]
     players[0].name = "=$x^$"
     return ewa.Tournament(players, turns=25, seed=1).play(progress_bar=False, curve_bins=3)
 
@@ -54,7 +54,7 @@ def test_pairs_agree_with_the_matrices(result):
     assert others["cooperation"].tolist() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("opponent", [axl.Alternator(), axl.GoByMajority()], ids=str)
+@pytest.mark.parametrize("opponent", [axl.Alternator(), axl.MEM2()], ids=str)
 def test_curves_are_the_means_over_stretches_of_the_match(opponent):
     players = [axl.Prober4(), opponent]
     result = ewa.Tournament(players, turns=25).play(progress_bar=False, curve_bins=3)

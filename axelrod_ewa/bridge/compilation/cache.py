@@ -1,15 +1,17 @@
-"""Tables and refusals, remembered in this process and between runs."""
+"""Tables, programs and refusals, remembered in this process and between runs."""
 
 import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import deepcopy
+from typing import Any
 
 import axelrod as axl
 import numpy as np
 import platformdirs
 
-from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
+from axelrod_ewa.bridge.compilation.compiled import Compiled, Form, NotCompilable
 from axelrod_ewa.bridge.compilation.identity import match_key, table_key
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.files import load_arrays, save_arrays
@@ -17,12 +19,12 @@ from axelrod_ewa.runs.files import load_arrays, save_arrays
 FOLDER_VARIABLE = "AXELROD_EWA_CACHE"
 _KIND = "player-table"
 _MAX_HELD = 4096
-_held: dict[str, Compiled | str] = {}
+_held: dict[str, Compiled[Any] | str] = {}
 
 
 def remembered(
-    ready: axl.Player, turns: int, noisy: bool, compile_anew: Callable[[], Compiled]
-) -> Compiled:
+    ready: axl.Player, turns: int, method: str, compile_anew: Callable[[], Compiled[Form]]
+) -> Compiled[Form]:
     """What ``compile_anew`` returns or raises, filed under no more than it turned out to need."""
     folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("axelrod-ewa")
     if (player := table_key(ready)) is None:
@@ -30,10 +32,10 @@ def remembered(
 
     def paths() -> Iterator[str]:
         """For any match, for one of this length, and for this very one if it has a key."""
-        yield _path(folder, player, noisy)
-        yield _path(folder, player, noisy, turns)
+        yield _path(folder, player, method)
+        yield _path(folder, player, method, turns)
         if match := match_key(ready):
-            yield _path(folder, player, noisy, turns, match)
+            yield _path(folder, player, method, turns, match)
 
     entry = next(filter(None, map(_held.get, paths())), None) or next(
         filter(None, map(_load, paths())), None
@@ -48,36 +50,41 @@ def remembered(
             _save(path, entry)
     if isinstance(entry, str):
         raise NotCompilable(entry)
-    return entry._replace(table=Table(entry.table.cooperation.copy(), entry.table.successor.copy()))
+    return deepcopy(entry)
 
 
 def _path(folder: str, *key: object) -> str:
     return f"{folder}/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.npz"
 
 
-def _hold(path: str, entry: Compiled | str) -> Compiled | str:
+def _hold(path: str, entry: Compiled[Any] | str) -> Compiled[Any] | str:
     if len(_held) >= _MAX_HELD:
         _held.clear()
     _held[path] = entry
     return entry
 
 
-def _save(path: str, entry: Compiled | str) -> None:
+def _save(path: str, entry: Compiled[Any] | str) -> None:
     _hold(path, entry)
     with suppress(OSError):
         if isinstance(entry, str):
             save_arrays(path, _KIND, {"refusal": entry}, {})
         else:
             limits = {"max_turns": entry.max_turns, "reads_match": entry.reads_match}
-            save_arrays(path, _KIND, limits, entry.table._asdict())
+            save_arrays(path, _KIND, limits, entry.form._asdict())
 
 
-def _load(path: str) -> Compiled | str | None:
+def _load(path: str) -> Compiled[Any] | str | None:
     """A missing or damaged entry is a miss. Kernels check no bounds, so this must."""
     with suppress(OSError, ValueError, TypeError):
         settings, arrays = load_arrays(path, _KIND)
         if "refusal" in settings:
             return _hold(path, str(settings["refusal"]))
+        if "instructions" in arrays:
+            from axelrod_ewa.bridge.compilation.programs.program import Program  # needs numba
+
+            program = Program(**arrays)
+            return _hold(path, Compiled(program, **settings)) if program.is_in_bounds else None
         cooperation, successor = table = Table(**arrays)
         if (
             (cooperation.dtype, successor.dtype) == (np.float64, np.int32)

@@ -1,8 +1,8 @@
-"""The outcome of compiling a player: a table, or the reason why there is none."""
+"""The outcome of compiling a player: a table or a program, or the reason why there is none."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from axelrod_ewa.machines.tables import Table
+Form = TypeVar("Form")
 
 
 class NotCompilable(ValueError):
@@ -11,7 +11,7 @@ class NotCompilable(ValueError):
     reads_match = False
 
 
-class Compiled(NamedTuple):
-    table: Table
-    max_turns: int | None = None  # The longest match that the table is exact for, if there is one.
+class Compiled(NamedTuple, Generic[Form]):
+    form: Form  # a Table or a Program
+    max_turns: int | None = None  # The longest match that it is exact for, if there is one.
     reads_match: bool = False  # Whether it reads the game, the length or the noise as it plays.

@@ -122,5 +122,5 @@ def _function_name(member: Any) -> str:
 @cache
 def _explorer() -> str | None:
     """The explorer's source, and the libraries that Axelrod's strategies compute with."""
-    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))]
     return digest((sources, sys.version_info[:2], np.__version__, scipy.__version__))

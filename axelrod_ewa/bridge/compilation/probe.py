@@ -1,13 +1,13 @@
 """A live player, made to take single turns from any state that it has been in."""
 
 import pickle
-from types import FunctionType
 from typing import Any
 
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
+from axelrod_ewa.bridge.compilation.rebinding import with_globals
 from axelrod_ewa.bridge.compilation.views import (
     Coin,
     HistoryView,
@@ -43,7 +43,9 @@ class Probe:
         if self._seeded or "_random" in self._bookkeeping:
             self._bookkeeping["_random"] = self._coin
         self._bookkeeping.pop("_seed", None)
-        player.__class__ = _with_bounded_len(type(player), property(self._read_match))
+        # Code that still reaches the built-in makes the turn part of the state, at a cost in rows.
+        told = property(self._read_match)
+        player.__class__ = with_globals(type(player), {"len": bounded_len}, match_attributes=told)
 
     def turn(self, memory: bytes, own: Summary, other: Summary) -> tuple[float, bytes]:
         """The chance that the player intends C, and its memory afterwards."""
@@ -83,28 +85,3 @@ class Probe:
     def _read_match(self, _: axl.Player) -> dict[str, Any]:
         self.reads_match = True
         return self._bookkeeping["match_attributes"]
-
-
-def _with_bounded_len(strategy: type, match_attributes: property) -> type:
-    """A subclass whose methods call ``bounded_len`` for ``len``. Axelrod's own are not touched.
-
-    Each class gets a twin just ahead of it in the resolution order, so ``super()`` finds twins too.
-    Code that still reaches the built-in makes the turn part of the state, which only costs rows.
-    """
-    twins = tuple(
-        type(each.__name__, (each,), dict(filter(None, map(_rebound, vars(each).items()))))
-        for each in strategy.__mro__
-        if issubclass(each, axl.Player)
-    )
-    return type(strategy.__name__, twins, {"match_attributes": match_attributes})
-
-
-def _rebound(member: tuple[str, Any]) -> tuple[str, Any] | None:
-    name, value = member
-    function = value.__func__ if isinstance(value, staticmethod) else value
-    if not isinstance(function, FunctionType) or "len" not in function.__code__.co_names:
-        return None
-    scope = function.__globals__ | {"len": bounded_len}
-    twin = FunctionType(function.__code__, scope, name, function.__defaults__, function.__closure__)
-    twin.__kwdefaults__ = function.__kwdefaults__
-    return name, twin if function is value else staticmethod(twin)

@@ -1,6 +1,6 @@
-"""The pairs in which both players compile."""
+"""Pairs of agents, played by the kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -51,12 +51,7 @@ class CompiledPairs:
 
     def __call__(self, pairs: NDArray[np.int64]) -> Arrays:
         tally = new_tally(len(pairs), self.scoring)
-        space = Workspace(
-            np.zeros((2, np.diff(self.roster.bounds).max()), np.uint64),
-            new_generators(3),
-            np.empty(len(pairs) * self.recorded_each or kernel.BLOCK, np.uint8),
-            self.recorded_each,
-        )
+        space = self.workspace(len(pairs))
         # An agent may be far slower than a table, so each line-up of them finds its own pace.
         lineups = np.where(self.costs[pairs[:, :2]] > 1, pairs[:, :2] + 1, 0) @ [
             len(self.costs) + 1,
@@ -65,25 +60,37 @@ class CompiledPairs:
         order = np.argsort(lineups, kind="stable")
         starts = np.flatnonzero(np.diff(lineups[order], prepend=-1))
         for done, chosen in zip(starts.tolist(), np.split(order, starts[1:]), strict=True):
-            self._play(pairs, chosen, done, space, tally)
+            for part in self.play(pairs, chosen, space, tally, kernel.new_cursor()):
+                report_progress((done + part) / len(pairs))
+        return self.results(tally, space)
+
+    def workspace(self, pairs: int) -> Workspace:
+        return Workspace(
+            np.zeros((2, np.diff(self.roster.bounds).max()), np.uint64),
+            new_generators(3),
+            np.empty(pairs * self.recorded_each or kernel.BLOCK, np.uint8),
+            self.recorded_each,
+        )
+
+    def results(self, tally: Tally, space: Workspace) -> Arrays:
         if not self.recorded_each:
             return tally._asdict()
-        stretches = zip(space.outcomes.reshape(len(pairs), -1), tally.counts, strict=True)
+        stretches = zip(space.outcomes.reshape(len(tally.counts), -1), tally.counts, strict=True)
         outcomes = np.concatenate([stretch[: counts.sum()] for stretch, counts in stretches])
         return {**tally._asdict(), "outcomes": outcomes}
 
-    def _play(
+    def play(
         self,
         pairs: NDArray[np.int64],
         chosen: NDArray[np.int64],
-        done: int,
         space: Workspace,
         tally: Tally,
-    ) -> None:
-        """Play the chosen pairs, which follow so many that are ``done``."""
-        cursor = np.zeros(kernel.WRITTEN + 1, np.int64)
+        cursor: NDArray[np.int64],
+    ) -> Iterator[float]:
+        """Play the chosen pairs, pausing to yield how many are done."""
         arguments = self.roster, self.match, self.scoring, pairs, chosen, space, tally, cursor
-        for blocks in growing_slices(max(1, 100_000 // min(self.match[0], kernel.BLOCK))):
+        turns = 1_000_000 // int(self.costs[pairs[chosen[0], :2]].sum())
+        for blocks in growing_slices(max(1, turns // min(self.match[0], kernel.BLOCK))):
             succeeded = play_blocks(*arguments, blocks)
             pairs_done, repetition, turn, length = cursor[: kernel.LENGTH + 1].tolist()
             if not succeeded:
@@ -91,5 +98,4 @@ class CompiledPairs:
                 raise_failure([each.seated for each in seats if each], space.memories)
             if pairs_done == len(chosen):
                 return
-            part = (repetition + turn / length) / self.scoring.repetitions
-            report_progress((done + pairs_done + part) / len(pairs))
+            yield pairs_done + (repetition + turn / length) / self.scoring.repetitions

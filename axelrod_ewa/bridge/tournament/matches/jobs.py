@@ -15,19 +15,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.players.in_python import PYTHON_TURN
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
+from axelrod_ewa.bridge.tournament.matches.onlookers import must_see_opponent
 from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool
-from axelrod_ewa.bridge.tournament.matches.python_pairs import play_in_python, python_chunk
+from axelrod_ewa.bridge.tournament.matches.python_pairs import PythonChunk, play_in_python
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
-from axelrod_ewa.bridge.tournament.matches.teams import with_team_picked
 from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
 from axelrod_ewa.runs.files import Arrays
 
 # The work in a chunk, in turns of one table. A turn in Python is worth some hundreds.
 _CHUNK_WORK = 20_000_000
-_PYTHON_TURN = 400
 _RECORDED_TURN = 20
 _MATCH_SET_UP = 100
 
@@ -81,14 +81,22 @@ class Jobs:
 
     @cached_property
     def _parcels(self) -> list[Parcel]:
-        return [Parcel(with_team_picked(player)) for player in self.players]
+        return [Parcel(player) for player in self.players]
+
+    @cached_property
+    def _entrant_parcels(self) -> list[Parcel]:
+        return [Parcel(entrant) for entrant in self.entrants]
 
     def _can_travel(self) -> list[bool]:
         """Whether another process would play each alike. Darwin's genome would stay behind."""
         settings_can = Parcel(self.settings).packed is not None
         return [
-            settings_can and parcel.packed is not None and axl.Classifiers.obey_axelrod(player)
-            for player, parcel in zip(self.players, self._parcels, strict=True)
+            settings_can
+            and all(each.packed for each in parcels)
+            and axl.Classifiers.obey_axelrod(player)
+            for player, *parcels in zip(
+                self.players, self._parcels, self._entrant_parcels, strict=True
+            )
         ]
 
     def _both(self, by_player: list[bool]) -> NDArray[np.bool_]:
@@ -99,10 +107,21 @@ class Jobs:
         self, name: str, which: NDArray[np.bool_], executor: Executor | None, running: RunOptions
     ) -> Job:
         work = partial(play_in_python, Parcel(self.settings), self.scoring, self.record)
-        groups = self._groups(which, _PYTHON_TURN)
-        chunks = [python_chunk(self.pairs[group], self._parcels) for group in groups]
+        groups = self._groups(which, PYTHON_TURN)
+        chunks = [self._python_chunk(self.pairs[group]) for group in groups]
         options: RunOptions = {**part_of(running, name), "workers": 1, "executor": executor}
         yield from self._run("Playing in Python", work, groups, chunks, options)
+
+    def _python_chunk(self, pairs: NDArray[np.int64]) -> PythonChunk:
+        needed = set(pairs[:, :2].ravel().tolist())
+        players = {at: self._parcels[at] for at in needed}
+        entrants = {at: self._entrant_parcels[at] for at in needed}
+        return PythonChunk(pairs, players, entrants, needed & self._inspectors)
+
+    @cached_property
+    def _inspectors(self) -> set[int]:
+        in_python = (at for at, entrant in enumerate(self.entrants) if entrant is None)
+        return {at for at in in_python if must_see_opponent(self.players[at])}
 
     def _compiled(self, which: NDArray[np.bool_], running: RunOptions) -> Job:
         work = CompiledPairs(self.entrants, self.settings, self.scoring, self.record)

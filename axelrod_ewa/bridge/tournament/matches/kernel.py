@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import PENDING, Memory
-from axelrod_ewa.agents.steps import NEW_MATCH, end_match, seed_agent
+from axelrod_ewa.agents.steps import NEW_MATCH, catch_up, end_match, seed_agent
 from axelrod_ewa.bridge.tournament.matches.tally import (
     START,
     Scoring,
@@ -31,6 +31,10 @@ _MATCH = 2  # The generator that follows the two seats' own.
 # The entries of a cursor, which says where play has got to: LENGTH is that of the present match,
 # PREVIOUS its last outcome, and WRITTEN where the next block goes.
 PAIRS_DONE, REPETITION, TURN, LENGTH, PREVIOUS, WRITTEN = range(6)
+
+
+def new_cursor() -> NDArray[np.int64]:
+    return np.zeros(WRITTEN + 1, np.int64)
 
 
 class Roster(NamedTuple):
@@ -127,7 +131,8 @@ def _take_seat(
         seed = next_seed(space.generators[_MATCH])
         seed_generator(space.generators[seat], seed)
         seed_agent(memory, np.uint64(seed))
-    return True
+    # Players in Python can see each other, so both must be reset before either moves.
+    return catch_up(memory)
 
 
 @lean_kernel(forceinline=True)

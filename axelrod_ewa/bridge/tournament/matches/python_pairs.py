@@ -1,48 +1,108 @@
-"""The pairs that play in Axelrod's own ``Match``."""
+"""The pairs with a player that does not compile, whom the kernel calls back in Python."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.steps import end_match
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.players.in_python import LiveSeat, SeatAgainstAgent, SeatedCallback
+from axelrod_ewa.bridge.tournament.matches import kernel
+from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
+from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
+from axelrod_ewa.bridge.tournament.matches.onlookers import HistoryOnly, OpponentInspected
 from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
-from axelrod_ewa.bridge.tournament.matches.tally import START, Scoring, add_turns, new_tally
-from axelrod_ewa.play.loop import PYTHON_PLAY
+from axelrod_ewa.bridge.tournament.matches.seats import RememberingSeat, facing_seats
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
+from axelrod_ewa.play.loop import PYTHON_PLAY, raise_failure
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.files import Arrays
 
 
 class PythonChunk(NamedTuple):
-    """Pairs, each a row, a column and a seed, with just the players that they need."""
+    """Pairs, each a row, a column and a seed, with just the players and entrants that they need."""
 
     pairs: NDArray[np.int64]
     players: dict[int, Parcel]
-
-
-def python_chunk(pairs: NDArray[np.int64], players: Sequence[Parcel]) -> PythonChunk:
-    return PythonChunk(pairs, {index: players[index] for index in pairs[:, :2].ravel().tolist()})
+    entrants: dict[int, Parcel]
+    inspectors: set[int]  # the players that must see their opponent's very object
 
 
 def play_in_python(
     match_settings: Parcel, scoring: Scoring, record: bool, chunk: PythonChunk
 ) -> Arrays:
-    tally, recorded = new_tally(len(chunk.pairs), scoring), bytearray()
     with PYTHON_PLAY:
-        settings = match_settings.open()
-        opened = {index: parcel.open() for index, parcel in chunk.players.items()}
-        for pair, (row, column, seed) in enumerate(chunk.pairs.tolist()):
-            players = opened[row], opened[column]
+        return _PythonPairs(match_settings.open(), scoring, record, chunk).play()
+
+
+class _PythonPairs:
+    def __init__(
+        self, settings: AxelrodSettings, scoring: Scoring, record: bool, chunk: PythonChunk
+    ) -> None:
+        self.settings, self.scoring, self.record, self.pairs = (
+            settings,
+            scoring,
+            record,
+            chunk.pairs,
+        )
+        self.player = cache(lambda at: chunk.players[at].open())
+        self.entrant = cache(lambda at: chunk.entrants[at].open())
+        self.inspectors = chunk.inspectors
+        self.results: list[Arrays] = []
+
+    def play(self) -> Arrays:
+        for row, column, seed in self.pairs.tolist():
             try:
-                match = settings.match(players[0].clone(), players[1].clone(), seed)
-                for repetition in range(scoring.repetitions):
-                    played = bytearray([2 * a._value_ + b._value_ for a, b in match.play()])
-                    outcomes = np.frombuffer(played, np.uint8)
-                    add_turns(tally, scoring, pair, repetition, outcomes, 0, START)
-                    if record:
-                        recorded += played
-                    report_progress((pair + repetition / scoring.repetitions) / len(chunk.pairs))
+                self.results.append(self._pair(row, column, seed))
             except Exception as error:
-                error.add_note(f"in the match of {players[0]} against {players[1]}")
+                error.add_note(f"in the match of {self.player(row)} against {self.player(column)}")
                 raise
-    return tally._asdict() | ({"outcomes": np.frombuffer(recorded, np.uint8)} if record else {})
+            report_progress(len(self.results) / len(self.pairs))
+        names = self.results[0]
+        return {name: np.concatenate([each[name] for each in self.results]) for name in names}
+
+    def _pair(self, row: int, column: int, seed: int) -> Arrays:
+        """One that compiles plays in Python too, if the other needs more of it than its history."""
+        entrants = self.entrant(row), self.entrant(column)
+        live = column if entrants[0] else row
+        if any(entrants) and live not in self.inspectors:
+            shown = HistoryOnly()
+            with suppress(OpponentInspected):
+                try:
+                    seat = SeatAgainstAgent(self.player(live), shown, self.settings)
+                    return self._matches([each or seat for each in entrants], seed)
+                finally:
+                    if shown.was_inspected:
+                        raise OpponentInspected
+        return self._matches(
+            facing_seats(self.player(row), self.player(column), self.settings), seed
+        )
+
+    def _matches(self, seats: Sequence[Entrant | LiveSeat], seed: int) -> Arrays:
+        cursor = kernel.new_cursor()
+        seeded = [
+            each.seeded if isinstance(each, Entrant) else is_stochastic(each.player)
+            for each in seats
+        ]
+        varies = bool(self.settings.noise) or any(seeded)
+
+        def entered(seat: Entrant | LiveSeat, is_seeded: bool) -> Entrant:
+            if isinstance(seat, Entrant):
+                return seat
+            if not varies and (self.record or self.settings.prob_end):
+                seat = RememberingSeat(seat, partial(cursor.item, kernel.LENGTH))  # type: ignore[assignment]
+            return Entrant(SeatedCallback(lambda: seat, varies, self.settings), is_seeded)
+
+        entrants = [*map(entered, seats, seeded)]
+        work = CompiledPairs(entrants, self.settings, self.scoring, self.record)
+        space, tally = work.workspace(1), new_tally(1, self.scoring)
+        for part in work.play(np.array([[0, 1, seed]]), np.array([0]), space, tally, cursor):
+            report_progress((len(self.results) + part) / len(self.pairs))
+        # A player may learn from the last turn too.
+        if not all(map(end_match, space.memories)):
+            raise_failure([each.seated for each in entrants], space.memories)
+        return work.results(tally, space)

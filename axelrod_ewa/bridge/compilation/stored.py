@@ -38,7 +38,7 @@ def stored_machine(ready: axl.Player) -> Machine | None:
     return Machine(targets, replies, first_move, start, name=ready.name)
 
 
-def fixed_sequence(ready: axl.Player, turns: int) -> Compiled | None:
+def fixed_sequence(ready: axl.Player, turns: int) -> Compiled[Table] | None:
     """The table of a cycler or a sequence player, which ignore their opponent."""
     repeats = runs_strategy_of(ready, axl.Cycler)
     # Any other sequence player holds a user's generator, which may differ each time.
