@@ -23,6 +23,7 @@ from .games import Payoffs as Payoffs
 from .lab.estimation.comparison import compare_plays as compare_plays
 from .lab.estimation.fitting import fit as fit
 from .lab.estimation.frequencies import strategy_frequencies as strategy_frequencies
+from .lab.mixed_strategy import MixedStrategy as MixedStrategy
 from .lab.reading.plays import read_plays as read_plays
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine

@@ -72,6 +72,8 @@ class Agent:
     constants : tuple of str
         Attributes that play never changes. They are shared rather than copied for each match,
         which matters for large arrays.
+    estimated : dict
+        The parameters that ``fit`` estimates, each with its bounds, as in ``{"rate": (0, 1)}``.
 
     Examples
     --------
@@ -91,6 +93,7 @@ class Agent:
 
     name: ClassVar[str]
     constants: ClassVar[tuple[str, ...]] = ()
+    estimated: ClassVar[Mapping[str, tuple[float, float]]] = {}
     # The public name of the Axelrod player that the package offers for one of its own agents.
     player_name: ClassVar[str | None] = None
 
@@ -214,8 +217,9 @@ class Agent:
         return f"{type(self).__name__}({self.describe()})"
 
 
+_MAY_BE_ANNOTATED = {"constants", "estimated"}
 # The protocol's own names, and the keywords that players and simulations take beside a rule's.
-_RESERVED = {name for name in vars(Agent) if not name.startswith("_")} - {"constants"} | {
+_RESERVED = {name for name in vars(Agent) if not name.startswith("_")} - _MAY_BE_ANNOTATED | {
     *("rule", "seat", "keeps_learning"),
     *("game", "turns", "noise", "seed", "pairs", "prob_end", "supergames", "trace"),
     *("shared_clock", "partners", "session_pairs", "workers", "executor", "checkpoint"),

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Mapping
+from typing import ClassVar
 
 import numpy as np
 
@@ -48,6 +49,12 @@ class QLearning(Agent):
 
     name = "Q-learner"
     player_name = "QLearner"
+    estimated: ClassVar = {
+        "learning_rate": (0, 1),
+        "discount": (0, 0.999),
+        "exploration": (0, 1),
+        "exploration_decay": (0, 1),
+    }
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -39,7 +39,9 @@ class SeatedAgent:
         match: MatchAttributes,
         experience: Experience | None = None,
         pending: int = NEW_MATCH,
+        like: SeatedAgent | None = None,
     ) -> None:
+        """``like`` is of the same class and job, so its code need not be checked for changes."""
         self.agent, self.match = agent, match
         working = agent.working_copy()
         working.setup(match)
@@ -52,7 +54,10 @@ class SeatedAgent:
         }
         attributes = made | {name: value for name, value in named.items() if is_storable(value)}
         self._layout = Layout(attributes, agent.constants)
-        self._layout.initial[STEP] = step_address(working, methods, self._layout)
+        if like and like._layout.signature == self._layout.signature:
+            self._layout.initial[STEP] = like.memory[STEP]
+        else:
+            self._layout.initial[STEP] = step_address(working, methods, self._layout)
         self._layout.initial[PENDING] = pending
         self.memory: Memory = self._layout.initial.copy() if experience else self._layout.initial
         for name, parts in (experience or {}).items():

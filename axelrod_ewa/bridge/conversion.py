@@ -19,16 +19,17 @@ from axelrod_ewa.machines.tables import Table, machine_of, table_of
 from axelrod_ewa.match_settings import MatchSettings
 
 _ENDLESS = checks.MAX_TURNS
+_IN_ONE_GAME = "Machine.from_player(player, game=...)"
 _OWN_CLASS = (
     "; if a class of your own keeps all its state in its attributes, set compilable = True in it"
 )
 
 
-def table_for_match(player: axl.Player, match: MatchSettings) -> Table:
-    """The table that plays as ``player`` does throughout such a match, or ``NotCompilable``."""
-    settings = _as_told(match)
+def table_for_match(player: axl.Player, match: MatchSettings | None) -> Table:
+    """The table that plays as ``player`` does throughout such a match or, for None, in any."""
+    settings = _as_told(match or _any_match(player))
     try:
-        return compile_player(player, settings, noisy=match.noise > 0).form
+        return compile_player(player, settings, noisy=match is None or match.noise > 0).form
     except NotCompilable as reason:
         raise NotCompilable(
             f"{player} has no exact table: {reason}. {_advice(player, settings, reason)}"
@@ -37,11 +38,14 @@ def table_for_match(player: axl.Player, match: MatchSettings) -> Table:
 
 def machine_for_match(player: axl.Player, match: MatchSettings | None) -> Machine:
     """The machine that plays as ``player`` does throughout such a match or, for None, in any."""
-    if match is None and "game" in (axl.Classifiers["makes_use_of"](player) or ()):
-        raise NotCompilable(
-            f"{player} depends on the game; pass Machine.from_player(player, game=...)"
-        )
-    return _machine(player, _as_told(match or MatchSettings.of()))[0]
+    return _machine(player, _as_told(match or _any_match(player)))[0]
+
+
+def _any_match(player: axl.Player) -> MatchSettings:
+    if "game" in (axl.Classifiers["makes_use_of"](player) or ()):
+        instead = "a MixedStrategy" if is_stochastic(player) else _IN_ONE_GAME
+        raise NotCompilable(f"{player} depends on the game; pass {instead}")
+    return MatchSettings.of()
 
 
 def machine_from_player(player: axl.Player, **match: Any) -> Machine:

@@ -1,40 +1,54 @@
 """The strategies among which subjects are taken to choose."""
 
-from collections.abc import Mapping
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
 from axelrod_ewa import checks
+from axelrod_ewa.lab.mixed_strategy import SGRIM, MixedStrategy
 from axelrod_ewa.machines.literature import LAB_STRATEGIES
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.strategies import resolution
 
-Strategies: TypeAlias = Mapping[str, resolution.Strategy] | resolution.Strategies
+Candidate: TypeAlias = Machine | MixedStrategy
+_Given: TypeAlias = resolution.Strategy | MixedStrategy
+Strategies: TypeAlias = Mapping[str, _Given] | Iterable[_Given] | _Given
 
 MAX_STRATEGIES = 5000
 
 
-def named_strategies(strategies: Strategies | None) -> dict[str, Machine]:
-    """Machines by name, from a mapping or a list of strategies; by default, the literature's 20."""
+def named_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
+    """Strategies by name, from a mapping or a list; by default, the literature's 20."""
     if strategies is None:
         return dict(LAB_STRATEGIES)
     if isinstance(strategies, Mapping):
-        pairs = [(str(name), _machine(each)) for name, each in strategies.items()]
+        pairs = [(str(name), _candidate(each)) for name, each in strategies.items()]
     else:
-        machines = map(_machine, resolution.listed("strategies", strategies))
-        pairs = [(each.name or each.fingerprint, each) for each in machines]
+        given: Any = strategies
+        found = map(_candidate, resolution.listed("strategies", given))
+        pairs = [(each.name or each.fingerprint, each) for each in found]
     checks.count("the number of strategies", len(pairs), 1, MAX_STRATEGIES)
     if len(dict(pairs)) < len(pairs):
         raise ValueError("two strategies have the same name")
     return dict(pairs)
 
 
-def _machine(strategy: resolution.Strategy) -> Machine:
+def _candidate(strategy: _Given) -> Candidate:
     """Subjects tremble, so namesakes that part only after a slip must be told apart."""
-    if not isinstance(strategy, str):
-        return resolution.as_machine(strategy)
-    if strategy != "GRIM" and checks.spelling(strategy) == "grim":
+    if isinstance(strategy, MixedStrategy):
+        return strategy
+    spelled = checks.spelling(strategy) if isinstance(strategy, str) else None
+    if spelled in ("sgrim", "semigrim"):
+        return SGRIM
+    if spelled == "grim" and strategy != "GRIM":
         raise ValueError(
             f"{strategy!r} is ambiguous for subjects, who tremble: write 'GRIM' for the strategy "
             "that either player's defection sets off, or 'paper:Grim' if only the partner's does"
         )
-    return resolution.as_machine(resolution.resolve(strategy, noisy=True))
+    found = strategy if type(strategy) is int else resolution.resolve(strategy, noisy=True)
+    if isinstance(found, Machine | int):
+        return resolution.as_machine(found)
+    table = resolution.as_table(found, None)
+    if table.is_deterministic:
+        return resolution.as_machine(found)
+    name = str(resolution.label(found))
+    return MixedStrategy(table.cooperation.tolist(), table.successor.tolist(), name)

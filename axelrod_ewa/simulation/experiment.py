@@ -50,6 +50,11 @@ class Experiment:
         self.prob_end, self.noise, self.seed = design.prob_end, design.noise, design.seed
         self.lengths, self.subjects = arrays["lengths"], arrays["subjects"]
 
+    @property
+    def outcomes(self) -> NDArray[np.uint8]:
+        """Every turn's outcome as carried out, 0 to 3 for CC to DD, by pair and then supergame."""
+        return self._moves & np.uint8(3)
+
     def to_plays(self) -> pd.DataFrame:
         """Every choice, as ``read_plays`` would give it.
 

@@ -58,9 +58,9 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
     )
 
 
-def as_table(strategy: Strategy, settings: MatchSettings = _ENDLESS_MATCH) -> Table:
-    """The table that plays exactly as the strategy does in such a match."""
-    found = _fixed(strategy, settings.noise > 0)
+def as_table(strategy: Strategy, settings: MatchSettings | None = _ENDLESS_MATCH) -> Table:
+    """The table that plays exactly as the strategy does in such a match or, for None, in any."""
+    found = _fixed(strategy, settings is None or settings.noise > 0)
     if isinstance(found, Machine | Table):
         return table_of(found)
     from axelrod_ewa.bridge.conversion import table_for_match

@@ -25,6 +25,39 @@ def em_log_likelihood(mismatches, choices, steps):
     return np.log(joint.sum(axis=1)).sum()
 
 
+def mixture_log_likelihood(plays, strategies, prior, trembles, prescribed=False):
+    """Choice by choice. A strategy is its chances and transitions; ``prior`` is by subject."""
+    rows = plays[["subject", "period", "action", "executed", "other_action"]].to_numpy().tolist()
+    likelihoods = {row[0]: [1] * len(strategies) for row in rows}
+    for at, ((chances, transitions), tremble) in enumerate(zip(strategies, trembles, strict=True)):
+        for subject, period, action, own, other in rows:
+            if period == 1:
+                state = 0
+            if prescribed:
+                own = {0: "D", 1: "C"}.get(chances[state], action)
+            chance = {0: tremble, 1: 1 - tremble}.get(chances[state], chances[state])
+            likelihoods[subject][at] *= chance if action == "C" else 1 - chance
+            state = transitions[state][["CC", "CD", "DC", "DD"].index(own + other)]
+    return np.log((np.array(prior) * list(likelihoods.values())).sum(axis=1)).sum()
+
+
+def agent_likelihood(agent, match, supergames, tremble, draw=None):
+    """One subject's, by the agent's methods in Python. ``draw`` stands for its random numbers."""
+    agent, likelihood = agent.working_copy(), 1
+    agent.setup(match)
+    agent.random = draw
+    for moves in supergames:
+        agent.reset()
+        for intended, own, other in moves:
+            chance = agent.act()
+            chance = chance * (1 - tremble) + (1 - chance) * tremble
+            likelihood *= 1 - chance if intended else chance
+            if other >= 0:
+                agent.observe(own, other)
+        agent.finish()
+    return likelihood
+
+
 def mean_payoff(machine, rival, payoffs, turns):
     state, rival_state = machine.start, rival.start
     move, rival_move, total = machine.first_move, rival.first_move, 0

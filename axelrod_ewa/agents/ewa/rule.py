@@ -208,12 +208,6 @@ class LearningRule(Learner):
         return attractions
 
 
-def checked_rule(name: str, rule: object) -> LearningRule:
-    if not isinstance(rule, LearningRule):
-        raise TypeError(f"{name} must be a LearningRule, not {reprlib.repr(rule)}")
-    return rule
-
-
 def _checked_lengths(length: Any) -> int | tuple[int, int]:
     if not isinstance(length, tuple | list):
         return checks.count("cluster_length", length, 1, MAX_CLUSTER_LENGTH)

@@ -8,23 +8,30 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri, stdtrit
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import MIRRORED, Payoffs
-from axelrod_ewa.lab.estimation.distance import energy_distance, resampled
+from axelrod_ewa.lab.estimation.distance import (
+    Sample,
+    energy_distance,
+    resampled,
+    resampled_by_unit,
+)
+from axelrod_ewa.lab.estimation.model_payoffs import Staging
+from axelrod_ewa.lab.estimation.pairing import schedules, sessions, supergame_records
+from axelrod_ewa.lab.estimation.replay import observed_noise
 from axelrod_ewa.lab.estimation.rules import Rules, named_rules
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
-from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
-from axelrod_ewa.lab.reading.matching import present
-from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
-from axelrod_ewa.runs.streams import resolve_seed, streams
-from axelrod_ewa.simulation.simulator import simulate
+from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.runs.chunks import RunOptions, part_of
+from axelrod_ewa.runs.streams import resolve_seed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SUBJECTS = "subjects"
+_BATCHES = 100  # simulated sessions are resampled in at most this many
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,10 +65,41 @@ def compare_plays(
     seed: int | None = None,
     **running: Unpack[RunOptions],
 ) -> Comparison:
-    """Mean payoffs over the ``last`` periods, of the humans and of ``pairs`` simulated pairs.
+    """Compare where the subjects' pairs end each supergame with where simulated pairs do.
 
-    ``rules`` and ``game`` are as for ``fit``. Simulated pairs start afresh and play supergames as
-    long as the humans', with the ``noise`` seen between intended and executed moves by default.
+    Each model plays itself in the experiment's own supergames, and keeps what it learns.
+
+    Parameters
+    ----------
+    plays : pandas.DataFrame
+        From ``read_plays``.
+    rules : strategy, list or dict, optional
+        Any strategies; by default, the paper's two rules.
+    game : game or dict, optional
+        One game, or one for each treatment; by default, the payoff column gives it.
+    last : int
+        Payoffs are means over this many final periods of each supergame.
+    pairs : int
+        How many simulated pairs play each supergame.
+    noise : float, optional
+        By default, the share of the subjects' executed moves that were not intended.
+    resamples : int
+        For the intervals.
+    seed : int, optional
+    workers, executor, progress_bar, checkpoint
+        How to run the job. None of these changes the result.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
+    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
+    >>> ewa.compare_plays(plays, seed=1, progress_bar=False).distances.distance.idxmin()
+    ('simulated', 'automata')
     """
     models, seed = named_rules(rules), resolve_seed(seed)
     if SUBJECTS in models:
@@ -69,38 +107,37 @@ def compare_plays(
     last, pairs = checks.count("last", last), checks.count("pairs", pairs, 2, 10_000_000)
     resamples = checks.count("resamples", resamples, 2, 100_000)
     parts, random = treatments(plays, game), np.random.default_rng(seed)
+    records = {treatment: _records(*part, last) for treatment, part in parts.items()}
+    for treatment, own in records.items():
+        recorded = own[own.turns > 0]
+        if recorded.pair.nunique() < 2 or recorded.subject.nunique() < 2:
+            raise ValueError(f"treatment {treatment!r} needs at least 2 pairs to compare")
+    size = 16.0 * pairs * len(models) * sum(len(r) / r.subject.nunique() for r in records.values())
+    checks.fits_in_memory("the simulated payoffs", 4 * size, "use fewer pairs")
     rows, payoffs = [], {}
     for number, (treatment, (histories, stage)) in enumerate(parts.items()):
-        records = _records(histories, stage, last)
-        by_pair = records.groupby("pair")
-        if by_pair.ngroups < 2:
-            raise ValueError(f"treatment {treatment!r} needs at least 2 pairs to compare")
-        points = _folded(by_pair[["own", "other"]].first().to_numpy(), stage)
-        humans = resampled(points, by_pair.size().to_numpy(float), resamples, random)
-        lengths = np.quantile(
-            records.turns, (np.arange(pairs) + 0.5) / pairs, method="inverted_cdf"
-        )
-        level = _observed_noise(histories) if noise is None else noise
-        simulated = {
-            name: _simulated(
-                stage, rule, lengths, last, level, seed, part_of(running, f"{number}-{index}")
-            )
-            for index, (name, rule) in enumerate(models.items())
-        }
-        payoffs[treatment] = simulated | {SUBJECTS: records[["own", "other"]].to_numpy()}
-        draws = {
-            name: energy_distance(
-                humans, resampled(_folded(ends, stage), np.ones(pairs), resamples, random)
-            )
-            for name, ends in simulated.items()
-        }
+        own, plans = records[treatment], schedules(records[treatment])
+        is_series = len(own) > len(plans)
+        session = sessions(own) if is_series else np.arange(len(plans)) // 2
+        own = own[own.turns > 0].assign(unit=lambda rows, of=session: of[rows.subject])
+        humans, stretch, units = _humans(own, stage, is_series, resamples, random)
+        level = observed_noise(histories) if noise is None else noise
+        session_pairs = max(int(np.median(np.bincount(session))) // 2, 1)
+        staging = Staging(stage, plans, session_pairs, level, last, pairs, seed)
+        simulated, draws = {}, {}
+        for index, (name, rule) in enumerate(models.items()):
+            ends, unit = staging.final_payoffs(rule, part_of(running, f"{number}-{index}"))
+            sample = _model(_folded(ends, stage), unit if is_series else None, resamples, random)
+            values = energy_distance(humans, sample)
+            simulated[name], draws[name] = ends, values + (stretch - 1) * (values - values[0])
+        payoffs[treatment] = simulated | {SUBJECTS: own[["own", "other"]].to_numpy()}
         nearest = min(draws.values(), key=lambda values: values[0])
         for name, values in draws.items():
             distance, behind = np.maximum(_summary(values), 0), _summary(values - nearest)
             means = simulated[name].mean(), payoffs[treatment][SUBJECTS].mean()
-            rows.append((treatment, name, by_pair.ngroups, *means, *distance, *behind))
+            rows.append((treatment, name, own.pair.nunique(), *means, *distance, *behind, units))
     columns = "treatment model human_pairs model_payoff human_payoff distance low high"
-    table = pd.DataFrame(rows, columns=[*columns.split(), "behind", "behind_low", "behind_high"])
+    table = pd.DataFrame(rows, columns=f"{columns} behind behind_low behind_high units".split())
     games = {treatment: stage for treatment, (_, stage) in parts.items()}
     return Comparison(table.set_index(["treatment", "model"]), payoffs, games, seed)
 
@@ -111,66 +148,52 @@ def final_payoffs(plays: pd.DataFrame, game: Games = None, last: int = 10) -> Fl
     The subject's own comes first or, in an asymmetric game, the row player's.
     """
     last = checks.count("last", last)
-    records = [_records(*part, last) for part in treatments(plays, game).values()]
-    return pd.concat(records)[["own", "other"]].to_numpy()
+    records = pd.concat(_records(*part, last) for part in treatments(plays, game).values())
+    return records[records.turns > 0][["own", "other"]].to_numpy()
 
 
 def _records(histories: Histories, game: Payoffs, last: int) -> pd.DataFrame:
-    """For each subject and supergame: the recorded turns, the final payoffs and the pair."""
-    outcome, supergame = histories.outcome, (histories.period == 0).cumsum() - 1
-    first = bounds(supergame)[:-1]
-    turns = np.bincount(supergame, outcome >= 0).astype(np.int64)
+    """The ``supergame_records``, with the final payoffs."""
+    records, outcome = supergame_records(histories), histories.outcome
+    supergame, turns = (histories.period == 0).cumsum() - 1, records.turns.to_numpy()
     counted = (outcome >= 0) & (histories.period >= (turns - last)[supergame])
-    mirrored = np.append(MIRRORED, -1).astype(np.int8)[outcome]
-    from_row = np.where(seats(histories, game) == 0, outcome, mirrored)
-    records = histories.rows.iloc[first].reset_index(drop=True).assign(turns=turns)
+    from_row = np.where(seats(histories, game) == 0, outcome, MIRRORED[outcome])
     for name, matrix in (("own", game.row), ("other", game.column)):
         earned = np.bincount(supergame, np.ravel(matrix)[from_row] * counted)
         records[name] = earned / np.clip(turns, 1, last)
-
-    # Two records are one pair's if their moves mirror each other, which needs no partner ids.
-    views = (np.split(each, first[1:]) for each in (outcome, mirrored))
-    moves = [(own.tobytes(), other.tobytes()) for own, other in zip(*views, strict=True)]
-    records["moves"] = pd.factorize(np.array([min(both) for both in moves], object))[0]
-    records["side"] = [(own > other) - (own < other) for own, other in moves]
-    alike = [*present(records, "session"), "supergame", "moves"]
-    rank = records.groupby([*alike, "side"], observed=True).cumcount()
-    records["rank"] = rank.where(records.side != 0, rank // 2)
-    records["pair"] = records.groupby([*alike, "rank"], observed=True).ngroup()
-    return records[turns > 0]
+    return records
 
 
-def _observed_noise(histories: Histories) -> float:
-    known = histories.executed >= 0
-    return float((histories.executed != histories.action)[known].mean())
-
-
-def _simulated(
+def _humans(
+    records: pd.DataFrame,
     game: Payoffs,
-    rule: LearningRule,
-    lengths: np.ndarray,
-    last: int,
-    noise: float,
-    seed: int,
-    running: RunOptions,
-) -> Floats:
-    ends = []
-    distinct = np.column_stack(np.unique(lengths, return_counts=True)).tolist()
-    with progress("Simulating", len(distinct), running.get("progress_bar", True)) as bar:
-        for turns, pairs in distinct:
-            run = simulate(
-                game,
-                rule,
-                pairs=pairs,
-                turns=turns,
-                trace=last,
-                noise=noise,
-                seed=int(streams(seed, turns, turns + 1)[0]),
-                **part_of(running, str(turns)),
-            )
-            ends.append(run.final_payoffs(min(last, turns)))
-            bar.update()
-    return np.vstack(ends)
+    is_series: bool,
+    resamples: int,
+    random: np.random.Generator,
+) -> tuple[Sample, float, str]:
+    """Their sample, how far its resamples must be stretched, and what was resampled."""
+    if not is_series:
+        by_pair = records.groupby("pair")
+        points = _folded(by_pair[["own", "other"]].first().to_numpy(), game)
+        sample = resampled(points, by_pair.size().to_numpy(float), resamples, random)
+        return sample, 1, f"{by_pair.ngroups} pairs"
+    has_sessions = records.unit.nunique() > 1
+    unit, labels = pd.factorize(records.unit if has_sessions else records.subject)
+    points, units = _folded(records[["own", "other"]].to_numpy(), game), len(labels)
+    # A bootstrap of few units is too narrow, as a normal interval is beside Student's.
+    stretch = stdtrit(units - 1, 0.975) / ndtri(0.975) * (units / (units - 1)) ** 0.5
+    kind = "pairs" if records.groupby("unit").subject.nunique().max() <= 2 else "sessions"
+    if not has_sessions:  # half of a subject's effect on the payoffs shows in its partners' records
+        stretch, kind = 2 * stretch, "subjects"
+    return resampled_by_unit(points, unit, resamples, random), stretch, f"{units} {kind}"
+
+
+def _model(
+    points: Floats, session: np.ndarray | None, resamples: int, random: np.random.Generator
+) -> Sample:
+    if session is None or not session.any():
+        return resampled(points, np.ones(len(points)), resamples, random)
+    return resampled_by_unit(points, session % _BATCHES, resamples, random)
 
 
 def _folded(points: Floats, game: Payoffs) -> Floats:

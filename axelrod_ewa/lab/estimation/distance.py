@@ -7,6 +7,8 @@ Unlike a transport distance it has an unbiased estimate, so small samples do not
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from axelrod_ewa import checks
@@ -18,7 +20,7 @@ class Sample(NamedTuple):
 
     points: Floats  # [kind, 2]
     mass: Floats  # [draw, kind], each row summing to 1
-    within: Floats  # [draw]: the mean distance between two different pairs
+    within: Floats  # [draw]: the mean distance between two independent pairs
     centre: float  # what ``within`` is on average in a resample, where pairs repeat
 
 
@@ -29,14 +31,41 @@ def resampled(
     kinds, counts = np.unique(
         np.column_stack([points, weights]).round(12), axis=0, return_counts=True
     )
-    size = 8.0 * len(kinds) * (len(kinds) + 4 * resamples)
-    checks.fits_in_memory("the distances between pairs", size, "lower last, pairs or resamples")
+    _check_size(len(kinds), resamples)
     points, weights = kinds[:, :2], kinds[:, 2]
     times = np.vstack([counts, random.multinomial(counts.sum(), counts / counts.sum(), resamples)])
-    totals = times @ weights
-    mass = times * weights / totals[:, None]
-    plug_in = (mass @ cdist(points, points) * mass).sum(axis=1)
-    return Sample(points, mass, plug_in / (1 - times @ weights**2 / totals**2), plug_in[0])
+    return _sample(points, times * weights, times @ weights**2, 0, cdist(points, points))
+
+
+def resampled_by_unit(
+    points: Floats, unit: NDArray[np.int64], resamples: int, random: np.random.Generator
+) -> Sample:
+    """Points that are independent only between units, such as sessions, which are resampled."""
+    kind, kinds = pd.factorize(points.round(12) @ [1, 1j])
+    units = int(unit.max()) + 1
+    _check_size(len(kinds) + units, resamples)
+    points = np.column_stack([kinds.real, kinds.imag])
+    holds = np.bincount(unit * len(kinds) + kind, minlength=units * len(kinds)).reshape(units, -1)
+    times = np.vstack([np.ones(units), random.multinomial(units, [1 / units] * units, resamples)])
+    apart = cdist(points, points)
+    inside = times @ (holds @ apart * holds).sum(axis=1)
+    return _sample(points, times @ holds, times @ holds.sum(axis=1) ** 2, inside, apart)
+
+
+def _sample(
+    points: Floats, weights: Floats, together: Floats, inside: Floats | float, apart: Floats
+) -> Sample:
+    """``together`` weighs the couples from one unit, whose distances sum to ``inside``."""
+    totals = weights.sum(axis=1)
+    mass = weights / totals[:, None]
+    plug_in = (mass @ apart * mass).sum(axis=1)
+    within = (plug_in - inside / totals**2) / (1 - together / totals**2)
+    return Sample(points, mass, within, plug_in[0])
+
+
+def _check_size(kinds: int, resamples: int) -> None:
+    size = 8.0 * kinds * (kinds + 4 * resamples)
+    checks.fits_in_memory("the distances between pairs", size, "lower last, pairs or resamples")
 
 
 def energy_distance(first: Sample, second: Sample) -> Floats:

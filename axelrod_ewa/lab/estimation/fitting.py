@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.lab.estimation.estimator import Cohort, Estimate, Estimator
+from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.lab.estimation.estimator import Estimate, estimate
+from axelrod_ewa.lab.estimation.pairing import histories_key, partners
+from axelrod_ewa.lab.estimation.parameters import Cohort, holdable
 from axelrod_ewa.lab.estimation.rules import Rules, named_rules
+from axelrod_ewa.lab.estimation.surfaces import FilteredSurface, ReplayedSurface, Surface
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import Histories, as_histories
-from axelrod_ewa.lab.reading.matching import subject_key
-from axelrod_ewa.runs.chunks import progress, worker_count
+from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.strategies.resolution import Resolved, as_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_HOLDABLE = ("sensitivity", "scaled_sensitivity", "decay", "attention")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,7 +37,7 @@ class Fit:
 
     estimates: pd.DataFrame  # by rule and parameter
     scores: pd.DataFrame  # by rule, the best on held-out subjects first
-    rules: Mapping[str, LearningRule]  # with the estimates filled in
+    rules: Mapping[str, Any]  # with the estimates filled in
     seed: int
 
     @property
@@ -42,7 +45,7 @@ class Fit:
         return str(self.scores.index[0])
 
     @property
-    def rule(self) -> LearningRule:
+    def rule(self) -> Any:
         return self.rules[self.best]
 
     @property
@@ -71,43 +74,70 @@ def fit(
     hold: str | Iterable[str] = (),
     folds: int = 5,
     depth: int | None = None,
+    particles: int = 50,
     seed: int | None = None,
-    workers: int | None = None,
-    progress_bar: bool = True,
+    **running: Unpack[RunOptions],
 ) -> Fit:
-    """Estimate sensitivity and tremble, and decay and attention where the rule fixes them.
+    """Estimate rules' parameters by maximum likelihood, and score them on held-out subjects.
 
-    ``rule`` is one rule, or several by name; by default, the paper's two. ``game`` is one game,
-    or one for each treatment; by default the payoff column gives it. Rules are scored by
-    cross-validation in ``folds``. Parameters named in ``hold`` keep the rule's values. The
-    likelihood tells apart the last ``depth`` hidden machines.
+    Every rule has a tremble. A ``LearningRule`` also has its sensitivity estimated, and its decay
+    and attention if it gives them as numbers. Any other agent names its own in ``estimated``.
 
-    The sensitivity is in the games' own units. Where they differ in scale and the rule gives no
-    sensitivity, each game has its own, and the one estimate is of ``scaled_sensitivity``.
+    Parameters
+    ----------
+    plays : pandas.DataFrame
+        From ``read_plays``.
+    rule : strategy, list or dict, optional
+        Agents, such as ``QLearning()``, or fixed strategies; by default, the paper's two rules.
+    game : game or dict, optional
+        One game, or one for each treatment; by default, the payoff column gives it.
+    hold : list of str
+        Parameters that keep the rules' own values.
+    folds : int
+        Each fold is scored with the estimates from the others.
+    depth : int, optional
+        How many of a ``LearningRule``'s last hidden machines the likelihood tells apart.
+    particles : int
+        How many copies of an agent that calls ``self.random()`` the search follows.
+    seed : int, optional
+        Fixes the folds, the particles and the search.
+    workers, executor, progress_bar, checkpoint
+        How to run the job. None of these changes the result.
+
+    Returns
+    -------
+    Fit
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
+    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
+    >>> ewa.fit(plays, ["automata", "TFT"], folds=2, seed=1, progress_bar=False).best
+    'automata'
     """
     rules, seed = named_rules(rule), resolve_seed(seed)
+    agents = {name: _as_agent(each) for name, each in rules.items()}
     folds = checks.count("folds", folds, 2, 1000)
     depth = None if depth is None else checks.count("depth", depth, 1, 64)
-    held = [
-        checks.option("parameter to hold", name, _HOLDABLE).removeprefix("scaled_")
-        for name in ([hold] if isinstance(hold, str) else hold)
-    ]
+    particles = checks.count("particles", particles, 2, 100_000)
+    held = _checked_hold([hold] if isinstance(hold, str) else list(hold), agents.values())
     cohorts = _cohorts(plays, game)
     units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
     if units < 2:
         raise ValueError("a fit needs at least 2 subjects, or 2 pairs if partners are fixed")
     folds = min(folds, units)
     fold_of = np.random.default_rng(seed).permutation(units) % folds
-    estimators = {name: Estimator(cohorts, each, depth, held) for name, each in rules.items()}
-    searches = sum(estimator.searches(folds) for estimator in estimators.values())
-    with (
-        ThreadPoolExecutor(worker_count(workers)) as pool,
-        progress("Fitting", searches, progress_bar) as bar,
-    ):
-        found = {
-            name: estimator.estimate(fold_of, seed, pool, bar.update)
-            for name, estimator in estimators.items()
-        }
+    surfaces: dict[str, Surface] = {
+        name: FilteredSurface(cohorts, agent, held, seed, depth)
+        if type(agent) is LearningRule
+        else ReplayedSurface(cohorts, agent, held, seed, particles)
+        for name, agent in agents.items()
+    }
+    settings = {"hold": held, "folds": folds, "depth": depth, "particles": particles, "seed": seed}
+    if running.get("checkpoint") is not None:
+        settings |= _identities(agents, cohorts)
+    found = estimate(surfaces, fold_of, settings, running)
     estimates = pd.DataFrame(
         [(name, key, *row) for name in found for key, row in found[name].parameters.items()],
         columns=["rule", "parameter", "estimate", "low", "high"],
@@ -120,10 +150,33 @@ def fit(
     )
 
 
-def _filled_in(rule: LearningRule, estimate: Estimate) -> LearningRule:
-    numbers: dict[str, Any] = {name: row[0] for name, row in estimate.parameters.items()}
-    del numbers["tremble"]
-    return replace(rule, **numbers)
+def _as_agent(rule: Resolved) -> Agent:
+    return rule if isinstance(rule, Agent) else TableAgent(as_table(rule, None))
+
+
+def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
+    names = dict.fromkeys(name for agent in agents for name in holdable(agent))
+    if hold and not names:
+        raise ValueError("these rules have no parameter to hold")
+    return sorted({checks.option("parameter to hold", name, names) for name in hold})
+
+
+def _identities(agents: Mapping[str, Agent], cohorts: Sequence[Cohort]) -> dict[str, Any]:
+    """What a checkpoint compares, beside the options."""
+    rules = [[name, digest([agent, agent.estimated])] for name, agent in agents.items()]
+    for name, identity in rules:
+        if identity is None:
+            raise ValueError(
+                f"a checkpoint could not tell whether {name} has changed, as it depends on things "
+                "that cannot be compared; fit without checkpoint"
+            )
+    plays = digest([(histories_key(each.histories), each.unit, each.seat) for each in cohorts])
+    return {"rules": rules, "plays": plays, "games": [each.game.name for each in cohorts]}
+
+
+def _filled_in(rule: Any, estimate: Estimate) -> Any:
+    numbers = {name: row[0] for name, row in estimate.parameters.items() if name != "tremble"}
+    return replace(rule, **numbers) if numbers else rule
 
 
 def _scores(found: Mapping[str, Estimate], subjects: int, choices: int) -> pd.DataFrame:
@@ -166,10 +219,7 @@ def _cohorts(plays: pd.DataFrame, game: Games) -> list[Cohort]:
 def _units(histories: Histories) -> NDArray[np.int64]:
     """A number for each subject, shared by two who met only each other."""
     own = np.arange(histories.subject[-1] + 1)
-    if "partner" not in histories.rows:
-        return own
-    named = histories.rows[[*subject_key(histories.rows)[:-1], "partner"]]
-    met = pd.MultiIndex.from_frame(histories.subjects).get_indexer(pd.MultiIndex.from_frame(named))
+    met = partners(histories)
     least, most = pd.Series(met).groupby(histories.subject).agg(["min", "max"]).to_numpy().T
     only = np.where((least == most) & (least >= 0), least, own)
     return pd.factorize(np.where(only[only] == own, np.minimum(own, only), own))[0]

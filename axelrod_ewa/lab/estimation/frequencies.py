@@ -1,169 +1,140 @@
-"""The strategy frequency estimation method of Dal Bó and Fréchette (2011)."""
+"""The strategy frequency estimation method of Dal Bó and Fréchette (2011), and its extensions."""
 
-from __future__ import annotations
-
-import math
-from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.lab.estimation.mixture import best_mixture, climb
-from axelrod_ewa.lab.reading.histories import Floats, as_histories
+from axelrod_ewa.lab.estimation.mixture import selection
+from axelrod_ewa.lab.estimation.mixture.covariates import Covariates, check_identified
+from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.reporting import check_possible
+from axelrod_ewa.lab.estimation.mixture.results import FrequenciesByGroup, StrategyFrequencies
+from axelrod_ewa.lab.estimation.mixture.search import CRITERIA, best_peak
+from axelrod_ewa.lab.estimation.mixture.specification import (
+    POOLABLE,
+    Group,
+    Specification,
+    as_list,
+)
+from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.lab.strategies import Strategies, named_strategies
-from axelrod_ewa.runs.chunks import RunOptions, run_chunks, split
-from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import resolve_seed
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-OwnAction = Literal["observed", "prescribed"]
-
-
-@dataclass(frozen=True, eq=False)
-class StrategyFrequencies:
-    """The share of subjects who follow each strategy, and their chance of departing from it."""
-
-    shares: pd.Series
-    tremble: float
-    log_likelihood: float
-    posterior: pd.DataFrame = field(repr=False)
-    _mismatches: Floats = field(repr=False)  # [subject, class of strategies that fit alike]
-    _choices: Floats = field(repr=False)
-    _classes: np.ndarray = field(repr=False)  # [strategy]
-
-    @property
-    def subjects(self) -> int:
-        return len(self._choices)
-
-    @property
-    def choices(self) -> int:
-        return int(self._choices.sum())
-
-    @property
-    def gamma(self) -> float:
-        """The tremble as the literature reports it: 1 / ln((1 - tremble) / tremble)."""
-        with np.errstate(divide="ignore"):
-            return float(1 / np.log(1 / np.float64(self.tremble) - 1))
-
-    @property
-    def indistinguishable(self) -> list[list[str]]:
-        """Sets of strategies that fit every subject alike. Each set's share is split evenly."""
-        sets = self.shares.index.groupby(self._classes).values()
-        return [list(names) for names in sets if len(names) > 1]
-
-    @property
-    def aic(self) -> float:
-        return 2 * self._mismatches.shape[1] - 2 * self.log_likelihood
-
-    @property
-    def bic(self) -> float:
-        return math.log(self.subjects) * self._mismatches.shape[1] - 2 * self.log_likelihood
-
-    def bootstrap(
-        self, resamples: int = 1000, seed: int | None = None, **running: Unpack[RunOptions]
-    ) -> pd.DataFrame:
-        """Each share and the tremble, with a standard error and a 95% interval over subjects."""
-        resamples, seed = checks.count("resamples", resamples, 2, 1_000_000), resolve_seed(seed)
-        if self.subjects < 2:
-            raise ValueError("a bootstrap needs at least 2 subjects")
-        work = partial(_resample, self._mismatches, self._choices, self.tremble, seed)
-        size = min(max(200_000 // self._mismatches.size, 1), 50)
-        data = pd.util.hash_array(np.append(self._mismatches, self._choices)).cumsum().sum()
-        settings = {"resamples": resamples, "seed": seed, "data": int(data)}
-        parts = run_chunks(work, split(resamples, size), "Resampling", settings, **running)
-        draws = np.vstack([part["draws"] for part in parts])
-        draws = np.column_stack([_split_evenly(draws[:, :-1], self._classes), draws[:, -1]])
-        low, high = np.quantile(draws, [0.025, 0.975], axis=0)
-        return pd.DataFrame(
-            {
-                "estimate": [*self.shares, self.tremble],
-                "error": draws.std(axis=0, ddof=1),
-                "low": low,
-                "high": high,
-            },
-            index=pd.Index([*self.shares.index, "tremble"], name="strategy"),
-        )
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        from axelrod_ewa.plots.human_play import plot_shares
-
-        return plot_shares(self.shares.to_frame("estimate"), ax)
 
 
 @overload
 def strategy_frequencies(
-    plays: pd.DataFrame, strategies: Strategies | None = None, *, own_action: OwnAction = ...
+    plays: pd.DataFrame, strategies: Strategies | None = None, *, by: None = None, **options: Any
 ) -> StrategyFrequencies: ...
 @overload
 def strategy_frequencies(
+    plays: pd.DataFrame, strategies: Strategies | None = None, *, by: str, **options: Any
+) -> FrequenciesByGroup: ...
+def strategy_frequencies(  # type: ignore[misc]
     plays: pd.DataFrame,
     strategies: Strategies | None = None,
     *,
-    own_action: OwnAction = ...,
-    by: str,
-) -> dict[Any, StrategyFrequencies]: ...
-def strategy_frequencies(
-    plays: pd.DataFrame,
-    strategies: Strategies | None = None,
-    *,
-    own_action: OwnAction = "observed",
+    own_action: Literal["observed", "prescribed"] = "observed",
     by: str | None = None,
-) -> StrategyFrequencies | dict[Any, StrategyFrequencies]:
+    pooled: str | Iterable[str] | None = None,
+    covariates: str | Iterable[str] | None = None,
+    trembles: Literal["common", "strategy"] = "common",
+    fixed: Mapping[str, float] | None = None,
+    select: Literal["aic", "bic", "icl"] | None = None,
+    starts: int | None = None,
+) -> StrategyFrequencies | FrequenciesByGroup:
     """Estimate the mixture in which each subject keeps one strategy, with trembles.
 
-    ``strategies`` holds machines, or names among the 20 of the literature, which are the default.
-    A machine that reads its own last move reads the subject's (``"observed"``) or the one it
-    called for (``"prescribed"``). With ``by="treatment"``, each treatment gets its own estimate.
+    Parameters
+    ----------
+    plays : pandas.DataFrame
+        From ``read_plays``.
+    strategies : list or dict, optional
+        Names, machines, ``MixedStrategy`` or other fixed strategies. By default they are the 20 of
+        the literature, to which ``"SGRIM"`` can be added.
+    own_action : {"observed", "prescribed"}
+        Whether a strategy reads the subject's own last move, or the one that it called for.
+    by : str, optional
+        A column, such as ``"treatment"``, whose every value gets its own estimate.
+    pooled : list of {"shares", "tremble", "chances"}, optional
+        With ``by``, the parameters that all groups have in common.
+    covariates : list of str, optional
+        Columns on which a subject's chance of each strategy depends, by a multinomial logit whose
+        reference is the first strategy.
+    trembles : {"common", "strategy"}
+        One tremble for all strategies, or one for each.
+    fixed : dict, optional
+        Values that are not estimated, by name, such as ``{"ALLD": 0.5, "tremble": 0.05}``.
+    select : {"aic", "bic", "icl"}, optional
+        Keep only the strategies that this criterion prefers.
+    starts : int, optional
+        From how many points to search. By default it is 3 for the plain mixture, and otherwise 10
+        for each tremble and chance, up to 100.
+
+    Returns
+    -------
+    StrategyFrequencies or FrequenciesByGroup
+        With ``by``, a dict of estimates.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
+    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
+    >>> estimate = ewa.strategy_frequencies(plays, ["ALLD", "TFT", "SGRIM"])
+    >>> list(estimate.parameters.index)
+    ['ALLD', 'TFT', 'SGRIM', 'tremble', 'SGRIM chance']
     """
-    machines = named_strategies(strategies)
-    prescribed = checks.option("own_action", own_action, ("observed", "prescribed")) != "observed"
-    histories = as_histories(plays)
+    whole = as_histories(plays)
+    columns = Covariates.of(plays, as_list(covariates))
+    specification = Specification(
+        named_strategies(strategies),
+        checks.option("own_action", own_action, ("observed", "prescribed")) == "prescribed",
+        checks.option("trembles", trembles, ("common", "strategy")) == "strategy",
+        columns.names,
+        _checked_pooled(as_list(pooled), by),
+        fixed={},
+    ).fixing(fixed)
+    criterion = None if select is None else checks.option("criterion", select, CRITERIA)
+    if criterion:
+        name, most = "the number of strategies to select from", selection.MAX_TO_SELECT_FROM
+        checks.count(name, len(specification.names), 1, most)
+    starts = None if starts is None else checks.count("starts", starts, 1, 10_000)
+
+    parts = {None: whole}
     if by is not None:
-        groups = plays.groupby(checks.option("column", by, plays), observed=True, dropna=False)
-        return {
-            label: strategy_frequencies(part, machines, own_action=own_action)
-            for label, part in groups
-        }
-    counts = histories.mismatches(
-        list(machines.values()), histories.subject, histories.period == 0, prescribed
-    )
-    classes = pd.factorize(np.array([column.tobytes() for column in counts.T], object))[0]
-    mismatches = counts[:, np.unique(classes, return_index=True)[1]].astype(float)
-    choices = np.bincount(histories.subject).astype(float)
-    mixture = best_mixture(mismatches, choices)
-    names = pd.Index(list(machines), name="strategy")
-    subjects = histories.subjects
-    return StrategyFrequencies(
-        pd.Series(_split_evenly(mixture.shares, classes), names, name="share"),
-        mixture.tremble,
-        mixture.log_likelihood,
-        pd.DataFrame(
-            _split_evenly(mixture.posterior, classes),
-            subjects.set_index(list(subjects)).index,
-            names,
-        ),
-        mismatches,
-        choices,
-        classes,
-    )
+        by = checks.option("column", by, plays)
+        rows = plays.groupby(by, observed=True, dropna=False)
+        parts = {label: as_histories(part) for label, part in rows}
+    groups = [Group(label, part, columns.values(part)) for label, part in parts.items()]
+    together = [groups] if specification.pooled else [[group] for group in groups]
+    models = [_checked_model(specification, each, len(groups) > 1) for each in together]
+    estimates = {}
+    for full in models:
+        if criterion:
+            model, peak = selection.select(full, criterion, starts)
+        else:
+            model, peak = full, best_peak(full, starts)
+        check_possible(model, peak)
+        for number, group in enumerate(model.groups):
+            estimates[group.label] = StrategyFrequencies(model, peak, number, columns)
+    return estimates[None] if by is None else FrequenciesByGroup(estimates, by)
 
 
-def _split_evenly(by_class: Floats, classes: np.ndarray) -> Floats:
-    return (by_class / np.bincount(classes))[..., classes]
+def _checked_pooled(pooled: Sequence[str], by: str | None) -> list[str]:
+    if pooled and by is None:
+        raise ValueError("pooled is for an estimate by groups; give by, such as by='treatment'")
+    return sorted({checks.option("parameter to pool", name, POOLABLE) for name in pooled})
 
 
-def _resample(
-    mismatches: Floats, choices: Floats, tremble: float, seed: int, runs: range
-) -> Arrays:
-    draws = []
-    for run in runs:
-        picks = np.random.default_rng([seed, run]).integers(len(choices), size=len(choices))
-        kept, times = np.unique(picks, return_counts=True)
-        peak = climb(mismatches[kept], choices[kept], times.astype(float), tremble)
-        draws.append([*peak.shares, peak.tremble])
-    return {"draws": np.array(draws)}
+def _checked_model(
+    specification: Specification, groups: Sequence[Group], are_several: bool
+) -> Model:
+    names = specification.covariates
+    if "shares" in specification.pooled or not are_several:
+        check_identified(names, np.vstack([group.covariates for group in groups]), "")
+    else:
+        for group in groups:
+            check_identified(names, group.covariates, f" in {group.label!r}")
+    return Model(specification, groups)

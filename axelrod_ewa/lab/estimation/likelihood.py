@@ -22,6 +22,7 @@ from axelrod_ewa.agents.ewa.recent import (
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
+from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
 from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
 from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
 from axelrod_ewa.runs.kernels import lean_kernel
@@ -56,7 +57,7 @@ class Likelihood:
         rivals, opens_supergame = rival_states(rule, self.model), histories.period[restart] == 0
         clusters = outcomes.view(np.uint8), edges, recorded * teaches, opens_supergame
         _draw_lessons(self.model, rivals, new_fits(rivals), *clusters, self.lessons)
-        mismatches = histories.mismatches(rule.machines, cluster, restart)
+        mismatches = Candidates(rule.machines).count(histories, cluster, restart)[DEPARTED].copy()
         self.clusters = Clusters(first, np.diff(edges), mismatches, teaches)
         self.updates = np.add.reduceat(teaches.astype(np.int64), first[:-1])  # [subject]
         self._longest = int(self.clusters.choices.max())

@@ -47,13 +47,20 @@ def widths(by_unit: ByUnit, point: Floats, box: Floats) -> Floats:
 
 
 def interval_end(
-    by_unit: ByUnit, peak: Floats, scale: Floats, box: Floats, parameter: int, side: int
+    by_unit: ByUnit,
+    peak: Floats,
+    scale: Floats,
+    box: Floats,
+    parameter: int,
+    side: int,
+    climb: Callable[[ByUnit, Floats, Floats, Floats], Floats] = climb,
+    tolerance: float = 0.02,
 ) -> float:
     """The low (``side`` 0) or high (1) end of a 95% profile-likelihood interval.
 
     Where units differ more than the model allows, as people do, the likelihood ratio overstates
     the evidence. It is then scaled by its spread over units, which to second order gives the
-    sandwich interval.
+    sandwich interval. ``tolerance`` is in units of ``scale``.
     """
     at_peak, origin, limit = by_unit(peak), peak[parameter], box[parameter, side]
     units = len(at_peak)
@@ -78,6 +85,6 @@ def interval_end(
     while inner != limit:
         outer = float(np.clip(origin + reach, *box[parameter]))
         if excess(outer) > 0:
-            return float(brentq(excess, inner, outer, xtol=0.02 * scale[parameter]))
+            return float(brentq(excess, inner, outer, xtol=tolerance * scale[parameter]))
         inner, reach = outer, 2.5 * reach
     return float(limit)

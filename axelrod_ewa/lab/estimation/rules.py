@@ -1,27 +1,46 @@
-"""The learning rules that plays are held against."""
+"""The rules that plays are held against."""
 
+import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from axelrod_ewa.agents.ewa.rule import LearningRule, checked_rule
+from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.strategies.resolution import Resolved, Strategy, as_rule, label
 
-Rules: TypeAlias = LearningRule | Mapping[str, LearningRule] | Sequence[LearningRule] | None
+Rules: TypeAlias = Strategy | Mapping[str, Strategy] | Sequence[Strategy] | None
 
 PAPER_RULES = {"actions": LearningRule.actions(), "automata": LearningRule()}
 
 
-def named_rules(rules: Rules) -> dict[str, LearningRule]:
-    """Rules by name; by default, the paper's two."""
+def named_rules(rules: Rules) -> dict[str, Resolved]:
+    """Strategies by name; by default, the paper's two rules."""
     if rules is None:
         return dict(PAPER_RULES)
-    if not isinstance(rules, Mapping):
-        listed: Sequence[Any] = rules if isinstance(rules, list | tuple) else [rules]
-        rules = {_name(checked_rule("each rule", rule)): rule for rule in listed}
-    if not rules:
+    named: dict[str, Resolved] = {}
+    if isinstance(rules, Mapping):
+        named = {str(name): _resolved(rule) for name, rule in rules.items()}
+    else:
+        listed: Any = rules if type(rules) in (list, tuple) else [rules]
+        for rule in map(_resolved, listed):
+            if named.setdefault(name := _name(rule), rule) is not rule and not (
+                isinstance(rule, Agent) and rule == named[name]
+            ):
+                raise ValueError(f"two rules are called {reprlib.repr(name)}; name them in a dict")
+    if not named:
         raise ValueError("there are no rules")
-    return {str(name): checked_rule("each rule", rule) for name, rule in rules.items()}
+    return named
 
 
-def _name(rule: LearningRule) -> str:
-    kind = "actions" if rule.machines == PAPER_RULES["actions"].machines else "automata"
-    return f"{kind}({rule.describe(PAPER_RULES[kind])})".removesuffix("()")
+def _resolved(rule: Strategy) -> Resolved:
+    is_papers = isinstance(rule, str) and rule in PAPER_RULES
+    return PAPER_RULES[str(rule)] if is_papers else as_rule(rule, noisy=True)
+
+
+def _name(rule: Resolved) -> str:
+    if type(rule) is LearningRule:
+        kind = "actions" if rule.machines == PAPER_RULES["actions"].machines else "automata"
+        return f"{kind}({rule.describe(PAPER_RULES[kind])})".removesuffix("()")
+    if isinstance(rule, Agent):
+        return f"{rule.name}({rule.describe()})".removesuffix("()")
+    return str(label(rule))

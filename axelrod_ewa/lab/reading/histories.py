@@ -1,21 +1,16 @@
 """Plays as arrays, and how far each machine is from them."""
 
 import reprlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axelrod_ewa import checks
 from axelrod_ewa.lab.reading.cells import refuse
 from axelrod_ewa.lab.reading.matching import starts, subject_key
 from axelrod_ewa.lab.reading.tidying import MOVE_COLUMNS
-from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MOVES
-from axelrod_ewa.machines.tables import pack
-from axelrod_ewa.runs.kernels import kernel
 
 Floats = NDArray[np.float64]
 
@@ -41,31 +36,6 @@ class Histories:
         """CC, CD, DC, DD as carried out, or -1 where a move is unrecorded."""
         known = (self.executed >= 0) & (self.other_action >= 0)
         return np.where(known, 2 * self.executed + self.other_action, -1).astype(np.int8)
-
-    def mismatches(
-        self,
-        machines: Sequence[Machine],
-        stretch: NDArray[np.int64],
-        restart: NDArray[np.bool_],
-        prescribed: bool = False,
-    ) -> NDArray[np.int32]:
-        """[stretch, machine]: the choices that depart from a machine, begun anew at ``restart``."""
-        shape = (int(stretch[-1]) + 1, len(machines))
-        checks.fits_in_memory("the machines' departures", 32.0 * shape[0] * shape[1], "use fewer")
-        tables, counts = pack(machines), np.zeros(shape, np.int32)
-        _count_mismatches(
-            (tables.cooperation == 0).astype(np.int8),
-            tables.successor,
-            tables.start,
-            self.action,
-            self.executed,
-            self.other_action,
-            stretch,
-            restart,
-            prescribed,
-            counts,
-        )
-        return counts
 
 
 def as_histories(plays: pd.DataFrame) -> Histories:
@@ -96,29 +66,3 @@ def as_histories(plays: pd.DataFrame) -> Histories:
 def bounds(label: NDArray[np.int64]) -> NDArray[np.int64]:
     """Where each run of a rising label starts, and where the last one ends."""
     return np.searchsorted(label, np.arange(label[-1] + 2))
-
-
-@kernel
-def _count_mismatches(
-    move: NDArray[np.int8],
-    successor: NDArray[np.int32],
-    start: NDArray[np.int32],
-    action: NDArray[np.int8],
-    executed: NDArray[np.int8],
-    other_action: NDArray[np.int8],
-    stretch: NDArray[np.int64],
-    restart: NDArray[np.bool_],
-    prescribed: bool,
-    counts: NDArray[np.int32],
-) -> None:
-    states = start.copy()
-    for row in range(len(action)):
-        for machine in range(len(start)):
-            if restart[row]:
-                state = start[machine]
-            else:
-                state = states[machine]
-                own = move[state] if prescribed else executed[row - 1]
-                state = successor[state, 2 * own + other_action[row - 1]]
-            states[machine] = state
-            counts[stretch[row], machine] += move[state] != action[row]

@@ -4,9 +4,11 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from analysis.simulated_plays import simulated_table
-from axelrod_ewa import LearningRule, Payoffs, compare_plays, read_plays
+from axelrod_ewa import LearningRule, Payoffs, QLearning, compare_plays, read_plays, simulate
 from axelrod_ewa.lab.estimation.comparison import final_payoffs
-from axelrod_ewa.lab.estimation.distance import energy_distance, resampled
+from axelrod_ewa.lab.estimation.distance import energy_distance, resampled, resampled_by_unit
+from axelrod_ewa.lab.estimation.pairing import sessions, supergame_records
+from axelrod_ewa.lab.reading.histories import as_histories
 from tests.lab.subjects import pair_plays
 
 GAME = "prisoners-dilemma"
@@ -79,3 +81,50 @@ def test_the_models_follow_the_games_units():
         for game in ("3,1,4,2", "0.03,0.01,0.04,0.02")
     )
     assert list(dollars) == pytest.approx(list(points / 100))
+
+
+def test_only_points_from_different_units_count_as_independent():
+    random = np.random.default_rng(0)
+    points, unit = random.integers(3, size=(40, 2)), np.arange(40) % 3
+    apart = cdist(points, points)[unit[:, None] != unit]
+    assert resampled_by_unit(points, unit, 2, random).within[0] == pytest.approx(apart.mean())
+
+
+def short_games(rule, pairs=20, seed=0, **design):
+    design = {"supergames": 25, "prob_end": 0.4, "session_pairs": 5} | design
+    return simulate(GAME, rule, pairs=pairs, seed=seed, workers=1, **design).to_plays()
+
+
+def test_learning_carries_over_from_one_supergame_to_the_next():
+    # Unless it remembers, this learner plays each one-period game at random, for 2.5.
+    rule = QLearning(exploration=0, learning_rate=1, discount=0)
+    plays = short_games(rule, supergames=[1] * 30, prob_end=None)
+    rules = {"own": rule, "coin": 0.5, "nice": "TFT"}
+    comparison = compare_plays(plays, rules, GAME, pairs=200, seed=1, workers=1)
+    table = comparison.distances.droplevel("treatment")
+    assert comparison.payoffs["all"]["own"].shape == (200 * 30, 2)
+    assert table.model_payoff["own"] == pytest.approx(plays.payoff.mean(), abs=0.05)
+    assert list(table.model_payoff[1:]) == pytest.approx([2.5, 3], abs=0.05)
+    assert table.low["own"] == 0 < table.low["coin"] < table.low["nice"]
+    assert set(table.units) == {"4 sessions"}
+
+
+def test_each_session_is_simulated_with_its_own_lengths():
+    plays = short_games("CTOD", supergames=3)
+    ends = compare_plays(plays, "CTOD", GAME, last=3, pairs=40, seed=0).payoffs["all"]
+    assert len(np.unique(ends["subjects"])) > 2
+    assert sorted(ends["CTOD"][:, 0]) == pytest.approx(sorted(ends["subjects"][:, 0]))
+
+
+def test_sessions_are_found_with_or_without_ids():
+    plays = short_games(0.5)
+    for missing in ([], ["session"], ["partner"], ["session", "partner"]):
+        records = supergame_records(as_histories(plays.drop(columns=missing)))
+        assert list(sessions(records)) == list(np.arange(40) // 10)
+        assert set(records.pair.value_counts()) == {2}
+    for design, units in [
+        ({"pairs": 5}, "10 subjects"),
+        ({"partners": "fixed", "session_pairs": None}, "20 pairs"),
+    ]:
+        table = compare_plays(short_games(0.5, **design), 0.5, GAME, pairs=40, seed=0).distances
+        assert (table.units.item(), table.low.item()) == (units, 0)

@@ -9,8 +9,12 @@ from hypothesis import strategies as st
 
 from analysis.simulated_plays import mixture_table
 from axelrod_ewa import read_plays, strategy_frequencies
-from axelrod_ewa.lab.estimation.mixture import best_mixture
+from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
+from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.search import best_peak
+from axelrod_ewa.lab.estimation.mixture.specification import Group, Specification
 from axelrod_ewa.lab.reading.histories import as_histories
+from axelrod_ewa.lab.strategies import LAB_STRATEGIES
 from tests.generators import machines
 from tests.lab.subjects import pair_plays
 from tests.oracles.lab import em_log_likelihood, prescriptions
@@ -53,13 +57,13 @@ def test_published_estimates(shared, study, own_action, entry, shares):
 def test_mismatches_against_the_oracle(machine, prescribed):
     histories = as_histories(PLAYS.assign(executed=PLAYS.action[::-1].array))
     supergame = np.arange(len(PLAYS)) // 6
-    counts = histories.mismatches([machine], supergame, histories.period == 0, prescribed)
+    counts = Candidates([machine]).count(histories, supergame, histories.period == 0, prescribed)
     moves = (histories.action, histories.executed, histories.other_action)
     wanted = [
         sum(prescriptions(machine, None if prescribed else own, other) != action)
         for action, own, other in zip(*(each.reshape(-1, 6) for each in moves), strict=True)
     ]
-    assert list(counts[:, 0]) == wanted
+    assert list(counts[DEPARTED, :, 0]) == wanted
 
 
 @settings(max_examples=25)
@@ -68,10 +72,14 @@ def test_climbs_at_least_as_high_as_em(seed, subjects, strategies):
     random = np.random.default_rng(seed)
     choices = random.integers(1, 40, subjects)
     mismatches = random.binomial(choices[:, None], random.random((subjects, strategies)))
-    peak = best_mixture(mismatches.astype(float), choices.astype(float))
-    joint = peak.tremble**mismatches * (1 - peak.tremble) ** (choices[:, None] - mismatches)
-    assert peak.log_likelihood == pytest.approx(np.log(joint @ peak.shares).sum(), abs=1e-6)
-    assert peak.log_likelihood >= em_log_likelihood(mismatches, choices, 300) - 1e-6
+    named = dict(list(LAB_STRATEGIES.items())[:strategies])
+    counts = np.array([choices[:, None] - mismatches, mismatches], float)
+    group = Group(None, None, np.zeros((subjects, 0)))
+    peak = best_peak(Model(Specification(named, False, False, [], [], {}), [group], counts))
+    (tremble,), height = peak.rates, peak.by_subject.sum()
+    joint = tremble**mismatches * (1 - tremble) ** (choices[:, None] - mismatches)
+    assert height == pytest.approx(np.log(joint @ peak.prior[0]).sum(), abs=1e-6)
+    assert height >= em_log_likelihood(mismatches, choices, 300) - 1e-6
 
 
 def test_flawless_subjects_and_strategies_that_fit_alike():

@@ -1,0 +1,1 @@
+"""The mixture of strategies behind ``strategy_frequencies``."""

@@ -1,0 +1,122 @@
+"""A mixture's two bootstraps: of the subjects, for intervals, and of the model, to test its fit."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa import checks
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.lab.estimation.candidates import DEPARTED
+from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.reporting import parameter_names, parameter_values
+from axelrod_ewa.lab.estimation.mixture.search import Peak, climb, rates_from
+from axelrod_ewa.lab.estimation.mixture.simulation import Restaging
+from axelrod_ewa.lab.estimation.pairing import histories_key
+from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.streams import resolve_seed
+
+WHOLE_MODEL = "whole model"
+_CONTEXTS = 5  # the first period, and after each outcome
+
+Draw = Callable[[np.random.Generator], Floats]
+
+
+def bootstrap(
+    model: Model, peak: Peak, resamples: int, seed: int | None, running: RunOptions
+) -> list[pd.DataFrame]:
+    """For each group, every parameter with its standard error and 95% percentile interval."""
+    if min(len(group.covariates) for group in model.groups) < 2:
+        raise ValueError("a bootstrap needs at least 2 subjects")
+    draws = _draws("Resampling", model, partial(_resample, model, peak), resamples, seed, running)
+    index, tables = pd.Index(parameter_names(model), name="strategy"), []
+    for group, estimate in enumerate(parameter_values(model, peak)):
+        own = pd.DataFrame(draws[:, group], columns=index)
+        columns = {"error": own.std(), "low": own.quantile(0.025), "high": own.quantile(0.975)}
+        tables.append(pd.DataFrame({"estimate": estimate, **columns}, index))
+    return tables
+
+
+def goodness_of_fit(
+    model: Model, peak: Peak, resamples: int, seed: int | None, running: RunOptions
+) -> list[pd.DataFrame]:
+    """For each group, χ² in all and by strategy, and how often the model itself gives as much."""
+    real = [group.histories for group in model.groups]
+    simulate = partial(_simulate, model, peak, [Restaging(each) for each in real])
+    draws = _draws("Testing", model, simulate, resamples, seed, running)
+    observed = _chi_squares(model, peak, real)
+    p_values = (1 + (draws >= observed - 1e-9).sum(axis=0)) / (1 + len(draws))
+    index = pd.Index([WHOLE_MODEL, *model.specification.names], name="strategy")
+    columns = {"chi_square": observed, "expected": draws.mean(axis=0), "p_value": p_values}
+    return [
+        pd.DataFrame({name: values[group] for name, values in columns.items()}, index)
+        for group in range(len(real))
+    ]
+
+
+def _draws(
+    label: str, model: Model, draw: Draw, resamples: int, seed: int | None, running: RunOptions
+) -> Floats:
+    resamples, seed = checks.count("resamples", resamples, 2, 1_000_000), resolve_seed(seed)
+    spec = model.specification
+    strategies = {name: each.fingerprint for name, each in spec.strategies.items()}
+    assumed = [strategies, spec.prescribed, spec.rate_names, spec.pooled, spec.fixed]
+    settings = {
+        "resamples": resamples,
+        "seed": seed,
+        "mixture": digest(assumed),
+        "plays": digest([(histories_key(g.histories), g.covariates) for g in model.groups]),
+    }
+    chunks = split(resamples, min(max(400_000 // model.counts.size, 1), 50))
+    parts = run_chunks(partial(_repeat, draw, seed), chunks, label, settings, **running)
+    return np.concatenate([part["draws"] for part in parts])
+
+
+def _repeat(draw: Draw, seed: int, runs: range) -> Arrays:
+    draws: list[Floats] = []
+    for run in runs:
+        report_progress(len(draws) / len(runs))
+        draws.append(draw(np.random.default_rng([seed, run])))
+    return {"draws": np.array(draws)}
+
+
+def _resample(model: Model, peak: Peak, random: np.random.Generator) -> Floats:
+    resampled = model.resampled(random)
+    return parameter_values(resampled, climb(resampled, rates_from(model, peak, model)))
+
+
+def _simulate(
+    model: Model, peak: Peak, restagings: Sequence[Restaging], random: np.random.Generator
+) -> Floats:
+    played = []
+    for group, restaging in enumerate(restagings):
+        prior, rates = peak.prior[model.rows(range(group, group + 1))], peak.rates[model.rate_of]
+        played.append(restaging.play(model.specification, prior, rates[group], random))
+    groups = [g._replace(histories=each) for g, each in zip(model.groups, played, strict=True)]
+    refitted = Model(model.specification, groups)
+    return _chi_squares(refitted, climb(refitted, rates_from(model, peak, refitted)), played)
+
+
+def _chi_squares(model: Model, peak: Peak, played: Sequence[Histories]) -> Floats:
+    """``[group, all and then each strategy]``: Pearson's χ² of the departures after each outcome.
+
+    Each subject counts towards a strategy by its posterior chance of following it.
+    """
+    rows = []
+    for group, histories in enumerate(played):
+        context = np.where(histories.period > 0, 1 + np.roll(histories.outcome, 1), 0)
+        posterior = peak.posterior[model.rows(range(group, group + 1))][:, model.strategy_of]
+        counts = np.zeros((2, _CONTEXTS * len(posterior), len(model.strategy_of)))
+        found = model.specification.count(histories, _CONTEXTS * histories.subject + context)
+        counts[:, : found.shape[1]] = found
+        counts = np.einsum(
+            "dsxc,sc->dxc", counts.reshape(2, len(posterior), _CONTEXTS, -1), posterior
+        )
+        trials, rates = counts.sum(axis=0), peak.rates[model.rate_of[group]]
+        terms = (counts[DEPARTED] - trials * rates) ** 2 / (trials * rates * (1 - rates) + 1e-6)
+        by_strategy = np.bincount(model.strategy_of, terms.sum(axis=0))
+        rows.append([by_strategy.sum(), *by_strategy])
+    return np.array(rows)

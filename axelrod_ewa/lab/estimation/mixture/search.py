@@ -1,0 +1,138 @@
+"""A mixture's maximum likelihood: Newton steps in the shares, and EM steps in the rates."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import entr
+
+from axelrod_ewa.lab.estimation.candidates import DEPARTED
+from axelrod_ewa.lab.estimation.mixture.model import LEAST_RATE, Model
+from axelrod_ewa.lab.reading.histories import Floats
+
+CRITERIA = ("aic", "bic", "icl")
+_TOLERANCE = 1e-8
+_MAX_STEPS = 20_000
+
+
+class Peak(NamedTuple):
+    rates: Floats
+    points: Sequence[Floats]  # for each population, its shares or coefficients
+    prior: Floats  # [subject, strategy]
+    posterior: Floats  # [subject, strategy]
+    by_subject: Floats  # the log-likelihood
+
+
+class Criteria(NamedTuple):
+    log_likelihood: float
+    free_parameters: int
+    aic: float
+    bic: float
+    icl: float
+
+
+def best_peak(model: Model, starts: int | None = None) -> Peak:
+    """The highest peak from several starts, which are the same on every run."""
+    if starts is None:
+        rates = int(model.is_free[np.unique(model.rate_of[0])].sum())
+        starts = min(10 * rates, 100) if rates > 1 else 10 if model.specification.covariates else 3
+    peaks = [climb(model, *start) for _, start in zip(range(starts), _starts(model), strict=False)]
+    if len(model.groups) > 1:
+        peaks.append(climb(model, *_best_of_each_group(model, peaks)))
+    return highest(peaks)
+
+
+def highest(peaks: Sequence[Peak]) -> Peak:
+    return max(peaks, key=lambda peak: peak.by_subject.sum())
+
+
+def climb(model: Model, rates: Floats, points: Sequence[Floats] | None = None) -> Peak:
+    """The peak above these rates, and these points or else equal shares."""
+    rates = np.where(np.isnan(model.given), rates.clip(LEAST_RATE, model.ceiling), model.given)
+    points = points or [shares.start() for shares in model.shares]
+    rows = [model.rows(population) for population in model.populations]
+    portions = [model.weights[each] / model.weights[each].sum() for each in rows]
+    choices = model.counts.sum(axis=0) * model.weights[:, None]
+    departures = model.counts[DEPARTED] * model.weights[:, None]
+    prior, ratio = np.empty((2, len(choices), len(model.specification.names)))
+    for _ in range(_MAX_STEPS):
+        fits, steps = model.fits(rates), []
+        for shares, own, portion, point in zip(model.shares, rows, portions, points, strict=True):
+            steps.append(shares.step(fits[own], portion, model.covariates[own], point))
+            prior[own], ratio[own] = steps[-1].prior, steps[-1].ratio
+        points = [step.point for step in steps]
+        # With a trace of a share, an unused strategy still tunes its own rates, and may come back.
+        weights = ((prior + 1e-100) * ratio)[:, model.strategy_of]
+        trials = model.by_rate(weights * choices)
+        moved = np.divide(
+            model.by_rate(weights * departures),
+            trials,
+            out=rates.copy(),
+            where=model.is_free & (trials > 0),
+        )
+        moved = np.minimum(moved, model.ceiling, out=moved, where=model.is_free)
+        change = trials @ np.abs(moved - rates) / trials.sum()
+        if max(change, *(step.headroom for step in steps)) < _TOLERANCE:
+            by_subject = np.concatenate([step.log_likelihood for step in steps])
+            rates = np.where(model.is_free & (moved < 1e-9), 0, rates)
+            return Peak(rates, points, prior, prior * ratio, by_subject)
+        rates = moved
+    raise ValueError(f"the mixture did not converge in {_MAX_STEPS:,} steps; use fewer strategies")
+
+
+def rates_from(source: Model, peak: Peak, target: Model) -> Floats:
+    """A start for one model from the peak of another, which has many of the same rates."""
+    known = dict(zip(source.rates, peak.rates.clip(1e-3, 1 - 1e-3), strict=True))
+    return np.array([known.get(rate, 0.25) for rate in target.rates])
+
+
+def criteria(model: Model, peak: Peak, groups: range | None = None) -> Criteria:
+    """The information criteria of these groups' subjects, with every parameter that they use."""
+    groups = groups or range(len(model.groups))
+    parameters = int(model.is_free[np.unique(model.rate_of[groups])].sum())
+    parameters += sum(
+        model.shares[at].free_parameters for at in {*map(model.population_of, groups)}
+    )
+    entropy = 0.0
+    for group in groups:
+        classes = model.shares[model.population_of(group)].classes
+        posterior = peak.posterior[model.rows(range(group, group + 1))]
+        sizes = np.bincount(classes)[classes]  # which of a class a subject follows is no question
+        entropy += float((entr(posterior * sizes) / sizes).sum())
+    by_subject = peak.by_subject[model.rows(groups)]
+    log_likelihood = float(by_subject.sum())
+    bic = math.log(len(by_subject)) * parameters - 2 * log_likelihood
+    aic = 2 * parameters - 2 * log_likelihood
+    return Criteria(log_likelihood, parameters, aic, bic, bic + 2 * entropy)
+
+
+def _starts(model: Model) -> Iterator[tuple[Floats, list[Floats] | None]]:
+    """Three even trembles; then rates about those of subjects drawn at random, for ever."""
+    choices, departures = model.counts.sum(axis=0), model.counts[DEPARTED]
+    is_tremble = np.array([rate.is_tremble for rate in model.rates])
+    fewest = np.add.reduceat(departures, np.flatnonzero(np.diff(model.strategy_of, prepend=-1)), 1)
+    least = min(fewest.min(axis=1).sum() * len(model.specification.names) / choices.sum(), 0.49)
+    for tremble in (least, (least + 0.5) / 2, 0.49):
+        yield np.where(is_tremble, tremble, 0.5), None
+    random = np.random.default_rng(0)
+    while True:
+        chosen = random.dirichlet(np.full(len(choices), 1 / len(choices)), len(model.strategy_of))
+        departed, trials = (model.by_rate(chosen.T * each) for each in (departures, choices))
+        rates = random.beta(departed + 1, trials - departed + 1)
+        rates[is_tremble] = 0.5 * random.random(is_tremble.sum()) ** 2
+        yield rates, [shares.start(random) for shares in model.shares]
+
+
+def _best_of_each_group(model: Model, peaks: Sequence[Peak]) -> tuple[Floats, list[Floats]]:
+    """One start is seldom the best for every group at once, so combine the best of each."""
+    top = highest(peaks)
+    rates, points = top.rates.copy(), list(top.points)
+    for group in range(len(model.groups)):
+        rows = model.rows(range(group, group + 1))
+        best = peaks[int(np.argmax([peak.by_subject[rows].sum() for peak in peaks]))]
+        is_own = np.array([rate.group == group for rate in model.rates])
+        rates[is_own] = best.rates[is_own]
+        if len(points) > 1:
+            points[group] = best.points[group]
+    return rates, points

@@ -1,0 +1,174 @@
+"""A rule's log-likelihood as a function of its parameters, and how to climb it."""
+
+import itertools
+import math
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.lab.estimation import peaks, rough_peaks
+from axelrod_ewa.lab.estimation.likelihood import Likelihood
+from axelrod_ewa.lab.estimation.parameters import Cohort, free_parameters
+from axelrod_ewa.lab.estimation.peaks import ByUnit
+from axelrod_ewa.lab.estimation.replay import Replay, draws_at_random
+from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.runs.streams import streams
+
+PARTICLES = 500  # for the held-out scores of a likelihood that is not exact
+MAX_FILTER_STEPS = 10**11
+_MAX_STEPS_A_SUBJECT = 4 * 10**9
+_DEFAULT_LANES = 8
+_STEPS_A_BATCH = 3 * 10**7
+
+
+class Surface:
+    """Over all cohorts. A *point* has a coordinate for each free parameter, within ``box``."""
+
+    exact: bool
+    searches: int  # how many separate ones look for the peak
+
+    def __init__(
+        self, cohorts: Sequence[Cohort], rule: Agent, hold: Collection[str], seed: int
+    ) -> None:
+        self.free = free_parameters(rule, cohorts, hold)
+        self.box = np.array([each.ends for each in self.free.values()])
+        self.units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
+        self._unit_of, self.seed = [cohort.unit for cohort in cohorts], seed
+
+    def by_unit(self, units: NDArray[np.bool_], point: Floats, sampled: bool = False) -> Floats:
+        """These units' log-likelihoods, as the search sees them or else from many particles."""
+        values = {name: p.value(x) for (name, p), x in zip(self.free.items(), point, strict=True)}
+        totals = np.zeros(self.units)
+        for cohort, subjects in self._batches(units, sampled):
+            report_progress(0)
+            found = self._by_subject(cohort, subjects, values, sampled)
+            totals += np.bincount(self._unit_of[cohort][subjects], found, self.units)
+        return totals[units]
+
+    def search(self, by_unit: ByUnit, number: int) -> Floats:
+        """One of the ``searches`` for the highest peak."""
+        raise NotImplementedError
+
+    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
+        """Each parameter's scale at a peak, and whether a climb from there can follow slopes."""
+        raise NotImplementedError
+
+    def _by_subject(
+        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
+    ) -> Floats:
+        raise NotImplementedError
+
+    def _work(self, cohort: int, sampled: bool) -> NDArray[np.float64 | np.int64]:
+        """For each subject, in steps of merging."""
+        raise NotImplementedError
+
+    def _batches(self, units: NDArray[np.bool_], sampled: bool) -> Iterator[tuple[int, np.ndarray]]:
+        """Subjects in batches of some hundredths of a second, for Ctrl-C."""
+        for cohort, unit in enumerate(self._unit_of):
+            subjects = np.flatnonzero(units[unit])
+            batch = self._work(cohort, sampled)[subjects].cumsum() // _STEPS_A_BATCH
+            if len(subjects) and batch[0] == batch[-1]:
+                yield cohort, subjects
+            elif len(subjects):
+                for each in np.split(subjects, np.flatnonzero(np.diff(batch)) + 1):
+                    yield cohort, each
+
+
+class FilteredSurface(Surface):
+    """EWA's, which sums over the hidden machines. It is smooth, so the search follows its slope."""
+
+    def __init__(
+        self,
+        cohorts: Sequence[Cohort],
+        rule: LearningRule,
+        hold: Collection[str],
+        seed: int,
+        depth: int | None,
+    ) -> None:
+        self._machines = machines = len(rule.machines)
+        if depth is None:
+            depth = max(1, int(math.log(_DEFAULT_LANES + 0.5, max(machines, 2))))
+        self._parts = [Likelihood(c.histories, rule, c.game, c.seat) for c in cohorts]
+        updates = np.concatenate([likelihood.updates for likelihood in self._parts])
+        most = int(updates.max())
+        self.exact = most <= depth or machines == 1 or (rule.attention == 1 and "attention" in hold)
+        self._lanes = machines ** max(min(depth, most), 1)
+        steps = self._steps(self._lanes)
+        if steps * int(updates.sum()) > MAX_FILTER_STEPS or steps * most > _MAX_STEPS_A_SUBJECT:
+            raise ValueError(
+                f"{machines:,} machines at depth {depth} are too many for {updates.sum():,} "
+                "clusters; use fewer machines, a lower depth or longer clusters"
+            )
+        checks.fits_in_memory("the filter's lanes", 64.0 * self._lanes * machines, "lower depth")
+        super().__init__(cohorts, rule, hold, seed)
+        self.searches = len(next(iter(self.free.values())).starts)
+
+    def search(self, by_unit: ByUnit, number: int) -> Floats:
+        """Each search takes one start of the first parameter, and the best of the others'."""
+        first, *others = ([each.point(x) for x in each.starts] for each in self.free.values())
+        candidates = np.array(list(itertools.product([first[number]], *others)))
+        start = max(candidates, key=lambda point: by_unit(point).sum())
+        return peaks.climb(by_unit, start, peaks.widths(by_unit, start, self.box), self.box)
+
+    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
+        return peaks.widths(by_unit, peak, self.box), True
+
+    def _by_subject(
+        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
+    ) -> Floats:
+        if not sampled:
+            return self._parts[cohort].by_subject(subjects, values, self._lanes)
+        dice = streams(self.seed, 0, len(self._unit_of[cohort]), cohort)[subjects]
+        return self._parts[cohort].by_subject(subjects, values, PARTICLES, dice)
+
+    def _work(self, cohort: int, sampled: bool) -> NDArray[np.int64]:
+        return (self._parts[cohort].updates + 1) * self._steps(
+            PARTICLES if sampled else self._lanes
+        )
+
+    def _steps(self, lanes: int) -> int:
+        """The work of one cluster, in steps of merging. An exponential costs about 30."""
+        return lanes * self._machines * (self._machines + 30)
+
+
+class ReplayedSurface(Surface):
+    """Any agent's. A greedy choice or a particle can make it jump, so the search uses no slopes."""
+
+    def __init__(
+        self,
+        cohorts: Sequence[Cohort],
+        rule: Agent,
+        hold: Collection[str],
+        seed: int,
+        particles: int,
+    ) -> None:
+        super().__init__(cohorts, rule, hold, seed)
+        self.exact, self.searches = not draws_at_random(rule), 3
+        self._particles = (1, 1) if self.exact else (particles, max(PARTICLES, 4 * particles))
+        self._parts = [Replay(c.histories, rule, c.game, c.seat) for c in cohorts]
+        for part in self._parts:
+            part.check_memory(self._particles[1])
+        self._dice = [streams(seed, 0, len(c.unit), at) for at, c in enumerate(cohorts)]
+
+    def search(self, by_unit: ByUnit, number: int) -> Floats:
+        given = np.array([each.point(each.starts[-1]) for each in self.free.values()])
+        random = np.random.default_rng([self.seed, number])
+        return rough_peaks.explore(by_unit, given, self.box, random)
+
+    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
+        scale = rough_peaks.widths(by_unit, peak, self.box)
+        return scale, self.exact and rough_peaks.is_smooth(by_unit, peak, scale, self.box)
+
+    def _by_subject(
+        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
+    ) -> Floats:
+        dice = self._dice[cohort][subjects]
+        return self._parts[cohort].by_subject(subjects, values, self._particles[sampled], dice)
+
+    def _work(self, cohort: int, sampled: bool) -> Floats:
+        return self._parts[cohort].work * self._particles[sampled]

@@ -1,0 +1,83 @@
+"""A strategy that leaves some of its moves to chance."""
+
+import hashlib
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from axelrod_ewa import checks
+
+_MEMORY_ONE = ((1, 2, 3, 4),) * 5
+
+
+@dataclass(frozen=True)
+class MixedStrategy:
+    """A strategy for ``strategy_frequencies``, whose chances of C are given or estimated.
+
+    Parameters
+    ----------
+    chances : list of float or str
+        Each state's chance of C. A word stands for a chance to estimate, and states with the same
+        word share one. Subjects tremble only where the chance is 0 or 1. Without ``transitions``
+        there are five: in the first period, and after CC, CD, DC and DD, own move first.
+    transitions : list of lists of int, optional
+        For each state, the next after CC, CD, DC and DD. A supergame starts in state 0.
+    name : str, optional
+        Its name in the results; by default, its chances.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> ewa.MixedStrategy([1, 1, "forgiveness", 1, "forgiveness"], name="GTFT").unknowns
+    ['forgiveness']
+    """
+
+    chances: Sequence[float | str]
+    transitions: Sequence[Sequence[int]] = _MEMORY_ONE
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        chances = tuple(map(_chance, _listed("chances", self.chances)))
+        rows = [_listed("each row", row) for row in _listed("transitions", self.transitions)]
+        if self.transitions is _MEMORY_ONE and len(chances) != 5:
+            raise ValueError(
+                f"there are {len(chances)} chances; give five, for the first period and for after "
+                "CC, CD, DC and DD, or give transitions"
+            )
+        if not rows or [len(row) for row in rows] != [4] * len(chances):
+            raise ValueError("transitions needs a row for each chance, with 4 states in each")
+        transitions = tuple(
+            tuple(checks.count("each next state", state, 0, len(rows) - 1) for state in row)
+            for row in rows
+        )
+        name = self.name or ",".join(c if isinstance(c, str) else f"{c:g}" for c in chances)
+        vars(self).update(chances=chances, transitions=transitions, name=str(name))
+
+    @property
+    def unknowns(self) -> list[str]:
+        """The words that stand for chances to estimate."""
+        return list(dict.fromkeys(each for each in self.chances if isinstance(each, str)))
+
+    @property
+    def fingerprint(self) -> str:
+        """A short digest of the chances and transitions."""
+        return hashlib.sha256(repr((self.chances, self.transitions)).encode()).hexdigest()[:12]
+
+
+def _listed(name: str, values: Any) -> list[Any]:
+    if isinstance(values, str | dict) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list, not {reprlib.repr(values)}")
+    return list(values)
+
+
+def _chance(value: object) -> float | str:
+    if not isinstance(value, str):
+        return checks.probability("each chance", value)
+    if not value[:1].isalpha():
+        raise ValueError(f"a chance is a number, or a word if it is to be estimated; not {value!r}")
+    return value
+
+
+# Breitmoser's Semi-Grim.
+SGRIM = MixedStrategy([1, "chance", 0], [[0, 1, 1, 2]] * 3, "SGRIM")
