@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from axelrod_ewa import checks
+from axelrod_ewa.cli.fit_models import DEFAULT_LEARNING, DEFAULT_MIXTURE, Learning, Mixture
 from axelrod_ewa.cli.fit_reading import (
     DEFAULT_LAYOUT,
     Layout,
@@ -29,14 +31,13 @@ def fit(
     file: Annotated[list[Path] | None, Parameter(negative="")] = None,
     *,
     game: Several = None,
-    strategies: Several = None,
-    own_action: Literal["observed", "prescribed"] = "observed",
-    cluster_length: int = 20,
     last: int = 10,
     pairs: int = 5000,
     resamples: int = 1000,
     folds: int = 5,
     seed: int = 0,
+    mixture: Mixture = DEFAULT_MIXTURE,
+    learning: Learning = DEFAULT_LEARNING,
     layout: Layout = DEFAULT_LAYOUT,
     output: Output = DEFAULT_OUTPUT,
     running: Running = DEFAULT_RUNNING,
@@ -51,16 +52,10 @@ def fit(
     game
         A name or R,S,T,P, or TREATMENT=GAME for each treatment. By default the payoff column
         gives it; without either, only strategy frequencies are estimated.
-    strategies
-        Names among the 20 of the literature, or saved machines; by default, all 20.
-    own_action
-        Which own move a strategy reads: the subject's, or the one it called for.
-    cluster_length
-        Periods between the automata model's updates.
     last
         How many final periods the comparison of payoffs covers.
     pairs
-        Simulated pairs for each model and treatment.
+        Simulated pairs for each model, treatment and supergame.
     resamples
         Bootstrap resamples.
     folds
@@ -70,24 +65,21 @@ def fit(
     """
     import axelrod_ewa as ewa
     from axelrod_ewa.cli.fit_results import Results
-    from axelrod_ewa.lab.estimation.rules import PAPER_RULES
-    from axelrod_ewa.lab.strategies import named_strategies
+    from axelrod_ewa.runs.chunks import part_of, rehearse
 
     files = chosen_files(file, layout)
-    plays = read_files(files, layout)
+    plays = read_files(files, layout, mixture.covariates or [])
     labelled = plays if "treatment" in plays else plays.assign(treatment="all")
     checks.count("the number of treatments", labelled.treatment.nunique(), 1, MAX_TREATMENTS)
-    machines = named_strategies(strategies)
-    rules = PAPER_RULES | {"automata": ewa.LearningRule(cluster_length=cluster_length)}
+    strategies, rules = mixture.candidates(), learning.named_rules()
     games = find_games(plays, game, layout)
     digests = [hashlib.sha256(each.read_bytes()).hexdigest() for each in files]
     settings = {
         "file": digests[0] if len(files) == 1 else [*zip(map(str, files), digests, strict=True)],
         **asdict(layout),
         "game": {name: stage.name for name, stage in games.items()},
-        "strategies": {name: machine.fingerprint for name, machine in machines.items()},
-        "own_action": own_action,
-        "cluster_length": cluster_length,
+        **mixture.settings(),
+        **learning.settings(),
         "last": checks.count("last", last),
         "pairs": checks.count("pairs", pairs, 2),
         "resamples": checks.count("resamples", resamples, 2),
@@ -96,21 +88,25 @@ def fit(
     }
     print(account(plays, games), file=sys.stderr)
     title = files[0].name if len(files) == 1 else f"{len(files):,} files"
-    with running.options(None) as options:
-        results = Results(output.folder("fit", settings), title, len(plays))
-        estimates = ewa.strategy_frequencies(
-            labelled, machines, own_action=own_action, by="treatment"
-        )
-        errors = {
-            name: each.bootstrap(resamples, seed, **options) for name, each in estimates.items()
-        }
+    fit_rules = partial(ewa.fit, plays, rules, games, folds=folds, seed=seed, **learning.keywords())
+    if games:
+        rehearse(fit_rules)
+    estimates = ewa.strategy_frequencies(labelled, strategies, by="treatment", **mixture.keywords())
+    folder = output.folder("fit", settings)
+    with running.options(folder) as options:
+        results = Results(folder, title, len(plays))
+        errors = estimates.bootstrap(resamples, seed, **part_of(options, "bootstrap"))
         results.add_frequencies(estimates, errors)
+        if mixture.test_fit:
+            results.add_test(estimates.test_fit(resamples, seed, **part_of(options, "test")))
+        if mixture.simulate:
+            results.add_simulated(estimates.simulate(seed))
         if games:
+            # Simulated moves would take longer to save than to make again.
             sizes = {"last": last, "pairs": pairs, "resamples": resamples, "seed": seed}
-            results.add_comparison(ewa.compare_plays(plays, rules, games, **sizes, **options))
-            results.add_fit(
-                ewa.fit(plays, rules, games, folds=folds, seed=seed, workers=running.workers)
-            )
+            unsaved: Any = {**sizes, **options, "checkpoint": None}
+            results.add_comparison(ewa.compare_plays(plays, rules, games, **unsaved))
+            results.add_fit(fit_rules(**part_of(options, "rules")))
         else:
             print("axelrod-ewa: give --game to compare and fit the models too", file=sys.stderr)
     output.show(results.text(), results.data())

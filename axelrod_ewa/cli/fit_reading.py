@@ -58,10 +58,14 @@ def chosen_files(given: list[Path] | None, layout: Layout) -> list[Path]:
     return given or [SIMULATED_PLAYS]
 
 
-def read_files(files: list[Path], layout: Layout) -> pd.DataFrame:
+def read_files(files: list[Path], layout: Layout, covariates: list[str]) -> pd.DataFrame:
     from axelrod_ewa.lab.reading.guessing import MissingColumnError
 
     keywords: dict[str, Any] = asdict(layout) | {"where": _conditions(layout.where or [])}
+    keywords["keep"] = [
+        *(layout.keep or []),
+        *(each for each in covariates if each not in KEYWORDS),
+    ]
     try:
         return read_plays(files[0] if len(files) == 1 else files, **keywords)
     except MissingColumnError as error:

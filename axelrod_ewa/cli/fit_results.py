@@ -1,6 +1,5 @@
 """What ``axelrod-ewa fit`` saves and prints. Each part is saved as soon as it is known."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +8,22 @@ from matplotlib.figure import Figure
 
 from axelrod_ewa.lab.estimation.comparison import Comparison
 from axelrod_ewa.lab.estimation.fitting import Fit
-from axelrod_ewa.lab.estimation.frequencies import StrategyFrequencies
+from axelrod_ewa.lab.estimation.mixture.results import FrequenciesByGroup
 from axelrod_ewa.plots.human_play import comparison_size, plot_shares
 from axelrod_ewa.plots.style import panels, plain, save_figure
 from axelrod_ewa.runs.files import save_table
 
-_SUMMARY = ("subjects", "choices", "tremble", "gamma", "log_likelihood", "aic", "bic")
+_SUMMARY = (
+    "subjects",
+    "choices",
+    "tremble",
+    "gamma",
+    "log_likelihood",
+    "aic",
+    "bic",
+    "icl",
+    "free_parameters",
+)
 
 
 class Results:
@@ -22,11 +31,8 @@ class Results:
         self._folder, self._tables = folder, dict[str, pd.DataFrame]()
         self._paragraphs = [f"{file}: {choices:,} choices"]
 
-    def add_frequencies(
-        self, estimates: Mapping[Any, StrategyFrequencies], errors: Mapping[Any, pd.DataFrame]
-    ) -> None:
-        shares = pd.concat(errors, names=["treatment"])
-        self._save("shares", shares)
+    def add_frequencies(self, estimates: FrequenciesByGroup, parameters: pd.DataFrame) -> None:
+        self._save("shares", parameters)
         summary = pd.DataFrame(
             [[getattr(each, name) for name in _SUMMARY] for each in estimates.values()],
             pd.Index(list(estimates), name="treatment"),
@@ -35,7 +41,12 @@ class Results:
         self._save("mixtures", summary)
         posteriors = pd.concat(each.posterior for each in estimates.values())
         save_table(self._folder / "posteriors.csv", posteriors.reset_index())
-        used = shares[shares.estimate >= 0.0005].round(3)
+        unused = [
+            (treatment, name)
+            for treatment, each in estimates.items()
+            for name in each.shares.index[each.shares < 0.0005]
+        ]
+        used = parameters.drop(unused).dropna(subset="estimate").round(3)
         self._paragraphs.append(
             f"Strategy frequencies above 0, with 95% intervals\n{used.to_string()}"
         )
@@ -46,15 +57,31 @@ class Results:
             if each.shares[names].sum() > 0
         ]
         self._paragraphs.append(summary.round(3).to_string())
+        if len(estimates) > 1:
+            self._paragraphs.append(
+                f"All treatments: log-likelihood {estimates.log_likelihood:.3f} with "
+                f"{estimates.free_parameters} parameters, AIC {estimates.aic:.3f}, "
+                f"BIC {estimates.bic:.3f}, ICL {estimates.icl:.3f}"
+            )
+        self._add_coefficients(estimates)
 
-        columns = min(len(errors), 3)
-        height = min(1 + 0.18 * len(shares) / len(errors), 8)
-        figure, axes = panels(-(-len(errors) // columns), columns, (4, height), sharex=True)
-        for ax, (treatment, table) in zip(axes, errors.items(), strict=False):
-            plot_shares(table.iloc[:-1], ax).set_title(plain(treatment))
-        for ax in axes[len(errors) :]:
+        columns = min(len(estimates), 3)
+        height = min(1.2 + 0.18 * max(len(each.shares) for each in estimates.values()), 8)
+        figure, axes = panels(-(-len(estimates) // columns), columns, (4, height), sharex=True)
+        for ax, (treatment, each) in zip(axes, estimates.items(), strict=False):
+            table = parameters.loc[treatment].loc[each.shares.index]
+            plot_shares(table, ax).set_title(plain(treatment))
+        for ax in axes[len(estimates) :]:
             ax.remove()
         save_figure(figure, self._folder / "shares")
+
+    def add_test(self, test: pd.DataFrame) -> None:
+        self._save("tests", test)
+        used = test[test.chi_square >= 0.0005].round(3)
+        self._paragraphs.append(f"Test of the mixture's fit\n{used.to_string()}")
+
+    def add_simulated(self, plays: pd.DataFrame) -> None:
+        save_table(self._folder / "simulated.csv", plays)
 
     def add_comparison(self, comparison: Comparison) -> None:
         self._save("distances", comparison.distances)
@@ -62,14 +89,15 @@ class Results:
         self._paragraphs.append(
             f"Distance from the subjects' final payoffs ({games})\n{comparison}"
         )
-        figure = Figure(comparison_size(len(comparison.games), 3), layout="constrained")
+        columns = len(next(iter(comparison.payoffs.values())))
+        figure = Figure(comparison_size(len(comparison.games), columns), layout="constrained")
         save_figure(comparison.plot(figure), self._folder / "comparison")
 
     def add_fit(self, fit: Fit) -> None:
         self._save("estimates", fit.estimates)
         self._save("scores", fit.scores)
         self._paragraphs.append(f"Learning rules, with 95% intervals\n{fit}")
-        figure, (ax,) = panels(size=(6, 2.2))
+        figure, (ax,) = panels(size=(6, 1.4 + 0.4 * len(fit.scores)))
         fit.plot(ax)
         save_figure(figure, self._folder / "held-out")
 
@@ -79,6 +107,19 @@ class Results:
     def data(self) -> dict[str, Any]:
         tables = {name: table.to_dict("records") for name, table in self._tables.items()}
         return {"folder": self._folder, **tables}
+
+    def _add_coefficients(self, estimates: FrequenciesByGroup) -> None:
+        tables = {
+            treatment: pd.DataFrame(
+                {"estimate": each.coefficients.stack(), "error": each.coefficient_errors.stack()}
+            )
+            for treatment, each in estimates.items()
+            if each.coefficients is not None and each.coefficient_errors is not None
+        }
+        if tables:
+            self._save(
+                "coefficients", pd.concat(tables, names=["treatment", "strategy", "covariate"])
+            )
 
     def _save(self, name: str, table: pd.DataFrame) -> None:
         self._tables[name] = table.reset_index()

@@ -4,6 +4,7 @@ import re
 import pandas as pd
 import pytest
 
+from axelrod_ewa import MixedStrategy, read_plays, strategy_frequencies
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.lab import SIMULATED_PLAYS
 
@@ -46,6 +47,9 @@ def test_assumes_no_game(coded, tmp_path, capsys):
         (["--cooperate", "1", "--game", "chess"], "unknown game"),
         (["--cooperate", "1", "--game", "chicken", "stag-hunt"], "TREATMENT=GAME"),
         (["--cooperate", "1", "--pairs", "0"], "pairs"),
+        (["--cooperate", "1", "--covariates", "age"], "no column 'age'"),
+        (["--cooperate", "1", "--fixed", "tremble"], "NAME=VALUE"),
+        (["--cooperate", "1", "--game", "chicken", "--hold", "speed"], "parameter to hold"),
     ],
 )
 def test_bad_input_claims_no_folder(coded, tmp_path, capsys, options, message):
@@ -81,3 +85,39 @@ def test_an_option_does_not_swallow_the_file(coded, capsys):
 def test_the_help_has_the_keywords_of_read_plays(capsys):
     assert main(["fit", "--help"]) == 0
     assert re.search(r"--other-payoff +\S* +With one row", capsys.readouterr().out)
+
+
+def test_the_mixtures_options(tmp_path, capsys):
+    table = pd.read_csv(SIMULATED_PLAYS).query("period <= 20").drop(columns="payoff")
+    table = table.assign(treatment=(table.subject - 1) // 12, age=20 + table.subject % 5)
+    table.to_csv(tmp_path / "plays.csv", index=False)
+    options = "--strategies ALLD SGRIM M=1,1,p,1,p --covariates age --pooled shares chances"
+    options += " --trembles strategy --fixed ALLD.tremble=0.1 --starts 2 --test-fit --simulate"
+    command = ["fit", str(tmp_path / "plays.csv"), "--out", str(tmp_path / "out"), *QUICK]
+    assert main([*command, *options.split(), "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    plays = read_plays(table, keep="age")
+    wanted = strategy_frequencies(
+        plays,
+        ["ALLD", "SGRIM", MixedStrategy([1, 1, "p", 1, "p"], name="M")],
+        by="treatment",
+        covariates="age",
+        pooled=["shares", "chances"],
+        trembles="strategy",
+        fixed={"ALLD tremble": 0.1},
+        starts=2,
+    )
+    ours = {row["strategy"]: row["estimate"] for row in result["shares"] if row["treatment"] == 1}
+    assert ours == pytest.approx(wanted[1].parameters.to_dict())
+    assert (len(result["coefficients"]), len(result["tests"])) == (8, 8)
+    assert len(read_plays(tmp_path / "out/simulated.csv")) == len(plays)
+
+
+def test_fits_the_rules_named_and_keeps_its_work(coded, tmp_path, capsys):
+    command = [*coded, "--cooperate", "1", "--game", "chicken", "--rules", "TFT", "actions", *QUICK]
+    assert main([*command, "--strategies", "ALLD", "TFT", "--select", "bic", "--json"]) == 0
+    assert {row["rule"] for row in json.loads(capsys.readouterr().out)["scores"]} == {
+        "TFT",
+        "actions",
+    }
+    assert list((tmp_path / "out/chunks/rules").rglob("chunk-*.npz"))

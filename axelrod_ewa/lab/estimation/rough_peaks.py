@@ -27,7 +27,7 @@ def climb(
 def widths(by_unit: ByUnit, peak: Floats, box: Floats) -> Floats:
     """A third of each parameter's longest move, alone, that costs the log-likelihood under 8.
 
-    At a smooth peak that is about the standard error. A short move would measure only the nearest step.
+    At a smooth peak that is about the standard error. A short move would measure only one step.
     """
     height, found = by_unit(peak).sum(), np.ptp(box, axis=1)
     for at, direction in enumerate(np.eye(len(peak))):

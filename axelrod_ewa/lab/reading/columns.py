@@ -16,6 +16,7 @@ Asked: TypeAlias = Mapping[str, object]
 Text: TypeAlias = dict[str, pd.Series]
 
 FILE = "file"
+EXTRA = "keeping "  # begins the role of a column that is only carried along
 OTREE = {
     "subject": "participant.code",
     "session": "session.code",
@@ -127,7 +128,8 @@ def _places(table: pd.DataFrame, asked: Asked, wanted: np.ndarray) -> dict[str, 
     for role in named:
         place(role, candidates[role])
     # Where partners are new in every period, the period's column numbers the supergames too.
-    taken = {at for role, each in places.items() for at in each if role != "supergame"}
+    sharing = [role for role in places if role == "supergame" or role.startswith(EXTRA)]
+    taken = {at for role, each in places.items() for at in each if role not in sharing}
     told_of_partner = not set(named).isdisjoint(_PARTNER_ROLES)
     for role in sorted(asked, key=lambda role: role == "group"):
         if asked[role] is not None or role in _NEVER_ASSUMED:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.lab.reading import selection
-from axelrod_ewa.lab.reading.columns import FILE, Asked, Text, by_role, sought
+from axelrod_ewa.lab.reading.columns import EXTRA, FILE, Asked, Text, by_role, sought
 from axelrod_ewa.lab.reading.headers import ADDED, positions
 from axelrod_ewa.lab.reading.sources import Source, load_source, named_sources
 from axelrod_ewa.lab.reading.wide import lengthened
@@ -90,6 +90,7 @@ def _one_row_a_subject(text: Text) -> Text:
     sides["partner"] = ("other_subject", "subject")
     for role in ("treatment", "session", "supergame", "rank", "period", "fate", "line"):
         sides[role] = (role, role)
+    sides |= {role: (role, role) for role in text if role.startswith(EXTRA)}
     text = {"other_payoff": pd.Series("", text["line"].index, object, "payoff")} | text
     stacked = {
         role: pd.concat([text[own], text[other]]).rename(

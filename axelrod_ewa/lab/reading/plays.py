@@ -37,6 +37,7 @@ def read_plays(
     seat: Column = None,
     payoff: Column = None,
     other_payoff: Column = None,
+    keep: Values = None,
     cooperate: Values = None,
     defect: Values = None,
     row: Values = None,
@@ -90,6 +91,8 @@ def read_plays(
         The period's payoff, which gives the game or checks it.
     other_payoff : str, optional
         With one row a pair, the second subject's payoff.
+    keep : str or list of str, optional
+        Other columns to keep, such as covariates.
     cooperate : value or list of values, optional
         What means cooperation, unless moves are C and D.
     defect : value or list of values, optional
@@ -110,7 +113,7 @@ def read_plays(
     pandas.DataFrame
         A row for each choice, with ``subject``, ``supergame``, ``period`` (from 1), ``action``,
         ``executed`` and ``other_action`` (C or D), and ``treatment``, ``session``, ``partner``,
-        ``seat`` and ``payoff`` where they are known.
+        ``seat`` and ``payoff`` where they are known, and then the columns in ``keep``.
 
     Examples
     --------
@@ -125,8 +128,9 @@ def read_plays(
     # Imported here, so that the command's help does not wait for pandas.
     from axelrod_ewa.lab.reading.cells import listed
     from axelrod_ewa.lab.reading.gathering import gather
-    from axelrod_ewa.lab.reading.tidying import MOVE_ROLES, tidy
+    from axelrod_ewa.lab.reading.tidying import MOVE_ROLES, extra_roles, tidy
 
+    asked |= extra_roles(keep)
     values = dict.fromkeys(MOVE_ROLES, listed(cooperate) + listed(defect)) | {"seat": listed(row)}
     text = gather(source, asked, values, where, sheet, encoding)
     if row is not None and seat is None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.lab.reading import cells
-from axelrod_ewa.lab.reading.columns import IDENTIFIERS, Text, require
+from axelrod_ewa.lab.reading.columns import EXTRA, IDENTIFIERS, Text, require
 from axelrod_ewa.lab.reading.matching import present, with_partners
 from axelrod_ewa.lab.reading.moves import coded_moves, named_seats
 from axelrod_ewa.lab.reading.ordering import in_natural_order, in_order, in_order_of_play
@@ -46,9 +46,27 @@ def tidy(
     plays = rows[present(rows, *_KEPT, *MOVE_COLUMNS, "payoff")]
     spelled = {role: pd.Categorical.from_codes(plays[role], list(MOVES)) for role in MOVE_COLUMNS}
     plays = plays.assign(**spelled)
+    for role in filter(lambda role: role.startswith(EXTRA), everything):
+        plays[role.removeprefix(EXTRA)] = _values(everything[role].iloc[rows.place]).to_numpy()
     if "payoff" in plays:
         plays.attrs[SOURCE_ROWS] = source_rows(plays)
     return plays.reset_index(drop=True)
+
+
+def extra_roles(keep: object) -> dict[str, str]:
+    """A role for each column that is to be kept as it is."""
+    names = [str(name) for name in cells.listed(keep)]
+    for name in names:
+        if name in (*_KEPT, *MOVE_COLUMNS, "payoff"):
+            raise ValueError(f"keep cannot name {name!r}, as the plays have their own such column")
+    return {EXTRA + name: name for name in names}
+
+
+def _values(text: pd.Series) -> pd.Series:
+    """Numbers, if every cell that has a value is one."""
+    filled = text.mask(text.isin(["", "NA", "."]))
+    numbers = pd.to_numeric(filled, errors="coerce")
+    return numbers if numbers.isna().equals(filled.isna()) else filled
 
 
 def _needed(text: Text) -> np.ndarray:

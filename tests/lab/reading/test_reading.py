@@ -250,3 +250,26 @@ def test_the_full_dal_bo_frechette_file(shared):
         pd.crosstab(late.action, late.other_action),
         pd.crosstab(listed.choice, listed["other.choice"]),
     )
+
+
+def test_other_columns_are_kept_by_name():
+    table = pd.DataFrame(
+        [
+            (2, 1, 2, "C", "31", "f"),
+            (1, 2, 1, "D", "", "m"),
+            (1, 2, 2, "C", "", "m"),
+            (2, 1, 1, "C", "31", "f"),
+        ],
+        columns=["subject", "partner", "period", "action", "age", "sex"],
+    )
+    plays = read_plays(table, keep=["age", "sex"])
+    assert (list(plays.age.fillna(0)), list(plays.sex)) == ([0, 0, 31, 31], list("mmff"))
+    pairs = table[table.subject == 2].assign(other_action="D")
+    assert (
+        list(
+            read_plays(pairs, other_subject="partner", other_action="other_action", keep="age").age
+        )
+        == [31] * 4
+    )
+    with pytest.raises(ValueError, match="keep cannot name"):
+        read_plays(table, keep="period")

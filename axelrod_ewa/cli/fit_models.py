@@ -1,0 +1,124 @@
+"""The options of ``axelrod-ewa fit`` that say what is estimated."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from axelrod_ewa.cli.fit_reading import Several
+
+if TYPE_CHECKING:
+    from axelrod_ewa.lab.strategies import Candidate
+
+Flag = Annotated[bool, Parameter(negative="")]
+
+
+@Parameter(name="*", group="Strategy frequencies")
+@dataclass(frozen=True)
+class Mixture:
+    strategies: Several = None
+    """Names, such as TFT and SGRIM, or saved machines; by default, the literature's 20.
+    NAME=1,1,p,p,0 gives the chances of C at first and after CC, CD, DC and DD, with a word for one
+    to estimate."""
+    own_action: Literal["observed", "prescribed"] = "observed"
+    """Which own move a strategy reads: the subject's, or the one it called for."""
+    covariates: Several = None
+    """Columns on which the shares depend. If they follow the treatment, pool the shares."""
+    trembles: Literal["common", "strategy"] = "common"
+    """One tremble for all strategies, or one for each."""
+    fixed: Several = None
+    """NAME=VALUE for each parameter that is not estimated, such as ALLD=0.5 or tremble=0.05."""
+    pooled: Several = None
+    """Which of shares, tremble and chances all treatments have in common."""
+    select: Literal["aic", "bic", "icl"] | None = None
+    """Keep only the strategies that this criterion prefers."""
+    starts: int | None = None
+    """From how many points to search; by default, 3 to 100."""
+    test_fit: Flag = False
+    """Test the mixture's fit, by as many simulations as there are resamples."""
+    simulate: Flag = False
+    """Save the experiment as subjects who follow the estimate would play it."""
+
+    def candidates(self) -> dict[str, Candidate]:
+        from axelrod_ewa.lab.strategies import named_strategies
+
+        return named_strategies(self.strategies and [_strategy(each) for each in self.strategies])
+
+    def keywords(self) -> dict[str, Any]:
+        """For ``strategy_frequencies``."""
+        names = ("own_action", "covariates", "trembles", "pooled", "select", "starts")
+        fixed = dict(map(_fixed, self.fixed or ()))
+        return {name: getattr(self, name) for name in names} | {"fixed": fixed}
+
+    def settings(self) -> dict[str, Any]:
+        """For the output folder: what is not at its default, so that new options change nothing."""
+        usual = asdict(DEFAULT_MIXTURE)
+        given = {name: value for name, value in asdict(self).items() if value != usual[name]}
+        strategies = {name: each.fingerprint for name, each in self.candidates().items()}
+        return given | {"strategies": strategies, "own_action": self.own_action}
+
+
+@Parameter(name="*", group="Learning rules")
+@dataclass(frozen=True)
+class Learning:
+    rules: Several = None
+    """actions, automata, QLearner, a fixed strategy, or FILE.py:NAME for an Agent of your own; by
+    default, the first two."""
+    hold: Several = None
+    """Parameters that keep the rules' own values."""
+    cluster_length: int = 20
+    """Periods between the automata model's updates."""
+    particles: int | None = None
+    """How many copies follow an agent that draws random numbers; by default, 50."""
+
+    def named_rules(self) -> dict[str, Any]:
+        from axelrod_ewa.agents.ewa.rule import LearningRule
+        from axelrod_ewa.lab.estimation.rules import named_rules
+
+        automata = LearningRule(cluster_length=self.cluster_length)
+        if not self.rules:
+            return named_rules({"actions": "actions", "automata": automata})
+        rules = named_rules(self.rules)
+        return rules | {"automata": automata} if "automata" in rules else rules
+
+    def settings(self) -> dict[str, Any]:
+        """For the output folder. A rule's file may have been edited since the last run."""
+        from axelrod_ewa.identity.digest import digest
+
+        settings = {"cluster_length": self.cluster_length, **self.keywords()}
+        if self.rules:
+            settings["rules"] = {name: digest(rule) for name, rule in self.named_rules().items()}
+        return settings
+
+    def keywords(self) -> dict[str, Any]:
+        """For ``fit``."""
+        given = {"hold": self.hold, "particles": self.particles}
+        return {name: value for name, value in given.items() if value is not None}
+
+
+DEFAULT_MIXTURE, DEFAULT_LEARNING = Mixture(), Learning()
+
+
+def _strategy(text: str) -> Any:
+    from axelrod_ewa.lab.mixed_strategy import MixedStrategy
+
+    name, _, chances = text.partition("=")
+    if "," not in chances or ":" in name:
+        return text
+    return MixedStrategy([_number(each.strip()) for each in chances.split(",")], name=name)
+
+
+def _fixed(text: str) -> tuple[str, float | str]:
+    name, _, value = text.rpartition("=")
+    if not name:
+        raise ValueError(f"give --fixed as NAME=VALUE, not {text!r}")
+    return name, _number(value)
+
+
+def _number(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
