@@ -29,6 +29,7 @@ from axelrod_ewa.agents.native import (
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.identity.code import names_in
 from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.runs.callees import CALLEE_OPTIONS
 from axelrod_ewa.runs.kernels import source_digest
 
 _PROTOCOL = ("reset", "act", "observe", "finish")
@@ -147,7 +148,7 @@ def _is_plain_function(value: Any) -> bool:
 def _jit(function: FunctionType, jitted: dict[FunctionType, Any]) -> Any:
     """A user's function has its indices checked, and may call other plain functions."""
     if is_ours(function):
-        return numba.njit(function, forceinline=function.__name__ in ("act", "observe"), **_OPTIONS)
+        return numba.njit(function, forceinline=function.__name__ in ("act", "observe"), **CALLEE_OPTIONS)
     if function not in jitted:
         scope = dict(function.__globals__)
         cells = tuple(type(cell)(cell.cell_contents) for cell in function.__closure__ or ())

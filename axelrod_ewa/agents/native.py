@@ -15,6 +15,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import Layout
+from axelrod_ewa.runs.callees import CALLEE_OPTIONS
 
 extending: Any = numba.extending
 
@@ -155,4 +156,4 @@ def allow_calls_of(name: str) -> None:
         method = self.methods[name]
         return lambda self, *arguments: method(self, *arguments)
 
-    extending.overload_method(MemoryType, name, strict=False)(choose)
+    extending.overload_method(MemoryType, name, strict=False, jit_options=CALLEE_OPTIONS)(choose)

@@ -4,22 +4,35 @@ import hashlib
 import math
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.registry import CPUDispatcher
 from numba.extending import is_jitted
 from numpy.typing import DTypeLike, NDArray
 
+from axelrod_ewa.runs.callees import CALLEE_OPTIONS
+
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
-    "cache": True,
+    "nopython": True,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
 _source_digests: dict[str, str] = {}
+
+
+class _Kernel(CPUDispatcher):
+    """Python calls this, and compiled code calls a twin that compiles sooner."""
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        self._callee = numba.jit(self.py_func, **self.targetoptions | CALLEE_OPTIONS)
+        return numba.typeof(self._callee)
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -33,7 +46,8 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     def compile_lazily(function: Callable[..., Any]) -> Any:
         name = function.__qualname__
         function.__qualname__ = f"{name}_{source_digest(function)}"
-        dispatcher: Any = numba.njit(function, **_OPTIONS, **options)
+        dispatcher = _Kernel(function, targetoptions=_OPTIONS | options)
+        dispatcher.enable_caching()
         function.__qualname__ = dispatcher.__qualname__ = name
         return dispatcher
 
