@@ -148,7 +148,9 @@ def _is_plain_function(value: Any) -> bool:
 def _jit(function: FunctionType, jitted: dict[FunctionType, Any]) -> Any:
     """A user's function has its indices checked, and may call other plain functions."""
     if is_ours(function):
-        return numba.njit(function, forceinline=function.__name__ in ("act", "observe"), **CALLEE_OPTIONS)
+        return numba.njit(
+            function, forceinline=function.__name__ in ("act", "observe"), **CALLEE_OPTIONS
+        )
     if function not in jitted:
         scope = dict(function.__globals__)
         cells = tuple(type(cell)(cell.cell_contents) for cell in function.__closure__ or ())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import pack
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 
 
 class MoveTables(NamedTuple):
@@ -122,29 +122,34 @@ def number_histories(
     machines: MoveTables, rivals: MoveTables, turns: int
 ) -> tuple[NDArray[np.uint32], int]:
     """Number the distinct sequences of outcomes: ``[machine, rival]``, and how many there are."""
-    numbers = np.zeros((len(machines.start), len(rivals.start)), np.uint32)
-    return numbers, _fill_history_numbers(machines, rivals, turns, numbers)
-
-
-@kernel
-def _fill_history_numbers(
-    machines: MoveTables, rivals: MoveTables, turns: int, numbers: NDArray[np.uint32]
-) -> int:
-    states, rival_states = np.empty_like(numbers), np.empty_like(numbers)
-    distinct = 1
-    for turn in range(turns):
+    shape = len(machines.start), len(rivals.start)
+    numbers, distinct = np.zeros(shape, np.uint32), 1
+    states = np.empty((2, *shape), np.uint32)
+    states[0], states[1] = machines.start[:, None], rivals.start
+    for _ in range(turns):
         extended = np.full((distinct, 4), -1, np.int32)
-        distinct = 0
-        for machine in range(len(machines.start)):
-            for rival in range(len(rivals.start)):
-                pair = machine, rival
-                state = states[pair] if turn else machines.start[machine]
-                rival_state = rival_states[pair] if turn else rivals.start[rival]
-                outcome, states[pair], rival_states[pair] = play_turn(
-                    machines, rivals, state, rival_state, 0
-                )
-                if extended[numbers[pair], outcome] < 0:
-                    extended[numbers[pair], outcome] = distinct
-                    distinct += 1
-                numbers[pair] = extended[numbers[pair], outcome]
+        distinct = _extend_histories(machines, rivals, states, numbers, extended)
+    return numbers, distinct
+
+
+@lean_kernel
+def _extend_histories(
+    machines: MoveTables,
+    rivals: MoveTables,
+    states: NDArray[np.uint32],
+    numbers: NDArray[np.uint32],
+    extended: NDArray[np.int32],
+) -> int:
+    """Play one more turn and number the histories afresh. ``extended`` is [history, outcome]."""
+    distinct = 0
+    for own in range(len(machines.start)):
+        for rival in range(len(rivals.start)):
+            outcome, states[0, own, rival], states[1, own, rival] = play_turn(
+                machines, rivals, states[0, own, rival], states[1, own, rival], 0
+            )
+            history = numbers[own, rival]
+            if extended[history, outcome] < 0:
+                extended[history, outcome] = distinct
+                distinct += 1
+            numbers[own, rival] = extended[history, outcome]
     return distinct

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.choice import Dice, Odds, new_dice, new_odds
-from axelrod_ewa.agents.ewa.model import Model
+from axelrod_ewa.agents.ewa.lessons import Lessons
+from axelrod_ewa.agents.ewa.model import Model, Settings
 from axelrod_ewa.agents.ewa.update import Learners, new_learners
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import Histories, Tables
@@ -39,7 +40,9 @@ class Role(NamedTuple):
 class Side(NamedTuple):
     """The learners in one seat."""
 
-    role: Role
+    settings: Settings
+    initial_attractions: NDArray[np.float64]
+    lessons: Lessons
     learners: Learners
     odds: Odds
     dice: Dice
@@ -56,11 +59,27 @@ class Block(NamedTuple):
     populations: int  # 1 if the same learners fill both seats, or else 2
     seating: NDArray[np.uint32]  # lanes: [seat, pair]; empty if partners never change
     meetings: Meetings
-    batch: Batch
     summed_lanes: int  # how many lanes' probabilities are summed at once
     steps: int
     parts: int  # of a step, which share the drawing of its lessons
     lag: int  # how many turns the record stays behind, until every pair has played them
+
+
+class FromTables(NamedTuple):
+    """What a block needs to look its clusters up."""
+
+    numbers: tuple[NDArray[np.uint32], NDArray[np.uint32]]  # each seat's ``Histories.number``
+    outcomes: NDArray[np.uint8]  # of the row's histories
+    changed: NDArray[np.uint32]  # working space: [pair]
+
+
+class FromPlay(NamedTuple):
+    """What a block needs to play its clusters out, and to draw their lessons."""
+
+    models: tuple[Model, Model]
+    codes: tuple[Codes, Codes]
+    memos: tuple[Memo, Memo]
+    batch: Batch
 
 
 def new_roles(design: Design, tables: Tables | None, lanes: int, pairs: int) -> list[Role]:
@@ -92,7 +111,8 @@ def most_work(roles: list[Role]) -> int:
 
 def new_block(
     roles: list[Role], timeline: Timeline, lanes: int, seating: NDArray[np.uint32] = _NO_SEATING
-) -> Block:
+) -> tuple[Block, FromTables | None, FromPlay | None]:
+    """A block, and the one of the two sources of clusters that it uses."""
     pairs = seating.shape[1] or lanes
     populations = 2 if pairs == lanes else 1
     sides: list[Side] = []
@@ -103,11 +123,15 @@ def new_block(
         by_pair = learners.played, lesson_of
         if seating.size:
             by_pair = np.zeros(pairs, np.int32), np.zeros(pairs, np.uint32)
-        sides.append(Side(role, learners, odds, dice, lesson_of, *by_pair))
+        rule = role.model.settings, role.model.initial_attractions, role.histories.lessons
+        sides.append(Side(*rule, learners, odds, dice, lesson_of, *by_pair))
     meetings, batch = new_meetings(roles[0].model.settings, pairs)
     lag = len(meetings.outcomes) - len(batch.outcomes)
     steps = timeline.notes + (lag > 0)
     summed = lanes if seating.size else LANES
     parts = min(-(-pairs * most_work(roles) // SLICE_WORK), pairs)
-    both = sides[0], sides[1]
-    return Block(both, populations, seating, meetings, batch, summed, steps, parts, lag)
+    block = Block((sides[0], sides[1]), populations, seating, meetings, summed, steps, parts, lag)
+    models, codes, (row, column), memos = zip(*roles, strict=True)
+    if row.number.size:
+        return block, FromTables((row.number, column.number), row.outcomes, batch.pairs), None
+    return block, None, FromPlay(models, codes, memos, batch)

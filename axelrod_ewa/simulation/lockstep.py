@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.choice import Dice, Odds, choose
 from axelrod_ewa.agents.ewa.lessons import Lessons
-from axelrod_ewa.agents.ewa.model import Settings
+from axelrod_ewa.agents.ewa.model import Model, Settings
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
 from axelrod_ewa.runs.streams import random_bits
-from axelrod_ewa.simulation.blocks import Block, Side
+from axelrod_ewa.simulation.blocks import Block, FromPlay, FromTables, Side
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW
 from axelrod_ewa.simulation.meetings import Batch, look_up_clusters, play_batch
-from axelrod_ewa.simulation.memo import find_lessons
+from axelrod_ewa.simulation.memo import Memo, find_lessons
 from axelrod_ewa.simulation.records import (
     Record,
     Timeline,
@@ -30,6 +30,8 @@ from axelrod_ewa.simulation.records import (
 @lean_kernel
 def play_in_lockstep(
     block: Block,
+    tables: FromTables | None,
+    live: FromPlay | None,
     seeds: NDArray[np.uint64],
     noise: float,
     timeline: Timeline,
@@ -40,12 +42,12 @@ def play_in_lockstep(
 ) -> None:
     """Play a range of parts of steps. After its last step the block takes on the next pairs.
 
-    ``seeds`` is ``[use, pair]``, and its first pair is the record's ``first_pair``.
+    ``seeds`` is ``[use, pair]``, and its first pair is the record's ``first_pair``. One of
+    ``tables`` and ``live`` is None, and numba leaves out the code that would use it.
     """
     row, column = block.sides
-    meetings, batch, seating, group = block.meetings, block.batch, block.seating, block.summed_lanes
+    meetings, seating, group = block.meetings, block.seating, block.summed_lanes
     played = row.played_by_pair, column.played_by_pair
-    has_table = len(row.role.histories.number) > 0
     for position in range(start, stop):
         steps_done, part = divmod(position, block.parts)
         blocks_done, step = divmod(steps_done, block.steps)
@@ -63,23 +65,24 @@ def play_in_lockstep(
                 row.played_by_pair[pair] = row.learners.played[seating[0, pair]]
                 column.played_by_pair[pair] = column.learners.played[seating[1, pair]]
 
-            if has_table:
-                tables = row.role.histories, column.role.histories
+            if tables is not None:
+                numbers, outcomes, changed = tables
                 lesson_of = row.lesson_by_pair, column.lesson_by_pair
-                look_up_clusters(tables, played, meetings, batch.pairs, lesson_of)
-            else:
-                codes = row.role.codes, column.role.codes
-                play_batch(row.role.model.settings, codes, played, noise, now, meetings, batch)
-            if len(meetings.outcomes) > timeline.period:  # the lengths are random
-                _mark_due(row.learners.due, row.dice, meetings.ends, now + timeline.period)
-                _mark_due(column.learners.due, column.dice, meetings.ends, now + timeline.period)
+                look_up_clusters(numbers, outcomes, played, meetings, changed, lesson_of)
+            if live is not None:
+                play_batch(row.settings, live.codes, played, noise, now, meetings, live.batch)
+                if len(meetings.outcomes) > timeline.period:  # the lengths are random
+                    then = now + timeline.period
+                    _mark_due(row.learners.due, row.dice, meetings.ends, then)
+                    _mark_due(column.learners.due, column.dice, meetings.ends, then)
             oldest = now - block.lag
             _note(record, timeline, step, oldest, first_pair + first, played, meetings.outcomes)
 
-        if not has_table:
+        if live is not None:
+            models, _, memos, batch = live
             some = batch.size[0] * part // block.parts, batch.size[0] * (part + 1) // block.parts
-            _find_lessons(row, np.int64(0), batch, some)
-            _find_lessons(column, np.int64(1), batch, some)
+            _find_lessons(row, models[0], memos[0], batch, some, np.int64(0))
+            _find_lessons(column, models[1], memos[1], batch, some, np.int64(1))
         for pair in range(seating.shape[1]):
             row.lesson_of[seating[0, pair]] = row.lesson_by_pair[pair]
             column.lesson_of[seating[1, pair]] = column.lesson_by_pair[pair]
@@ -90,19 +93,19 @@ def _next_machines(
     side: Side, step: int, seeds: NDArray[np.uint64], sums: NDArray[np.float64], group: int
 ) -> None:
     """Start afresh or learn from the last cluster, and then choose."""
-    model = side.role.model
     if step == 0:
-        forget(model, side.learners)
+        forget(side.settings, side.initial_attractions, side.learners)
         _copy(seeds, side.dice.streams)
     else:
-        _learn(model.settings, side.learners, side.role.histories.lessons, side.lesson_of)
-    _choose(model.settings, side.learners, side.odds, side.dice, sums, group)
+        _learn(side.settings, side.learners, side.lessons, side.lesson_of)
+    _choose(side.settings, side.learners, side.odds, side.dice, sums, group)
 
 
 @inner_kernel(inline="always")
-def _find_lessons(side: Side, seat: int, batch: Batch, clusters: tuple[int, int]) -> None:
-    model, _, histories, memo = side.role
-    find_lessons(model, memo, histories.lessons, batch, clusters, seat, side.lesson_by_pair)
+def _find_lessons(
+    side: Side, model: Model, memo: Memo, batch: Batch, clusters: tuple[int, int], seat: int
+) -> None:
+    find_lessons(model, memo, side.lessons, batch, clusters, seat, side.lesson_by_pair)
 
 
 @inner_kernel

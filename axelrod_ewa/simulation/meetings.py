@@ -10,7 +10,7 @@ from axelrod_ewa.machines.deterministic import MoveTables
 from axelrod_ewa.runs.kernels import inner_kernel
 from axelrod_ewa.runs.lanes import list_changes
 from axelrod_ewa.runs.streams import below
-from axelrod_ewa.simulation.histories import Tables, trembles
+from axelrod_ewa.simulation.histories import trembles
 
 # A history's key is two set bits and then two bits a turn, so it fits a word up to this length.
 _LONGEST_KEYED = 31
@@ -148,7 +148,8 @@ def play_batch(
 
 @inner_kernel
 def look_up_clusters(
-    tables: Tables,
+    numbers: tuple[NDArray[np.uint32], NDArray[np.uint32]],
+    outcomes: NDArray[np.uint8],
     played: tuple[NDArray[np.int32], NDArray[np.int32]],
     meetings: Meetings,
     changed: NDArray[np.uint32],
@@ -162,12 +163,12 @@ def look_up_clusters(
         pair = changed[at]
         meetings.earlier_machines[pair] = machines = meetings.machines[pair]
         own, other = np.uint16(machines >> 16), np.uint16(machines)
-        history_of[0][pair] = history = tables[0].number[own, other]
-        history_of[1][pair] = tables[1].number[other, own]
+        history_of[0][pair] = history = numbers[0][own, other]
+        history_of[1][pair] = numbers[1][other, own]
         changed[np.uint64(new_histories)] = pair
         new_histories += history != meetings.history[pair]
     for at in range(new_histories):
         pair = changed[at]
         meetings.history[pair] = history = history_of[0][pair]
         for turn in range(len(meetings.outcomes)):
-            meetings.outcomes[turn, pair] = tables[0].outcomes[history, turn]
+            meetings.outcomes[turn, pair] = outcomes[history, turn]

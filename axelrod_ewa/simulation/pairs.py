@@ -97,11 +97,11 @@ def _play_blocks(
     whole = pairs // widest * widest
     for first, count in (0, whole), (whole, pairs - whole):
         if lanes := min(count, widest):
-            block = new_block(roles, timeline, lanes)
+            block, *sources = new_block(roles, timeline, lanes)
             rest = seeds[:, first:].copy(), design.noise, timeline, record, first_pair + first
             parts = count // lanes * block.steps * block.parts
             at_once = max(SLICE_WORK // (max(lanes, _FEW_LANES) * most_work(roles)), 1)
             for start in range(0, parts, at_once):
                 stop = min(start + at_once, parts)
-                play_in_lockstep(block, *rest, start, stop)
+                play_in_lockstep(block, *sources, *rest, start, stop)
                 report_progress((first + count * stop / parts) / pairs)

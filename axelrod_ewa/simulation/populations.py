@@ -105,7 +105,7 @@ def _play_populations(
     timeline, pairs = design.timeline, size // (1 + is_single)
     seating = np.arange(2 * pairs, dtype=np.uint32).reshape(2, pairs) % size
     roles = new_roles(design, tables or history_tables(design, pairs), pairs, pairs)
-    block = new_block(roles, timeline, size, seating)
+    block, *sources = new_block(roles, timeline, size, seating)
     seeds = pair_streams(design, range(repetition * size, (repetition + 1) * size))
     matchmaker = np.random.default_rng([design.seed, repetition])
 
@@ -115,7 +115,9 @@ def _play_populations(
         # The last shuffle, as the random turns end, makes the fixed pairs.
         if part == 0 and cluster * timeline.period <= random_turns:
             matchmaker.shuffle(seating.ravel() if is_single else seating[1])
-        play_in_lockstep(block, seeds, design.noise, timeline, record, 0, position, position + 1)
+        play_in_lockstep(
+            block, *sources, seeds, design.noise, timeline, record, 0, position, position + 1
+        )
         report_progress(cluster / block.steps)
     if is_single:
         record.column_probabilities[:] = record.row_probabilities

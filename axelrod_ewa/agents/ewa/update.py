@@ -40,37 +40,40 @@ class Learners(NamedTuple):
 
 
 def new_learners(model: Model, lanes: int) -> Learners:
+    """As ``forget`` leaves them."""
     _, rivals, machines = model.mean_payoffs.shape
     learners = Learners(
         attractions=aligned_zeros((machines, lanes)),
-        experience=np.empty(lanes),
-        clusters=np.empty(lanes),
+        experience=np.full(lanes, model.settings.initial_experience),
+        clusters=np.zeros(lanes),
         played=aligned_zeros((lanes,), np.int32),
-        due=np.empty(lanes, np.bool_),
-        beliefs=np.empty((lanes, rivals)),
-        drift=np.empty((lanes, rivals)),
+        due=np.ones(lanes, np.bool_),
+        beliefs=np.zeros((lanes, rivals)),
+        drift=np.zeros((lanes, rivals)),
         squared_drift=np.zeros(lanes),
-        lesson=np.empty(lanes, np.uint32),
+        lesson=np.full(lanes, _NO_LESSON, np.uint32),
         changed=np.zeros(lanes, np.uint32),
         # Spare lanes keep a lane's entries from all falling in the same few sets of the cache.
         reinforcements=aligned_zeros((machines, lanes + 8 * (lanes % 16 == 0))),
         novelty=aligned_zeros((lanes,)),
     )
-    forget(model, learners)
+    learners.attractions[:] = model.initial_attractions[:, None]
     return learners
 
 
-@lean_kernel
-def forget(model: Model, learners: Learners) -> None:
+@inner_kernel
+def forget(
+    settings: Settings, initial_attractions: NDArray[np.float64], learners: Learners
+) -> None:
     """Put every lane back to the rule's initial attractions and experience."""
     for lane in range(len(learners.lesson)):
-        learners.experience[lane] = model.settings.initial_experience
+        learners.experience[lane] = settings.initial_experience
         learners.clusters[lane] = 0
         learners.lesson[lane] = _NO_LESSON
         learners.due[lane] = True
         for rival in range(learners.drift.shape[1]):
             learners.beliefs[lane, rival] = learners.drift[lane, rival] = 0
-    for machine, attraction in enumerate(model.initial_attractions):
+    for machine, attraction in enumerate(initial_attractions):
         for lane in range(len(learners.lesson)):
             learners.attractions[machine, lane] = attraction
 

@@ -72,7 +72,7 @@ def run_filter(
 ) -> None:
     """Add up each subject's log-likelihood: by sampling, given a stream each, or else merging."""
     for at, subject in enumerate(subjects):
-        forget(model, learners)
+        forget(model.settings, model.initial_attractions, learners)
         lanes.chance.fill(0)
         lanes.chance[0] = 1
         for cluster in range(clusters.first[subject], clusters.first[subject + 1]):
