@@ -1,7 +1,5 @@
 """Strategies, and fields of them, as the Axelrod players that enter a tournament or a training."""
 
-from typing import TypeGuard
-
 import axelrod as axl
 
 from axelrod_ewa import checks
@@ -20,7 +18,7 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import axelrod_namesake
-from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed, resolve
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, is_field, listed, resolve
 
 
 def as_player(strategy: Strategy, noisy: bool = True) -> axl.Player:
@@ -52,10 +50,6 @@ def seated_player(
         if error := failure(player, settings):
             raise ValueError(describe_failures({player.name: error}, settings.game)) from None
         return SeatedPlayer(player, as_player(opponent), settings)
-
-
-def is_field(entry: object) -> TypeGuard[str]:
-    return isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, FIELDS)
 
 
 def as_players(entries: Strategies, noisy: bool = False) -> list[axl.Player]:

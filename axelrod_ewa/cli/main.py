@@ -1,12 +1,14 @@
 """The entry point: finds the subcommand, and turns bad input into one line and an exit status."""
 
+import gc
 import io
 import os
 import re
 import sys
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with (
             quick_axelrod_import(),
+            _fewer_collections(),
             warnings.catch_warnings(),
             releasing_unused_folders(),
             running_files_named_in(words),
@@ -63,6 +66,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("axelrod-ewa: stopped; run the same command again to go on", file=sys.stderr)
         return INTERRUPTED
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Imports and compiling make many lasting objects, which Python would keep scanning."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _as_value(word: str) -> str:

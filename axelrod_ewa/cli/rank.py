@@ -54,7 +54,9 @@ def rank(
         The same seed gives the same moves as in Axelrod.
     """
     from axelrod_ewa.games import as_payoffs, game_title
+    from axelrod_ewa.strategies.resolution import check_names
 
+    check_names([*players, *field])
     settings: dict[str, Any] = {"game": as_payoffs(game).name, "turns": turns}
     settings |= {"prob_end": prob_end, "noise": noise, "repetitions": repetitions, "seed": seed}
 

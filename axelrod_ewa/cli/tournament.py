@@ -61,7 +61,9 @@ def tournament(
         The same seed gives the same moves as in Axelrod.
     """
     from axelrod_ewa.games import PAPER_GAMES, as_payoffs
+    from axelrod_ewa.strategies.resolution import check_names
 
+    check_names(opponents)
     games = PAPER_GAMES if game.casefold() == "all" else [as_payoffs(game).name]
 
     import numpy as np

@@ -82,6 +82,10 @@ def train(
     seed
         With the number of steps taken, it fixes the machine.
     """
+    from axelrod_ewa.strategies.resolution import check_names
+
+    check_names([*opponents, *(held_out or ())])
+
     from axelrod_ewa.bridge.training_job import TrainingJob
 
     job = TrainingJob(

@@ -25,6 +25,7 @@ from tqdm import tqdm
 from axelrod_ewa import checks
 from axelrod_ewa.runs.files import Arrays, PathLike, load_work, save_work
 from axelrod_ewa.runs.folders import claim_folder
+from axelrod_ewa.runs.progress import ProgressBar
 
 Chunk = TypeVar("Chunk")
 
@@ -87,7 +88,7 @@ def worker_count(workers: int | None) -> int:
 
 def progress(label: str, total: float, shown: bool = True, done: float = 0) -> tqdm:
     """The package's progress bar, with time left. A job inside another's chunk shows none."""
-    return tqdm(
+    return ProgressBar(
         desc=label,
         total=total,
         initial=done,
@@ -96,7 +97,6 @@ def progress(label: str, total: float, shown: bool = True, done: float = 0) -> t
         leave=False,
         mininterval=0.1 if sys.stderr.isatty() else 2,  # a log file keeps every redraw
         miniters=0,
-        smoothing=0,
         bar_format="{l_bar}{bar}| {elapsed}, {remaining} left{postfix}",
     )
 

@@ -16,6 +16,7 @@ from numba.extending import is_jitted
 from numpy.typing import DTypeLike, NDArray
 
 from axelrod_ewa.runs.callees import CALLEE_OPTIONS
+from axelrod_ewa.runs.progress import COMPILING
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -31,6 +32,7 @@ class _Kernel(CPUDispatcher):
 
     @cached_property
     def _numba_type_(self) -> Any:
+        # The type holds only a weak reference.
         self._callee = numba.jit(self.py_func, **self.targetoptions | CALLEE_OPTIONS)
         return numba.typeof(self._callee)
 
@@ -46,7 +48,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     def compile_lazily(function: Callable[..., Any]) -> Any:
         name = function.__qualname__
         function.__qualname__ = f"{name}_{source_digest(function)}"
-        dispatcher = _Kernel(function, targetoptions=_OPTIONS | options)
+        dispatcher: Any = _Kernel(function, targetoptions=_OPTIONS | options)
         dispatcher.enable_caching()
         function.__qualname__ = dispatcher.__qualname__ = name
         return dispatcher
@@ -64,8 +66,8 @@ def lean_kernel(function: Callable[..., Any] | None = None, **options: Any) -> A
 
 
 def inner_kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """A lean kernel that only kernels may call. It compiles sooner, with no way in from Python."""
-    return lean_kernel(function, no_cpython_wrapper=True, **options)
+    """A lean kernel that only kernels call."""
+    return lean_kernel(function, **options)
 
 
 def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = np.float64) -> NDArray[Any]:
@@ -86,17 +88,18 @@ def source_digest(function: Callable[..., Any]) -> str:
 
 
 class _CompileNotice(event.Listener):
-    """Explains the wait, once, when one of our kernels is not in the cache."""
+    """Times the wait, and explains it once, when one of our kernels is not in the cache."""
 
     said = False
 
     def on_start(self, started: event.Event) -> None:
+        COMPILING.start()
         if not self.said and started.data["dispatcher"].__module__.startswith("axelrod_ewa."):
             self.said = True
             print("axelrod_ewa: compiling kernels; later runs reuse them", file=sys.stderr)
 
     def on_end(self, ended: event.Event) -> None:
-        pass
+        COMPILING.stop()
 
 
 event.register("numba:compile", _CompileNotice())

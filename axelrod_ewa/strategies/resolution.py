@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard, Union
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, Union
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
@@ -17,6 +17,7 @@ from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import MACHINES, machine_named
+from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.source_files import defined_in_source_file, names_source_file
 
 if TYPE_CHECKING:
@@ -121,6 +122,17 @@ def is_agent(value: object) -> TypeGuard[Agent]:
     return agents is not None and isinstance(value, agents.Agent)
 
 
+def is_field(entry: object) -> TypeGuard[str]:
+    return isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, FIELD_NAMES)
+
+
+def check_names(texts: Iterable[str]) -> None:
+    """Refuse text that is neither a strategy nor a field, before the wait for Axelrod's import."""
+    for text in texts:
+        if not is_field(text):
+            _looked_up(text, noisy=False)
+
+
 def listed(name: str, strategies: Strategies) -> list[Strategy]:
     """One strategy or several, as a list."""
     if isinstance(strategies, Mapping):
@@ -161,7 +173,20 @@ def _from_number(number: Real) -> Machine | Table:
     return named_machine(checks.count(name, number, 1, len(PAPER_MACHINES)))
 
 
+class _PlayerName(NamedTuple):
+    name: str
+    trained_for: str | None = None
+
+
 def _from_text(text: str, noisy: bool) -> Resolved:
+    if not isinstance(found := _looked_up(text, noisy), _PlayerName):
+        return found
+    from axelrod_ewa.bridge.named_players import named_player
+
+    return named_player(*found)
+
+
+def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
     if names_source_file(text):
         return resolve(defined_in_source_file(text))
     if text.lower().endswith(".json") or "/" in text:
@@ -180,16 +205,22 @@ def _from_text(text: str, noisy: bool) -> Resolved:
 
     if agent := agent_named(text):
         return agent
-    from axelrod_ewa.bridge.named_players import FIELDS, named_player, player_classes
-
+    known = _player_names()
     if source == "axelrod":
-        return named_player(after)
-    spellings = {checks.spelling(name) for name in player_classes()}
-    if checks.spelling(before) in spellings:
-        return named_player(before, after if colon else None)
+        return _PlayerName(checks.option("strategy", after, known))
+    if checks.spelling(before) in map(checks.spelling, known):
+        return _PlayerName(before, after if colon else None)
     if Path(text).is_file():
         return Machine.load(text)
-    nearest = checks.option("strategy", text, [*player_classes(), *MACHINES, *FIELDS])
-    if nearest in FIELDS:
+    nearest = checks.option("strategy", text, [*known, *MACHINES, *FIELD_NAMES])
+    if nearest in FIELD_NAMES:
         raise ValueError(f"{text!r} is a field of several strategies, and one is needed here")
-    return named_player(nearest)
+    return _PlayerName(nearest)
+
+
+def _player_names() -> list[str]:
+    if "axelrod" not in sys.modules:
+        return names_in_source()
+    from axelrod_ewa.bridge.named_players import player_classes  # users can add to Axelrod's list
+
+    return list(player_classes())

@@ -10,11 +10,12 @@ from axelrod.strategy_transformers import FlipTransformer, NoisyTransformer
 import axelrod_ewa as ewa
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.entries import as_player, as_players
-from axelrod_ewa.bridge.named_players import player_classes
+from axelrod_ewa.bridge.named_players import FIELDS, player_classes
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.strategies import named_strategies
 from axelrod_ewa.strategies.names import MACHINES, NAMESAKES
+from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.resolution import as_machine
 
 QUIET = {"progress_bar": False}
@@ -84,6 +85,11 @@ def test_the_list_of_namesakes_agrees_with_axelrod():
     assert {name: moves is None for name, moves in found.items()} == NAMESAKES
     assert all("*" in moves for moves in found.values() if moves)
     assert as_machine("Pavlov").is_equivalent(as_machine("WinStayLoseShift"))
+
+
+def test_the_names_that_are_read_without_importing_axelrod_are_its_own():
+    assert {*map(checks.spelling, names_in_source())} == {*map(checks.spelling, player_classes())}
+    assert tuple(FIELDS) == FIELD_NAMES
 
 
 def test_a_name_means_the_same_to_every_command(capsys, tmp_path):

@@ -1,9 +1,12 @@
 import subprocess
 import sys
 
+import numba
 import numpy as np
+import pytest
 from scipy import stats
 
+from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import random_bits, streams, uniform
 
 HEADER = "from axelrod_ewa.runs.kernels import kernel\n"
@@ -33,3 +36,19 @@ def test_streams_do_not_depend_on_chunks_and_are_unrelated():
     np.testing.assert_array_equal(whole[30:50], streams(1, 30, 50))
     assert len({*whole, *streams(1, 0, 4000, 1), *streams(2, 0, 4000)}) == 12_000
     assert stats.kstest([uniform(stream)[1] for stream in whole], "uniform").pvalue > 0.001
+
+
+def test_a_callee_gets_no_machine_code_of_its_own_and_can_still_be_called():
+    @kernel
+    def checked_half(number):
+        if number % 2:
+            raise ValueError("odd")
+        return number // 2
+
+    caller = numba.njit(lambda number: checked_half(number) + 1)
+    assert (caller(10), checked_half.signatures) == (6, [])
+    [translated] = numba.typeof(checked_half).dispatcher.overloads.values()
+    assert not translated.library.get_pointer_to_function(translated.fndesc.llvm_func_name)
+    with pytest.raises(ValueError, match="odd"):
+        caller(11)
+    assert checked_half(10) == 5

@@ -68,3 +68,16 @@ from axelrod_ewa.strategies.resolution import as_machine
 print(all(as_machine(name) == MACHINES[name] for name in MACHINES), "axelrod" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True", b"False"]
+
+
+def test_a_mistyped_name_is_refused_without_importing_axelrod():
+    script = """
+import sys
+from axelrod_ewa.cli.main import main
+commands = "tournament GTFT", "rank GTFT --field", "train --held-out", "inspect", "simulate --row"
+for command in commands:
+    assert main([*command.split(), "ZDExtrot2"]) == 2
+assert "axelrod" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("did you mean 'ZDExtort2'?")) == (0, 5), done.stderr
