@@ -5,10 +5,10 @@ from typing import Any
 import numba
 from numba.extending import intrinsic
 
-from axelrod_ewa.runs.kernels import inner_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def multiply_add(first: Any, second: Any, addend: Any) -> Any:
     """``first × second + addend`` in ``np.float32``, without rounding the product."""
     return _multiply_add(first, second, addend)

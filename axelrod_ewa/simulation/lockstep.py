@@ -11,7 +11,7 @@ from axelrod_ewa.agents.ewa.choice import Dice, Odds, choose
 from axelrod_ewa.agents.ewa.lessons import Lessons
 from axelrod_ewa.agents.ewa.model import Model, Settings
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
-from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import random_bits
 from axelrod_ewa.simulation.blocks import Block, FromPlay, FromTables, Side
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW
@@ -88,7 +88,7 @@ def play_in_lockstep(
             column.lesson_of[seating[1, pair]] = column.lesson_by_pair[pair]
 
 
-@inner_kernel(inline="always")
+@lean_kernel(inline="always")
 def _next_machines(
     side: Side, step: int, seeds: NDArray[np.uint64], sums: NDArray[np.float64], group: int
 ) -> None:
@@ -101,27 +101,27 @@ def _next_machines(
     _choose(side.settings, side.learners, side.odds, side.dice, sums, group)
 
 
-@inner_kernel(inline="always")
+@lean_kernel(inline="always")
 def _find_lessons(
     side: Side, model: Model, memo: Memo, batch: Batch, clusters: tuple[int, int], seat: int
 ) -> None:
     find_lessons(model, memo, side.lessons, batch, clusters, seat, side.lesson_by_pair)
 
 
-@inner_kernel
+@lean_kernel
 def _copy(seeds: NDArray[np.uint64], streams: NDArray[np.uint64]) -> None:
     for lane in range(len(streams)):
         streams[lane] = seeds[lane]
 
 
-@inner_kernel
+@lean_kernel
 def _learn(
     settings: Settings, learners: Learners, lessons: Lessons, lesson_of: NDArray[np.uint32]
 ) -> None:
     update(settings, learners, lessons, lesson_of)
 
 
-@inner_kernel
+@lean_kernel
 def _choose(
     settings: Settings,
     learners: Learners,
@@ -138,7 +138,7 @@ def _choose(
         add_probabilities_singly(sums[0], odds)
 
 
-@inner_kernel
+@lean_kernel
 def _mark_due(due: NDArray[np.bool_], dice: Dice, ends: NDArray[np.int64], then: int) -> None:
     """A lane that will not be due takes back its draw: with the same odds, it chooses the same."""
     for lane in range(len(ends)):
@@ -147,7 +147,7 @@ def _mark_due(due: NDArray[np.bool_], dice: Dice, ends: NDArray[np.int64], then:
         dice.streams[lane] = stream - (random_bits(stream)[0] - stream) * (not is_due)
 
 
-@inner_kernel
+@lean_kernel
 def _note(
     record: Record,
     timeline: Timeline,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import Settings
 from axelrod_ewa.machines.deterministic import MoveTables
-from axelrod_ewa.runs.kernels import inner_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.lanes import list_changes
 from axelrod_ewa.runs.streams import below
 from axelrod_ewa.simulation.histories import trembles
@@ -82,7 +82,7 @@ def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
     )
 
 
-@inner_kernel(forceinline=False)
+@lean_kernel(forceinline=False)
 def play_batch(
     settings: Settings,
     codes: tuple[Codes, Codes],
@@ -146,7 +146,7 @@ def play_batch(
         meetings.noise_streams[pair] += np.uint64(batch.lengths[at]) * stride
 
 
-@inner_kernel
+@lean_kernel
 def look_up_clusters(
     numbers: tuple[NDArray[np.uint32], NDArray[np.uint32]],
     outcomes: NDArray[np.uint8],

@@ -15,7 +15,7 @@ from axelrod_ewa.agents.ewa.lessons import Lessons, draw_lesson, new_lessons
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import swapped
-from axelrod_ewa.runs.kernels import inner_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.simulation.meetings import Batch
 
 _MAX_HISTORIES = 2**14
@@ -52,7 +52,7 @@ def new_memo(model: Model, pairs: int, updates: int) -> tuple[Memo, Lessons]:
     return memo, new_lessons(model, lessons + 2 * pairs, lasting=lessons)
 
 
-@inner_kernel(forceinline=False)
+@lean_kernel(forceinline=False)
 def find_lessons(
     model: Model,
     memo: Memo,
@@ -99,18 +99,18 @@ def find_lessons(
         lesson_of[pair] = lesson
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _as_seen_from(seat: int, key: np.uint64) -> np.uint64:
     one = np.uint64(1)
     return (key & _SECOND_MOVES) << one | (key >> one) & _SECOND_MOVES if seat else key
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _first_slot(table: NDArray[np.uint64], key: np.uint64) -> np.uint64:
     return (key * _HASH_FACTOR >> np.uint64(44)) & np.uint64(len(table) - 1)
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _slot_of(table: NDArray[np.uint64], key: np.uint64) -> np.uint64:
     """Where the key is, or else the empty slot where it belongs."""
     slot = _first_slot(table, key)
@@ -119,7 +119,7 @@ def _slot_of(table: NDArray[np.uint64], key: np.uint64) -> np.uint64:
     return slot
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _gist(model: Model, outcomes: NDArray[np.uint8], mismatches: NDArray[np.int64]) -> np.uint64:
     """The count of each outcome, and a bit for each rival that fits best, if those fit a word."""
     rivals = len(mismatches)

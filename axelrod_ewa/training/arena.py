@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.memory import FAILURE, Memory
 from axelrod_ewa.agents.steps import NEW_MATCH, checked_chance, seed_agent, step
 from axelrod_ewa.machines.deterministic import swapped
-from axelrod_ewa.runs.kernels import inner_kernel, kernel, lean_kernel
+from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import below, random_bits, uniform
 from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import reward_against_best_response
@@ -89,7 +89,7 @@ def play_turn(
     return outcome, np.uint64(tables[state + outcome])
 
 
-@inner_kernel
+@lean_kernel
 def seat_agent(arena: Arena, match: int) -> tuple[int, int]:
     """Ready the match's agent, and return its memory's bounds. A failed one is kept as it is."""
     first, end = arena.bounds[arena.kind[match]], arena.bounds[arena.kind[match] + 1]
@@ -101,7 +101,7 @@ def seat_agent(arena: Arena, match: int) -> tuple[int, int]:
     return first, end
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def play_agent_turn(memory: Memory, event: int, move: int, luck: int) -> tuple[int, int]:
     """The machine's outcome, and the event that the agent has yet to take in."""
     if memory[FAILURE]:
@@ -147,7 +147,7 @@ def play_matches(
                 scores[match] = _play_agent_or_copy(arena, genome, match, used)
 
 
-@inner_kernel
+@lean_kernel
 def _play_agent_or_copy(arena: Arena, genome: Genome, match: int, used: NDArray[np.bool_]) -> float:
     is_copy, width = arena.kind[match] == COPY, arena.width
     first, end = (0, 0) if is_copy else seat_agent(arena, match)
@@ -169,7 +169,7 @@ def _play_agent_or_copy(arena: Arena, genome: Genome, match: int, used: NDArray[
     return total / arena.luck.shape[1]
 
 
-@inner_kernel
+@lean_kernel
 def _play_tables(
     arena: Arena,
     genome: Genome,

@@ -9,7 +9,7 @@ from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.best_response import TIE, best_response
-from axelrod_ewa.runs.kernels import inner_kernel, kernel
+from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.task import Task
 
@@ -69,7 +69,7 @@ def reward_against_best_response(
     return own[genome[-1]] / turns
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _intended(
     now: NDArray[np.float64],
     later: NDArray[np.float64],

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.steps import NEW_MATCH
-from axelrod_ewa.runs.kernels import inner_kernel, kernel
+from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import uniform
 from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn, seat_agent
 from axelrod_ewa.training.genomes import Genome, as_machine
@@ -167,7 +167,7 @@ def _play_group(
     return stream
 
 
-@inner_kernel
+@lean_kernel
 def _play_group_with_agent(
     arena: Arena, match: int, chances: Matrix, trail: NDArray[np.uint32], stream: np.uint64
 ) -> np.uint64:
@@ -184,7 +184,7 @@ def _play_group_with_agent(
     return stream
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _draw_choices(chances: Matrix, gene: int, stream: np.uint64) -> tuple[np.uint64, int, bool]:
     """The advanced stream, the state that the gene leads to, and whether it defects there."""
     stream, chance = uniform(stream)

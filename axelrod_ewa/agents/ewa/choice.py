@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.ewa.model import Settings
 from axelrod_ewa.agents.ewa.update import Learners
 from axelrod_ewa.runs.fused import multiply_add
-from axelrod_ewa.runs.kernels import aligned_zeros, inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.runs.streams import random_bits
 
 
@@ -88,7 +88,7 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
             totals[lane] += weights[machine, lane]
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> None:
     """The same logit weights in half the time, since the better machine's is 1."""
     weights, totals, one = odds.weights, odds.totals, np.float32(1)
@@ -103,7 +103,7 @@ def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds)
         totals[lane] = lesser + one
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> None:
     """Draw each lane's next machine into ``learners.played``."""
     weigh(settings, learners.attractions, odds)
@@ -126,7 +126,7 @@ def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> No
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _exp(exponent: Any) -> Any:
     """``exp`` of a number ≤ 0. The C library's takes one number at a time; this vectorises.
 

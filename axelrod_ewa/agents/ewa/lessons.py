@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import mean_of
-from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 
 
 class Lessons(NamedTuple):
@@ -63,7 +63,7 @@ def mean_obtained(payoffs: NDArray[np.float64], outcomes: NDArray[np.uint8]) -> 
     return mean_of(payoffs, cc, cd, dc, len(outcomes))
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _form_beliefs(
     mismatches: NDArray[np.int64], sensitivity: float, beliefs: NDArray[np.float64]
 ) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.deterministic import MoveTables
-from axelrod_ewa.runs.kernels import inner_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 
 _MAX_STATES_FOR_FOUR_TURNS = 10_000  # their rows take 2 kB a state
 
@@ -27,7 +27,7 @@ def replay_table(rivals: MoveTables) -> NDArray[np.int64]:
     return np.ascontiguousarray(np.concatenate([one, twice(twice(one))]))
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def count_mismatches(
     table: NDArray[np.int64],
     starts: NDArray[np.uint32],

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.lessons import Lessons
 from axelrod_ewa.agents.ewa.model import Model, Settings
-from axelrod_ewa.runs.kernels import aligned_zeros, inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.runs.lanes import list_changes
 
 _NO_LESSON = 2**32 - 1
@@ -61,7 +61,7 @@ def new_learners(model: Model, lanes: int) -> Learners:
     return learners
 
 
-@inner_kernel
+@lean_kernel
 def forget(
     settings: Settings, initial_attractions: NDArray[np.float64], learners: Learners
 ) -> None:
@@ -121,14 +121,14 @@ def update(
             attractions[played, lane] += (1 - attention) * obtained * novelty[lane]
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _attention(settings: Settings, forgone: float, obtained: float) -> float:
     """δ: fixed, or else 1 for a machine that would have done at least as well and 0 if not."""
     self_tuned = 1.0 if forgone >= obtained - settings.tolerance else 0.0
     return self_tuned if math.isnan(settings.attention) else settings.attention
 
 
-@inner_kernel(forceinline=True, fastmath={"reassoc", "contract"})
+@lean_kernel(forceinline=True, fastmath={"reassoc", "contract"})
 def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) -> float:
     beliefs, drift, clusters = learners.beliefs[lane], learners.drift[lane], learners.clusters[lane]
     squared_drift = 0.0
@@ -140,7 +140,7 @@ def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) 
     return squared_drift
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _reinforce(
     settings: Settings, learners: Learners, lane: int, forgone: NDArray[np.float64], obtained: float
 ) -> None:
