@@ -89,6 +89,7 @@ FUNCTIONS = [
         200,
         100_000,
     ),
+    ("rank", "ewa.rank('EWALite', 'classics', turns=n)", "turns", 200, 100_000),
     (
         "EvolutionaryFSM.train",
         CLASSICS + "ewa.EvolutionaryFSM.train(field, steps=n)",
@@ -108,6 +109,7 @@ COMMANDS = [
     ("--help", "--help", "--help"),
     ("simulate", "simulate", "simulate --pairs 5000 --out out"),
     ("tournament", "tournament", "tournament --repetitions 100"),
+    ("rank", "rank Grim --field classics", "rank Grim"),
     ("train", "train --steps 4", "train --steps 600"),
     ("inspect", "inspect Grim", "inspect EvolvedFSM16 --opponent Grim --out out"),
     ("fit", "fit", "fit --pairs 50000 --resamples 10000"),

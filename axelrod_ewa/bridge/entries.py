@@ -8,7 +8,7 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.named_players import FIELDS, named_player
-from axelrod_ewa.bridge.playable import describe_failures, failure
+from axelrod_ewa.bridge.playable import describe_failures, failure, remembered_failures
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.bridge.players.in_python import SeatedPlayer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
@@ -74,8 +74,14 @@ def playable_players(
     left_out: dict[str, str] = {}
     asked_for: dict[str, str] = {}
     for entry in listed("players", entries):
-        for player in as_players([entry], settings.noise > 0):
-            if error := failure(player, settings):
+        found = as_players([entry], settings.noise > 0)
+        errors = (
+            remembered_failures(found, settings)
+            if is_field(entry)
+            else [failure(found[0], settings)]
+        )
+        for player, error in zip(found, errors, strict=True):
+            if error:
                 (left_out if is_field(entry) else asked_for)[player.name] = error
             else:
                 players.append(player)

@@ -1,15 +1,19 @@
 """Finding the built-in strategies that cannot play a game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
+from axelrod_ewa.bridge.remembered import cache_path
 from axelrod_ewa.games import GameLike, game_title
+from axelrod_ewa.runs.files import load_arrays, save_arrays
 
 _TRIAL_TURNS = 5
+_KIND = "field-failures"
 
 
 def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
@@ -33,6 +37,21 @@ def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
     except Exception as error:
         return str(error) or "not defined for these payoffs"
     return None
+
+
+def remembered_failures(players: Sequence[axl.Player], settings: AxelrodSettings) -> list[str]:
+    """Each player's ``failure``, or no text. Axelrod takes long to make and reset its teams."""
+    trial = settings.game, settings.attributes, settings.noise, settings.longest
+    if path := cache_path("failures.npz", players, trial):
+        with suppress(OSError, ValueError, KeyError):
+            kept = load_arrays(path, _KIND)[1]["errors"]
+            if kept.shape == (len(players),):
+                return kept.tolist()
+    errors = [failure(player, settings) or "" for player in players]
+    if path:
+        with suppress(OSError):
+            save_arrays(path, _KIND, {}, {"errors": np.array(errors)})
+    return errors
 
 
 def describe_failures(errors: Mapping[str, str], game: GameLike) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
+from axelrod_ewa.bridge import playable, remembered
 from axelrod_ewa.bridge.entries import as_players
 from axelrod_ewa.bridge.tournament.ranking import field_scores
 from axelrod_ewa.cli.main import main
@@ -39,7 +40,7 @@ class Patient(axl.Player):
 def plays(tmp_path, monkeypatch):
     """A list that grows each time a field is played, starting with nothing remembered."""
     played, play = [], field_scores._play
-    monkeypatch.setattr(field_scores, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(remembered, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(field_scores, "_play", lambda *given: played.append(1) or play(*given))
     return played
 
@@ -161,6 +162,17 @@ def test_bad_input_is_refused_before_the_field_plays(arguments, message, plays):
     with pytest.raises((TypeError, ValueError), match=message):
         ewa.rank(**{"players": "Grim", "field": FIELD} | arguments)
     assert not plays
+
+
+def test_who_cannot_play_a_game_is_remembered_and_still_named(plays, monkeypatch):
+    def entered(game):
+        return len(ewa.Tournament("first-tournament", game=game).players)
+
+    for _ in range(2):
+        assert entered("axelrod") == 15
+        with pytest.warns(UserWarning, match="First by Downing"):
+            assert entered("3,0,0,2,2,0,0,3") < 15
+        monkeypatch.setattr(playable, "failure", None)
 
 
 def test_the_whole_field_has_the_long_running_strategies_and_no_cheats():

@@ -7,16 +7,13 @@ from typing import Any, NamedTuple
 
 import axelrod as axl
 import numpy as np
-import scipy
 
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.bridge.remembered import cache_path
 from axelrod_ewa.bridge.tournament.tournament import Tournament
-from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import Floats
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.files import load_arrays, save_arrays
-from axelrod_ewa.runs.folders import cache_folder
 
 _KIND = "field-scores"
 
@@ -32,7 +29,8 @@ def field_scores(
     field: Sequence[axl.Player], settings: Mapping[str, Any], running: Mapping[str, Any]
 ) -> FieldScores:
     """The scores within ``field``, in a ``Tournament`` that has one more player in front."""
-    if (path := _path(field, settings)) is None:
+    names = [str(member) for member in field]  # in an asymmetric game, seeds follow them
+    if (path := cache_path("scores.npz", field, (sorted(settings.items()), names))) is None:
         return _play(field, settings, running)
     if kept := _load(path, len(field), settings["repetitions"]):
         return kept
@@ -51,15 +49,6 @@ def _play(
     payoffs = np.array(result.payoffs)[1:, 1:]
     others = ~np.eye(len(field), dtype=bool)[..., None]
     return FieldScores(payoffs.sum(axis=1, where=others), payoffs.mean(axis=(0, 2)))
-
-
-def _path(field: Sequence[axl.Player], settings: Mapping[str, Any]) -> Path | None:
-    """None if a member or the game has no digest, so that a change could go unseen."""
-    digests = [digest(each) for each in (*field, sorted(settings.items()))]
-    libraries = release_of("axelrod"), release_of("axelrod_ewa"), np.__version__, scipy.__version__
-    # In an asymmetric game, seeds follow the names.
-    key = digest((digests, [str(member) for member in field], libraries))
-    return None if None in digests else cache_folder() / f"field-{key}.npz"
 
 
 def _load(path: Path, members: int, repetitions: int) -> FieldScores | None:

@@ -1,0 +1,19 @@
+"""Where to keep what has been worked out about a field of players."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import axelrod as axl
+import numpy as np
+import scipy
+
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.releases import release_of
+from axelrod_ewa.runs.folders import cache_folder
+
+
+def cache_path(name: str, players: Sequence[axl.Player], settings: object) -> Path | None:
+    """None if a player or a setting has no digest, so that a change could go unseen."""
+    digests = [digest(each) for each in (*players, settings)]
+    libraries = release_of("axelrod"), release_of("axelrod_ewa"), np.__version__, scipy.__version__
+    return None if None in digests else cache_folder() / f"{digest((digests, libraries))}-{name}"
