@@ -1,10 +1,10 @@
-"""The package's confidence interval for a mean."""
+"""The package's confidence intervals, for a mean and for a share of trials."""
 
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 from axelrod_ewa import checks
 
@@ -40,3 +40,13 @@ def mean_interval(
         margin = stdtrit(size - 1, tail) * taken.std(axis=-1, ddof=1) / math.sqrt(size)
         ends.append((taken.mean(axis=-1) + side * margin).clip(*limits))
     return mean, ends[0], ends[1]
+
+
+def share_interval(
+    successes: ArrayLike, trials: int, level: float = 0.95
+) -> tuple[Floats, Floats, Floats]:
+    """The share of independent trials that succeeded, and Clopper and Pearson's exact interval."""
+    won, tail = np.asarray(successes), (1 - checked_level(level)) / 2
+    low = np.where(won > 0, betaincinv(won, trials - won + 1, tail), 0)
+    high = np.where(won < trials, betaincinv(won + 1, trials - won, 1 - tail), 1)
+    return won / trials, low, high

@@ -43,7 +43,7 @@ def _chain_within(room: int, first: Table, second: Table, noise: float) -> Chain
     slots[0] = 0  # the starting pair, whose code and hash are 0
     done, found = 0, 1
     while done < found <= room:
-        done, found = _extend_chain(first, second, noise, chain, codes, slots, done, found)
+        done, found = extend_chain(first, second, noise, chain, codes, slots, done, found)
     return Chain._make(field[:found] for field in chain) if found <= room else None
 
 
@@ -81,7 +81,7 @@ def outcome_chances(own: float, other: float, noise: float) -> tuple[float, floa
 
 
 @lean_kernel
-def _extend_chain(
+def extend_chain(
     first: Table,
     second: Table,
     noise: float,

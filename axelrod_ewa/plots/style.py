@@ -61,6 +61,12 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def short(name: object, width: int = 32) -> str:
+    """A strategy's name for a label. A long one loses its middle, as the end tells twins apart."""
+    text = str(name)
+    return plain(text if len(text) <= width else f"{text[: width - 9]}…{text[-8:]}")
+
+
 def save_figure(
     figure: Figure, stem: PathLike, formats: Sequence[str] = ("png", "pdf")
 ) -> list[Path]:

@@ -6,6 +6,7 @@ import os
 import re
 import reprlib
 import sys
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
@@ -33,6 +34,10 @@ Strategies: TypeAlias = Strategy | Iterable[Strategy]
 
 _ENDLESS_MATCH = MatchSettings.of()
 _DECIMAL = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?")
+
+
+class _IsAFieldError(ValueError):
+    """A name stands for several strategies."""
 
 
 def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
@@ -141,6 +146,29 @@ def listed(name: str, strategies: Strategies) -> list[Strategy]:
     return [strategies] if is_one else list(strategies)  # type: ignore[arg-type]
 
 
+def named_strategies(
+    name: str, strategies: Strategies, settings: MatchSettings
+) -> list[tuple[str, Resolved]]:
+    """Each strategy with its name, and each member of a field that can play such a match."""
+    found: list[tuple[str, Resolved]] = []
+    for entry in listed(name, strategies):
+        try:
+            resolved = resolve(entry, settings.noise > 0)
+        except _IsAFieldError:
+            from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+            from axelrod_ewa.bridge.entries import playable_players
+
+            match = AxelrodSettings(settings.payoffs, noise=settings.noise)
+            members, left_out = playable_players([entry], match)
+            found += [(str(member), member) for member in members]
+            if left_out:
+                warnings.warn(left_out, stacklevel=3)
+        else:
+            is_name = isinstance(entry, str) and not isinstance(resolved, Machine | Table)
+            found.append((str(label(entry if is_name else resolved)), resolved))
+    return found
+
+
 def label(strategy: Strategy) -> float | str:
     """What to call a strategy in a table of results. A chance of defecting stays a number."""
     if isinstance(strategy, Integral) and strategy:
@@ -214,7 +242,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
         return Machine.load(text)
     nearest = checks.option("strategy", text, [*known, *MACHINES, *FIELD_NAMES])
     if nearest in FIELD_NAMES:
-        raise ValueError(f"{text!r} is a field of several strategies, and one is needed here")
+        raise _IsAFieldError(f"{text!r} is a field of several strategies, and one is needed here")
     return _PlayerName(nearest)
 
 

@@ -1,0 +1,142 @@
+"""The chance that mutants take over a population of residents.
+
+With j mutants, let γ(j) be the chance of losing one over the chance of gaining one. From i mutants,
+the odds of fixation are the sum of γ(1)…γ(k) over k < i, against its sum over i ≤ k < size.
+All of it is done in logarithms.
+"""
+
+import math
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
+from axelrod_ewa.runs.chunks import run_chunks, split
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
+
+Floats = NDArray[np.float64]
+
+MAX_SIZE = 10_000_000
+_MAX_EXPONENT, _TERMS_PER_CHUNK = 1e15, 10_000_000
+_NEGLIGIBLE = -60.0  # MAX_SIZE terms this far below the largest are under a rounding error
+
+
+class UpdateRule(NamedTuple):
+    """How a population of ``size`` changes: by the Fermi rule, or else with payoff as fitness."""
+
+    size: int
+    is_fermi: bool
+    selection: float
+
+    @classmethod
+    def checked(cls, payoffs: Floats, size: int, selection: float | None) -> Self:
+        size = checks.count("size", size, 2, MAX_SIZE)
+        if selection is None:
+            refuse_negative_fitness(payoffs.min(), "give selection to use the Fermi rule")
+            return cls(size, False, 0.0)
+        strongest = min(_MAX_EXPONENT / (size * float(np.ptp(payoffs)) or 1), 1e100)
+        return cls(size, True, checks.number("selection", selection, 0, strongest))
+
+
+def contests(payoffs: Floats) -> Floats:
+    """``[4, mutant, resident]``: the mutant's payoffs against each kind, then the resident's."""
+    own = np.diag(payoffs)
+    return np.stack(np.broadcast_arrays(own[:, None], payoffs, payoffs.T, own))
+
+
+def log_odds(entries: Floats, rule: UpdateRule, mutants: int) -> Floats:
+    """The log odds of fixation in each of these ``contests``."""
+    flat = entries.reshape(4, -1)
+    chunks = split(flat.shape[1], _TERMS_PER_CHUNK // rule.size)
+    parts = run_chunks(partial(_chunk_of_odds, flat, rule, mutants), chunks, "Fixation", {})
+    return np.concatenate([part["odds"] for part in parts]).reshape(entries.shape[1:])
+
+
+def log_odds_interval(
+    payoffs: Floats,
+    errors: Floats,
+    covariances: Floats,
+    rule: UpdateRule,
+    mutants: int,
+    quantile: float,
+) -> tuple[Floats, Floats, Floats]:
+    """The log odds, and their values ``quantile`` standard errors away in either direction.
+
+    The four payoffs move together in the direction that matters most. Unlike a margin from the
+    slope alone, that follows the curve under strong selection.
+    """
+    entries, spreads = contests(payoffs), contests(errors)
+    odds = log_odds(entries, rule, mutants)
+    low, high = odds.copy(), odds.copy()
+    sampled = spreads.any(axis=0) & ~np.eye(len(payoffs), dtype=bool)
+    if not sampled.any():
+        return odds, low, high
+    entries, spreads = entries[:, sampled], spreads[:, sampled]
+
+    def moved(by: Floats) -> Floats:
+        floor = -np.inf if rule.is_fermi else 0
+        return log_odds(np.maximum(entries + by * spreads, floor), rule, mutants)
+
+    def finite(odds: Floats) -> Floats:
+        return odds.clip(-1e100, 1e100)
+
+    effects = np.array([finite(moved(e)) - finite(moved(-e)) for e in np.eye(4)[:, :, None]])
+    # What two strategies earn against each other comes from the same matches.
+    both = spreads[1] * spreads[2]
+    correlation = (covariances[sampled] / np.where(both, both, np.inf)).clip(-1, 1)
+    direction = effects.copy()
+    direction[1:3] += correlation * effects[2:0:-1]
+    length = np.sqrt((direction * effects).sum(axis=0).clip(0))
+    step = quantile * direction / np.where(length, length, np.inf)
+    ends = np.array([moved(-step), odds[sampled], moved(step)])
+    low[sampled], high[sampled] = ends.min(axis=0), ends.max(axis=0)
+    return odds, low, high
+
+
+def _chunk_of_odds(entries: Floats, rule: UpdateRule, mutants: int, span: range) -> Arrays:
+    odds = np.empty(len(span))
+    _fill_log_odds(entries[:, span.start : span.stop].T.copy(), rule, mutants, odds)
+    return {"odds": odds}
+
+
+@lean_kernel
+def _fill_log_odds(entries: Floats, rule: UpdateRule, mutants: int, odds: Floats) -> None:
+    for at in range(len(odds)):
+        a, b, c, d = entries[at, 0], entries[at, 1], entries[at, 2], entries[at, 3]
+        # Both sums are scaled so that the term for k = i − 1 is 1. The residents' side of the
+        # contest then gives the earlier terms.
+        earlier = _log_sum_of_products(d, c, b, a, rule, rule.size - mutants + 1)
+        earlier = max(earlier, 0.0) + math.log1p(math.exp(-abs(earlier)))
+        odds[at] = earlier - _log_sum_of_products(a, b, c, d, rule, mutants)
+
+
+@inner_kernel
+def _log_sum_of_products(
+    a: float, b: float, c: float, d: float, rule: UpdateRule, first: int
+) -> float:
+    """The log of γ(first) + γ(first)·γ(first + 1) + …, for the payoffs [[a, b], [c, d]]."""
+    size, strength = rule.size, rule.selection / (rule.size - 1)
+    largest, total, term, rounding = -np.inf, 0.0, 0.0, 0.0
+    for count in range(first, size):
+        others = size - count - 1
+        if rule.is_fermi:
+            ratio = strength * ((count - 1) * (c - a) + others * (d - b) + (c - b))
+        else:
+            mutant, resident = (count - 1) * a + (others + 1) * b, count * c + others * d
+            # If nobody earns anything, nobody is favoured.
+            ratio = 0.0 if mutant == resident else np.log(resident / mutant)
+            if ratio == np.inf:
+                return np.inf
+            if ratio == -np.inf:
+                break
+        ratio -= rounding  # Kahan's summation
+        rounding, term = (term + ratio - term) - ratio, term + ratio
+        if term > largest:
+            largest, total = term, total * math.exp(largest - term) + 1
+        elif term - largest > _NEGLIGIBLE:
+            total += math.exp(term - largest)
+    return largest + np.log(total)

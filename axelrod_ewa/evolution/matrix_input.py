@@ -1,0 +1,73 @@
+"""Checks on the arrays, names and starting points that the dynamics take."""
+
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from axelrod_ewa import checks
+
+MAX_STRATEGIES = 5_000
+
+
+def checked_array(
+    name: str, values: Any, shape: tuple[int, ...] | None = None, minimum: float = -1e100
+) -> NDArray[np.float64]:
+    """A read-only copy, with this shape or else that of any matrix."""
+    try:
+        array = np.asarray(values).astype(float, order="C", casting="same_kind")
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} must be an array of numbers, not {reprlib.repr(values)}"
+        ) from None
+    if shape is None and (array.ndim != 2 or not array.size or max(array.shape) > MAX_STRATEGIES):
+        raise ValueError(
+            f"{name} must be a matrix of 1 to {MAX_STRATEGIES:,} rows and columns, "
+            f"not of shape {array.shape}"
+        )
+    if shape is not None and array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    for extreme in (array.min(), array.max()):
+        checks.number(f"each of {name}", float(extreme), minimum)
+    array.flags.writeable = False
+    return array
+
+
+def distinct_names(names: Iterable[object], count: int) -> list[str]:
+    """The names as text. The second of a kind ends in " (2)", and so on."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise TypeError(f"names must be a list, not {reprlib.repr(names)}")
+    given = [str(name) for name in names]
+    if len(given) != count:
+        raise ValueError(f"there are {len(given):,} names for {count:,} strategies")
+    taken, copies, distinct = set(given), dict.fromkeys(given, 0), []
+    for name in given:
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        distinct.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
+    return distinct
+
+
+def checked_amounts(
+    name: str, amounts: Mapping[str, float] | ArrayLike, names: Sequence[str]
+) -> NDArray[np.float64]:
+    """An amount of each strategy, from a list or by name. One that goes unnamed has none."""
+    if isinstance(amounts, Mapping | pd.Series):
+        named = {checks.option("strategy", str(key), names): each for key, each in amounts.items()}
+        amounts = [named.get(each, 0) for each in names]
+    checked = checked_array(name, amounts, (len(names),), 0)
+    if not checked.any():
+        raise ValueError(f"{name} must give some strategy more than 0")
+    return checked
+
+
+def refuse_negative_fitness(lowest: float, instead: str) -> None:
+    if lowest < 0:
+        raise ValueError(
+            f"a payoff can be {lowest:g}, and fitness cannot be negative; {instead}, or add a "
+            "constant to every payoff, which weakens selection"
+        )

@@ -1,0 +1,229 @@
+"""What pairs of strategies do to each other: exactly between tables, and otherwise sampled."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.table import seated_table
+from axelrod_ewa.evolution.sampling import sample_matches
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
+from axelrod_ewa.machines.tables import Table, random_table
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.play.chain import chain_of, play_forward
+from axelrod_ewa.play.loop import PYTHON_PLAY
+from axelrod_ewa.play.many_pairs import TablePairs
+from axelrod_ewa.runs.chunks import RunOptions, part_of, progress, run_chunks, split, worker_count
+from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.streams import resolve_seed, streams
+from axelrod_ewa.strategies.resolution import Resolved, as_seated, as_table, label
+
+Floats = NDArray[np.float64]
+Pairs = NDArray[np.int64]  # [pair, seat]
+
+MAX_REPETITIONS = 1_000_000
+_STEPS_PER_CHUNK, _TURNS_PER_CHUNK, _LONGEST_QUICK_MATCH = 20_000_000, 2_000_000, 10_000
+_COIN = random_table(0.5)
+
+
+class Pairings:
+    """Strategies that are ready to meet in one kind of match. A pair is two of their positions."""
+
+    def __init__(
+        self,
+        strategies: Sequence[Resolved],
+        settings: MatchSettings,
+        repetitions: int,
+        seed: int | None,
+        running: RunOptions,
+    ) -> None:
+        self.strategies, self.settings, self.running = strategies, settings, running
+        self.repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
+        self.seed = resolve_seed(seed)
+        worker_count(running.get("workers"))
+        self._identity = self._identities() if running.get("checkpoint") else {}
+        self.tables: list[Table | None] = []
+        self._seats: dict[tuple[int, int], SeatedAgent] = {}
+        with progress("Compiling players", len(strategies), running["progress_bar"]) as bar:
+            for index, strategy in enumerate(strategies):
+                self.tables.append(self._table(strategy))
+                if self.tables[index] is None:
+                    self._seat((index, index), 0)
+                bar.update()
+        self.has_table = np.array([table is not None for table in self.tables])
+
+    def described(self) -> dict[str, Any]:
+        match = self.settings
+        lengths = {"turns": match.turns, "prob_end": match.prob_end, "noise": match.noise}
+        sampling = {"repetitions": self.repetitions, "seed": self.seed}
+        return {"game": match.payoffs.name, **lengths, **sampling}
+
+    def payoffs(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Both seats' payoffs a turn, ``[pair, seat]``, and the covariance of those estimates."""
+        means = np.full((len(pairs), 2), np.nan)
+        covariances = np.zeros((len(pairs), 2, 2))
+        if (exact := self.has_table[pairs].all(axis=1)).any():
+            means[exact] = self._exact_payoffs(pairs[exact])
+        if (left := np.isnan(means[:, 0])).any():
+            parts = self._sampled(_estimate_payoffs, pairs[left])
+            means[left], covariances[left] = parts["means"], parts["covariances"]
+        return means, covariances
+
+    def cooperation(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """The row's chance of playing C, ``[pair, turn]``, and its standard error."""
+        size = len(pairs), self.settings.longest
+        checks.fits_in_memory("the fingerprint", 32 * math.prod(size), "use fewer turns")
+        rates, errors = np.full(size, np.nan), np.zeros(size)
+        for at in np.flatnonzero(self.has_table[pairs].all(axis=1)):
+            with suppress(ValueError):  # too many pairs of states, so it is sampled
+                rates[at] = _exact_cooperation([self.tables[i] for i in pairs[at]], self.settings)
+        if (left := np.isnan(rates[:, 0])).any():
+            parts = self._sampled(_estimate_cooperation, pairs[left])
+            rates[left], errors[left] = parts["rates"], parts["errors"]
+        return rates, errors
+
+    def _table(self, strategy: Resolved) -> Table | None:
+        if isinstance(strategy, Table):
+            return strategy
+        with suppress(ValueError):
+            return as_table(strategy, self.settings)
+        if self.settings.turns is None and not self.settings.ending:
+            raise ValueError(f"{label(strategy)} has no exact table, so its matches must end")
+        return None
+
+    def _identities(self) -> dict[str, Any]:
+        digests = [digest(strategy) for strategy in self.strategies]
+        if None in digests:
+            raise ValueError(
+                f"a checkpoint could not tell whether {label(self.strategies[digests.index(None)])}"
+                " has changed, as it depends on things that cannot be compared; use no checkpoint"
+            )
+        return {**self.described(), "the strategies' code and arguments": digest(digests)}
+
+    def _exact_payoffs(self, pairs: Pairs) -> Floats:
+        settings, means = self.settings, np.empty((len(pairs), 2))
+        tables = [table or _COIN for table in self.tables]
+        chains, worth = TablePairs(tables, settings), _worth(settings)
+        is_certain = np.zeros(len(pairs), bool)
+        if not settings.noise and not settings.ending:
+            certain = chains.is_deterministic[pairs].all(axis=1)
+            is_certain = certain & ((settings.turns or 0) <= _LONGEST_QUICK_MATCH)
+        if is_certain.any():
+            means[is_certain] = _certain_payoffs(tables, pairs[is_certain], settings)
+        if len(rest := pairs[~is_certain]):
+            shares_of_work = chains.steps(rest).cumsum() // _STEPS_PER_CHUNK
+            chunks = np.split(rest, np.flatnonzero(np.diff(shares_of_work)) + 1)
+            work, running = partial(_exact_shares, chains), part_of(self.running, "exact")
+            parts = run_chunks(work, chunks, "Exact payoffs", self._identity, **running)
+            means[~is_certain] = np.concatenate([part["shares"] for part in parts]) @ worth
+        return means
+
+    def _seat(self, pair: Sequence[int], seat: int) -> SeatedAgent:
+        """A player in Python can see whom it meets, so it alone is seated anew for each pair."""
+        key = pair[seat], seat
+        if key in self._seats and not self._seats[key].in_python:
+            return self._seats[key]
+        if table := self.tables[pair[seat]]:
+            self._seats[key] = seated_table(table)
+        else:
+            # A bare table has no player to show to one in Python.
+            seen = [_COIN if isinstance(s := self.strategies[i], Table) else s for i in pair]
+            self._seats[key] = as_seated(seen, self.settings, seat)
+        return self._seats[key]
+
+    def _sampled(self, estimate: Callable[..., Arrays], pairs: Pairs) -> Arrays:
+        settings, running = self.settings, part_of(self.running, "sampled")
+        usual_length = min(settings.longest, 1 / (settings.ending or 1e-300))
+        size = int(np.clip(_TURNS_PER_CHUNK // (self.repetitions * usual_length), 1, 256))
+        if in_python := any(each.in_python for each in self._seats.values()):
+            running = {**running, "workers": 1, "executor": None}  # they may share state
+        work = partial(_sample_chunk, estimate, settings, self.repetitions, self.seed)
+        chunks = _SeatedChunks(self._seat, pairs, split(len(pairs), size))
+        with PYTHON_PLAY if in_python else nullcontext():
+            parts = list(run_chunks(work, chunks, "Sampling matches", self._identity, **running))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+class _SeatedChunks(Sequence[Any]):
+    """Each chunk's positions and agents, which are seated only when its turn comes."""
+
+    def __init__(self, seat: Callable[..., SeatedAgent], pairs: Pairs, spans: list[range]) -> None:
+        self.seat, self.pairs, self.spans = seat, pairs, spans
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, index: Any) -> Any:
+        pairs = self.pairs[self.spans[index]].tolist()
+        return self.spans[index], [(p[0] == p[1], self.seat(p, 0), self.seat(p, 1)) for p in pairs]
+
+
+def _worth(settings: MatchSettings) -> Floats:
+    """``[outcome, seat]``."""
+    return np.column_stack([np.ravel(settings.payoffs.row), np.ravel(settings.payoffs.column)])
+
+
+def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings) -> Floats:
+    """Play that leaves nothing to chance, for every row of these pairs against every column."""
+    sides, places = zip(*(np.unique(side, return_inverse=True) for side in pairs.T), strict=True)
+    rows, columns = (move_tables.__wrapped__([tables[i] for i in side]) for side in sides)  # type: ignore[misc]
+    lengths = None if settings.turns is None else (settings.turns, settings.turns)
+    by_seat = [
+        mean_payoffs(rows, columns, worth.copy(), lengths)[0][places[1], places[0]]
+        for worth in _worth(settings).T
+    ]
+    return np.column_stack(by_seat)
+
+
+def _exact_shares(chains: TablePairs, pairs: Pairs) -> Arrays:
+    return {"shares": chains.shares(pairs)}
+
+
+def _exact_cooperation(tables: list[Any], settings: MatchSettings) -> Floats:
+    chain = chain_of(tables[0], tables[1], settings.noise)
+    rates, cooperates = np.empty(settings.longest), chain.chance[:, :2].sum(axis=1)
+    mass, visits = np.zeros((2, len(cooperates)))
+    mass[0] = 1
+    for turn in range(len(rates)):
+        rates[turn] = min(mass @ cooperates, 1)
+        play_forward(chain.chance, chain.successor, mass, visits, 1, 1.0)
+    return rates
+
+
+def _sample_chunk(
+    estimate: Callable[..., Arrays], settings: MatchSettings, matches: int, seed: int, chunk: Any
+) -> Arrays:
+    span, pairs = chunk
+    own_streams = streams(seed, span.start * matches, span.stop * matches).reshape(-1, matches)
+    parts = []
+    for at, (is_self_play, *seated) in enumerate(pairs):
+        play = partial(sample_matches, seated, settings, own_streams[at], progress=(at, len(pairs)))
+        parts.append(estimate(play, settings, matches, is_self_play))
+    return {name: np.array([part[name] for part in parts]) for name in parts[0]}
+
+
+def _estimate_payoffs(play: Any, settings: MatchSettings, matches: int, is_self: bool) -> Arrays:
+    """The total payoff over the total length, as ``expected_payoffs`` defines it."""
+    counts, worth = play()[0], _worth(settings)
+    if is_self and settings.payoffs.is_symmetric:
+        worth = (worth + worth[:, ::-1]) / 2
+    totals, lengths = counts @ worth, counts.sum(axis=1, keepdims=True)
+    means = totals.sum(axis=0) / lengths.sum()
+    departures = (totals - means * lengths) / lengths.mean()
+    spread = departures.T @ departures * (np.ptp(counts, axis=0).any())
+    return {"means": means, "covariances": spread / (matches * (matches - 1) or np.nan)}
+
+
+def _estimate_cooperation(play: Any, settings: MatchSettings, matches: int, _: bool) -> Arrays:
+    counts, cooperations = play(by_turn=True)
+    rates = cooperations / len(counts)
+    return {"rates": rates, "errors": np.sqrt(rates * (1 - rates) / (matches - 1 or np.nan))}
