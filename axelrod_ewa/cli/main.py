@@ -23,6 +23,7 @@ COMMANDS = {
     "rank": "Find where a strategy would finish in a field's round robin.",
     "simulate": "Simulate many pairs of learners, or of any strategies.",
     "train": "Train a machine against Axelrod's strategies.",
+    "evolve": "Find which strategies invade, resist and prevail.",
     "inspect": "Describe and draw a saved or built-in machine.",
     "reproduce": "Reproduce a paper and check its claims.",
     "fit": "Hold the models against a file of human play.",

@@ -17,7 +17,7 @@ from axelrod_ewa.evolution import fixation, stability
 from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, play_runs
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import checked_amounts, checked_array, distinct_names
-from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_steps
+from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
 from axelrod_ewa.evolution.replicator import checked_times, replicator_paths, velocity
 from axelrod_ewa.evolution.stationary import closed_classes, stationary_shares
 from axelrod_ewa.identity.digest import digest
@@ -241,7 +241,8 @@ class PayoffMatrix:
             if (amounts % 1).any() or amounts.sum() != size:
                 raise ValueError(f"start must be whole numbers that add up to the size, {size:,}")
             counts = amounts.astype(np.int64)
-        points = recorded_steps(steps, runs, strategies)
+        intervals = min(steps, recorded_intervals(runs, strategies))
+        points = np.array([point * steps // intervals for point in range(intervals + 1)])
         settings = {"size": size, "selection": selection, "mutation_rate": rate, "steps": steps}
         settings |= {"runs": runs, "burn_in": burn_in, "seed": seed}
         made_with = json_ready({**settings, "start": counts, "payoffs": self.settings})

@@ -50,7 +50,8 @@ class Pairings:
         self.repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
         self.seed = resolve_seed(seed)
         worker_count(running.get("workers"))
-        self._identity = self._identities() if running.get("checkpoint") else {}
+        code = running.get("checkpoint") and checkpoint_digest(strategies)
+        self._identity = {**self.described(), "the code or an argument of a player": code}
         self.tables: list[Table | None] = []
         self._seats: dict[tuple[int, int], SeatedAgent] = {}
         with progress("Compiling players", len(strategies), running["progress_bar"]) as bar:
@@ -99,15 +100,6 @@ class Pairings:
         if self.settings.turns is None and not self.settings.ending:
             raise ValueError(f"{label(strategy)} has no exact table, so its matches must end")
         return None
-
-    def _identities(self) -> dict[str, Any]:
-        digests = [digest(strategy) for strategy in self.strategies]
-        if None in digests:
-            raise ValueError(
-                f"a checkpoint could not tell whether {label(self.strategies[digests.index(None)])}"
-                " has changed, as it depends on things that cannot be compared; use no checkpoint"
-            )
-        return {**self.described(), "the strategies' code and arguments": digest(digests)}
 
     def _exact_payoffs(self, pairs: Pairs) -> Floats:
         settings, means = self.settings, np.empty((len(pairs), 2))
@@ -165,6 +157,17 @@ class _SeatedChunks(Sequence[Any]):
     def __getitem__(self, index: Any) -> Any:
         pairs = self.pairs[self.spans[index]].tolist()
         return self.spans[index], [(p[0] == p[1], self.seat(p, 0), self.seat(p, 1)) for p in pairs]
+
+
+def checkpoint_digest(values: Sequence[Any]) -> str | None:
+    """One digest of strategies and functions. Any that has none is refused."""
+    digests = [digest(each) for each in values]
+    if None in digests:
+        raise ValueError(
+            f"a checkpoint could not tell whether {label(values[digests.index(None)])} has "
+            "changed, as it depends on things that cannot be compared; use no checkpoint"
+        )
+    return digest(digests)
 
 
 def _worth(settings: MatchSettings) -> Floats:

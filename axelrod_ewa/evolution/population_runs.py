@@ -21,11 +21,10 @@ MAX_RUNS = 10_000_000
 _ARRAYS = ("steps", "counts", "mean_shares", "fixation_steps")
 
 
-def recorded_steps(steps: int, runs: int, strategies: int) -> NDArray[np.int64]:
-    """From 0 to ``steps``, evenly spaced: 1,001 of them, or as few as 11 if the runs are many."""
+def recorded_intervals(runs: int, strategies: int) -> int:
+    """Into how many parts the record divides a run: an even number, and fewer if runs are many."""
     checks.fits_in_memory("the runs", 100 * runs * strategies, "use fewer of them")
-    intervals = min(steps, int(np.clip(10_000_000 // (runs * strategies), 10, 1000)))
-    return np.array([point * steps // intervals for point in range(intervals + 1)])
+    return 2 * int(np.clip(5_000_000 // (runs * strategies), 5, 500))
 
 
 class PopulationRuns:

@@ -59,7 +59,7 @@ class Tournament:
         self.name, self.repetitions = name, checks.count("repetitions", repetitions)
         self.seed = checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
         self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
-        self.players = _entered("players", players, self._settings)
+        self.players = entered("players", players, self._settings)
         self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
         self._symmetric, self._earlier_plays = as_payoffs(self.game).is_symmetric, 0
         self._field_starts_at: int | None = None
@@ -77,7 +77,7 @@ class Tournament:
         The two groups meet different opponents, so the result ranks each on its own.
         """
         match = AxelrodSettings(**{name: settings.get(name) for name in _MATCH_ARGUMENTS})
-        few, many = _entered("players", players, match), _entered("field", field, match)
+        few, many = entered("players", players, match), entered("field", field, match)
         edges = [(one, len(few) + other) for one in range(len(few)) for other in range(len(many))]
         tournament = cls(few + many, edges=edges, **settings)
         tournament._field_starts_at = len(few)
@@ -236,7 +236,7 @@ class Tournament:
         }
 
 
-def _entered(name: str, entries: Strategies, settings: AxelrodSettings) -> list[axl.Player]:
+def entered(name: str, entries: Strategies, settings: AxelrodSettings) -> list[axl.Player]:
     players = []
     for entry in listed(name, entries):
         if is_field(entry):

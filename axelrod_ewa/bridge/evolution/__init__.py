@@ -1,0 +1,1 @@
+"""Axelrod's Moran process and fingerprints, compiled."""

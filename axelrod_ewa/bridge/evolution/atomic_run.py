@@ -1,0 +1,35 @@
+"""A Moran process in which every newborn is a new strategy, so that Axelrod's own code plays it."""
+
+from typing import Any
+
+import axelrod as axl
+
+from axelrod_ewa.bridge.evolution.moran_run import chosen_parent
+
+
+class AtomicRun(axl.MoranProcess):
+    """It offers what ``MoranRun`` does. It caches nothing, as mutants all share one name."""
+
+    def __init__(self, players: list[axl.Player], **arguments: Any) -> None:
+        if strangers := [each for each in players if not isinstance(each, axl.EvolvablePlayer)]:
+            raise TypeError(f"atomic mutation needs evolvable players, and {strangers[0]} is not")
+        no_cache = axl.DeterministicCache()
+        no_cache.mutable = False
+        fixed = {"mutation_method": "atomic", "stop_on_fixation": False}
+        super().__init__(players, deterministic_cache=no_cache, **fixed, **arguments)
+
+    @property
+    def is_fixed(self) -> bool:
+        return len(self.populations[-1]) == 1
+
+    def scores(self) -> list[float]:
+        return self.score_all()
+
+    def step(self) -> list[float]:
+        next(self)
+        return self.score_history[-1]
+
+    def fitness_proportionate_selection(
+        self, scores: Any, fitness_transformation: Any = None
+    ) -> int:
+        return chosen_parent(scores, fitness_transformation, self._random.random())

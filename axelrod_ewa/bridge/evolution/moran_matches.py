@@ -1,0 +1,139 @@
+"""The matches of one step of a Moran process: compiled, remembered, or played by Axelrod."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.evolution.neighbours import Pairs
+from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+from axelrod_ewa.bridge.tournament.matches import schedule
+from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
+from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring
+from axelrod_ewa.evolution.matrix_input import distinct_names
+from axelrod_ewa.games import SEATS
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.play.loop import PYTHON_PLAY
+
+Floats = NDArray[np.float64]
+
+
+class Species:
+    """The distinct strategies among some players, compiled where they can be.
+
+    Players are of one species if they print alike and play alike.
+    """
+
+    def __init__(
+        self, players: Sequence[axl.Player], settings: AxelrodSettings, match_class: type
+    ) -> None:
+        self.settings, self.match_class = settings, match_class
+        namesakes: dict[str, list[int]] = defaultdict(list)
+        self.founders: list[axl.Player] = []
+        of_players = []
+        for player in players:
+            known = namesakes[str(player)]
+            same = next((at for at in known if _play_alike(self.founders[at], player)), None)
+            if same is None:
+                known.append(same := len(self.founders))
+                self.founders.append(player)
+            of_players.append(same)
+        self.of_players = np.array(of_players)
+        self.names = distinct_names(self.founders, len(self.founders))
+        self.both_seats = not settings.payoffs.is_symmetric
+        seated = schedule.seated(self.founders) if self.both_seats else self.founders
+        entrants: list[Any] = [None] * len(seated)
+        if match_class is axl.Match:
+            entrants = compile_entrants(seated, settings, progress_bar=True)[0]
+        # One that keeps learning differs from its kin, so each is a Python object of its own.
+        self.in_python = np.array(
+            [
+                entrant is None or getattr(player, "keeps_learning", False)
+                for player, entrant in zip(self.founders, entrants, strict=False)
+            ]
+        )
+        self.is_random = np.array([is_stochastic(each) for each in self.founders])
+        self.is_random |= 0 < settings.noise < 1 or match_class is not axl.Match
+        varies = self.is_random.any() or settings.ending > 0
+        self.plays_in_kernels = bool(varies and not self.in_python.any())
+        scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
+        self.play_compiled = CompiledPairs(entrants, settings, scoring, record=False)
+
+
+class StepMatches:
+    """Plays the matches of one run. ``players`` holds those individuals that are Python objects."""
+
+    def __init__(self, species: Species, has_self_play: bool) -> None:
+        self.species, count = species, len(species.names)
+        is_random = species.is_random[:, None] | species.is_random
+        self._in_python = species.in_python[:, None] | species.in_python
+        if has_self_play and not species.settings.noise:
+            # Axelrod's cache answers for two of a species with what one did against itself.
+            self._in_python |= np.eye(count, dtype=bool) & ~is_random
+        self._repeats = ~is_random & (not species.settings.ending)
+        if has_self_play and species.settings.noise:
+            np.fill_diagonal(self._repeats, False)
+        self._known = np.full((count, count, 2), np.nan)
+        self._caches: dict[Any, axl.DeterministicCache] = defaultdict(axl.DeterministicCache)
+        self._is_plain = not (has_self_play or self._in_python.any() or self._repeats.any())
+
+    def scores(
+        self, members: NDArray[np.int64], players: list[Any], pairs: Pairs, seeds: NDArray[np.int64]
+    ) -> Floats:
+        """Each seat's score a turn, ``[pair, seat]``. ``members`` is each individual's species."""
+        kinds = members[pairs]
+        if self._is_plain:
+            return self._compiled(kinds, seeds)
+        rows, columns = kinds.T
+        scores = self._known[rows, columns]
+        if not (unknown := np.isnan(scores[:, 0])).any():
+            return scores
+        in_python = self._in_python[rows, columns] | (pairs[:, 0] == pairs[:, 1])
+        if (compiled := unknown & ~in_python).any():
+            scores[compiled] = self._compiled(kinds[compiled], seeds[compiled])
+        for at in np.flatnonzero(unknown & in_python):
+            scores[at] = self._played_by_axelrod(players, pairs[at], kinds[at], seeds[at])
+        learnt = unknown & self._repeats[rows, columns]
+        self._known[rows[learnt], columns[learnt]] = scores[learnt]
+        return scores
+
+    def _compiled(self, kinds: Pairs, seeds: NDArray[np.int64]) -> Floats:
+        matches = np.empty((len(kinds), 3), np.int64)
+        matches[:, :2], matches[:, 2] = kinds, seeds
+        matches[:, 1] += self.species.both_seats * len(self.species.names)
+        tally = self.species.play_compiled(matches)
+        return tally["scores"][:, 0] / tally["counts"].sum(axis=2)
+
+    def _played_by_axelrod(self, players: list[Any], pair: Pairs, kinds: Pairs, seed: int) -> Any:
+        species, settings = self.species, self.species.settings
+        with PYTHON_PLAY:
+            seated = []
+            for seat, at, kind in zip(SEATS, pair, kinds, strict=True):
+                if players[at] is None:
+                    players[at] = species.founders[kind].clone()
+                if species.both_seats and isinstance(players[at], AgentPlayer):
+                    players[at] = players[at].in_seat(seat)
+                seated.append(players[at])
+            match = species.match_class(
+                tuple(seated),
+                turns=settings.turns,
+                prob_end=settings.prob_end,
+                noise=settings.noise,
+                game=settings.game,
+                deterministic_cache=self._caches[tuple(kinds)],
+                seed=seed,
+            )
+            match.play()
+            return match.final_score_per_turn()
+
+
+def _play_alike(first: axl.Player, second: axl.Player) -> bool:
+    if type(first) is type(second) and not first.init_kwargs and not second.init_kwargs:
+        return True
+    digests = digest(first), digest(second)
+    return first is second or (first == second if None in digests else digests[0] == digests[1])

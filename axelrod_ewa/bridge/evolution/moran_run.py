@@ -1,0 +1,162 @@
+"""One run of a Moran process, which draws the same random numbers in the same order as Axelrod."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import axelrod as axl
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.bridge.evolution.moran_matches import Species, StepMatches
+from axelrod_ewa.bridge.evolution.neighbours import Neighbours
+from axelrod_ewa.evolution.finite_process import MAX_STEPS
+from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.runs.files import Arrays
+
+Transformation = Callable[[float], float] | None
+
+_SEED_LIMIT, _SEEDS_AT_ONCE = 2**32 - 1, 2048
+
+
+class MoranRules(NamedTuple):
+    species: Species
+    neighbours: Neighbours
+    mode: str
+    mutation_rate: float
+    fitness_transformation: Transformation
+
+
+class MoranRun:
+    def __init__(self, rules: MoranRules, seed: int) -> None:
+        self.rules, self.names = rules, rules.species.names
+        self._random = np.random.RandomState(seed)
+        self._seeder = np.random.RandomState(self._random.randint(_SEED_LIMIT, dtype=np.uint64))
+        self._seeds = np.empty(0, np.int64)
+        self._matches = StepMatches(rules.species, rules.neighbours.has_self_play)
+        self._by_name = sorted(range(len(self.names)), key=self.names.__getitem__)
+        self.reset()
+
+    def reset(self) -> None:
+        """Bring back the first population. The random streams run on, as Axelrod's do."""
+        self.members = self.rules.species.of_players.copy()
+        self.counts: list[int] = np.bincount(self.members).tolist()
+        self._players: list[Any] = [None] * len(self.members)
+
+    @property
+    def players(self) -> list[axl.Player]:
+        founders = self.rules.species.founders
+        for at, kind in enumerate(self.members):
+            self._players[at] = self._players[at] or founders[kind].clone()
+        return list(self._players)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.counts[self.members[0]] == len(self.members)
+
+    def population_distribution(self) -> Counter[str]:
+        return Counter([self.names[kind] for kind in self.members.tolist()])
+
+    def scores(self, dead: int | None = None) -> NDArray[np.float64]:
+        """Each individual's sum, over its matches, of its score a turn."""
+        pairs = self.rules.neighbours.pairs(dead)
+        if both_seats := self.rules.species.both_seats:
+            pairs = np.concatenate([pairs, pairs[:, ::-1]])
+        if len(self._seeds) < len(pairs):
+            more = self._seeder.randint(
+                _SEED_LIMIT, size=len(pairs) + _SEEDS_AT_ONCE, dtype=np.uint64
+            )
+            self._seeds = np.concatenate([self._seeds, more.astype(np.int64)])
+        seeds, self._seeds = self._seeds[: len(pairs)], self._seeds[len(pairs) :]
+        scores = self._matches.scores(self.members, self._players, pairs, seeds)
+        # It adds in the order of the matches, so it rounds as Axelrod does.
+        return np.bincount(pairs.ravel(), scores.ravel(), len(self.members)) / (1 + both_seats)
+
+    def step(self) -> NDArray[np.float64]:
+        """Have one individual replace another, and return the scores that chose it."""
+        rules, random = self.rules, self._random
+        if rules.mode == "bd":
+            scores = self.scores()
+            parent = chosen_parent(scores, rules.fitness_transformation, random.rand())
+            places = rules.neighbours.places[parent]
+            dead = places[random.randint(len(places))]
+        else:
+            dead = int(len(self.members) * random.rand())
+            scores = np.delete(self.scores(dead), dead)
+            parent = chosen_parent(scores, rules.fitness_transformation, random.rand())
+            parent += parent >= dead
+        kind, newborn = self.members[parent], None
+        if rules.mutation_rate and random.rand() < rules.mutation_rate:
+            others = [each for each in self._by_name if each != kind]
+            kind = others[int(len(others) * random.rand())]
+        elif rules.species.in_python[kind] and self._players[parent]:
+            newborn = self._players[parent].clone()
+        self.counts[self.members[dead]] -= 1
+        self.counts[kind] += 1
+        self.members[dead], self._players[dead] = kind, newborn
+        return scores
+
+
+def chosen_parent(
+    scores: Sequence[float] | Any, transformation: Transformation, draw: float
+) -> int:
+    """A position, in proportion to fitness. If nobody has any, all have the same chance."""
+    fitness = scores
+    if transformation is not None:
+        fitness = np.array([transformation(score) for score in scores], float)
+        if not (fitness.min() >= 0 and fitness.sum() < math.inf):
+            raise ValueError(
+                f"fitness_transformation gave values from {fitness.min():g} to {fitness.max():g}, "
+                "but fitness must be finite and not negative, as math.exp(score / 10) is"
+            )
+    cumulative = np.add.accumulate(fitness)
+    if not cumulative[-1]:
+        return int(draw * len(cumulative))
+    return int(cumulative.searchsorted(draw * cumulative[-1]))
+
+
+def play_runs(
+    rules: MoranRules, steps: int | None, burn_in: int, intervals: int, seeds: NDArray[np.int64]
+) -> Arrays:
+    """Runs of so many ``steps``, or until fixation.
+
+    Each keeps its counts at every ``stride`` steps, a power of two that doubles whenever there
+    are more than so many ``intervals``. After its end, the final counts fill the rest.
+    """
+    kinds, size = len(rules.species.names), len(rules.species.of_players)
+    counts = np.empty((len(seeds), intervals + 1, kinds), np.min_scalar_type(size))
+    shares = np.empty((len(seeds), kinds))
+    strides, ends, fixed_at = np.empty((3, len(seeds)), np.int64)
+    for at, seed in enumerate(seeds.tolist()):
+        run, step, stride, held = MoranRun(rules, seed), 0, 1, np.zeros(kinds)
+        path, fixed_at[at] = [run.counts.copy()], 0 if run.is_fixed else -1
+        while step < (steps or MAX_STEPS) and (rules.mutation_rate or not run.is_fixed):
+            run.step()
+            step += 1
+            if step > stride * intervals:
+                path, stride = path[::2], 2 * stride
+            if step % stride == 0:
+                path.append(run.counts.copy())
+            if steps and step > burn_in:
+                held += run.counts
+            if fixed_at[at] < 0 and run.is_fixed:
+                fixed_at[at] = step
+            if step % 8 == 1:
+                report_progress((at + (step / steps if steps else 0)) / len(seeds))
+        counts[at, : len(path)], counts[at, len(path) :] = path, run.counts
+        held += np.multiply(run.counts, steps - max(step, burn_in) if steps else 1)
+        shares[at], strides[at], ends[at] = held / held.sum(), stride, step
+    timing = {"strides": strides, "ends": ends, "fixation_steps": fixed_at}
+    return {"counts": counts, "mean_shares": shares, **timing}
+
+
+def on_common_steps(runs: Arrays, steps: int | None) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """The steps at which all of these runs have counts, up to the last of any, and those counts."""
+    last, counts = steps or int(runs["ends"].max()), runs["counts"]
+    intervals, stride = counts.shape[1] - 1, 1
+    while stride * intervals < last:
+        stride *= 2
+    common = np.append(np.arange(0, last, stride), last)
+    places = np.minimum(-(-common // runs["strides"][:, None]), intervals)
+    return common, counts[np.arange(len(counts))[:, None], places]

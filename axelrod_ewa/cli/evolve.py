@@ -1,0 +1,161 @@
+"""``axelrod-ewa evolve``."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import pandas as pd
+
+    from axelrod_ewa.evolution.matrix import PayoffMatrix
+
+_DEFAULT_PLAYERS = ("EWALite", "ActionEWALite", "QLearner", "classics")
+_MOST_PRINTED, _MOST_IN_PAIRS = 30, 300
+
+
+def evolve(
+    players: Annotated[tuple[str, ...], Parameter(consume_multiple=True, negative="")] = (),
+    *,
+    states: int | None = None,
+    game: str = "axelrod",
+    turns: int | None = None,
+    prob_end: float | None = None,
+    noise: float = 0.0,
+    repetitions: int = 100,
+    size: int = 20,
+    selection: float | None = None,
+    mutation_rate: float | None = None,
+    steps: int = 1_000_000,
+    runs: int = 10,
+    seed: int = 0,
+    output: Output = DEFAULT_OUTPUT,
+    running: Running = DEFAULT_RUNNING,
+) -> None:
+    """Find which strategies invade, which resist, and which a population spends its time with.
+
+    Parameters
+    ----------
+    players
+        Strategies by name, saved machines (FILE.json) or fields; by default, three learners and
+        the classics.
+    states
+        Add every machine with up to this many states: 26 for 2, and 1,054 for 3.
+    game
+        A game's name, or R,S,T,P, or eight numbers for two matrices.
+    turns
+        The length of each match; 200 unless there is --prob-end.
+    prob_end
+        The chance that a match ends after each turn.
+    noise
+        The chance that each move is flipped.
+    repetitions
+        How many matches a pair plays if its payoffs are not exact.
+    size
+        The number of individuals in the population.
+    selection
+        The strength of the Fermi rule. Without it, fitness is payoff, as in Axelrod.
+    mutation_rate
+        Also simulate the population with this chance of mutation in each step.
+    steps
+        The length of each simulated run.
+    runs
+        The number of simulated runs.
+    seed
+        The same seed gives the same result.
+    """
+    import numpy as np
+
+    from axelrod_ewa.evolution.matrix import PayoffMatrix
+    from axelrod_ewa.evolution.payoffs import payoff_matrix
+    from axelrod_ewa.games import as_payoffs, game_title
+    from axelrod_ewa.machines.enumeration import all_machines
+    from axelrod_ewa.runs.chunks import part_of, rehearse
+
+    payoffs = as_payoffs(game)
+    named = players or (() if states is not None else _DEFAULT_PLAYERS)
+    entries = [*named, *(() if states is None else all_machines(states))]
+    match: dict[str, Any] = {"game": payoffs.name, "turns": turns, "prob_end": prob_end}
+    match |= {"noise": noise, "repetitions": repetitions, "seed": seed}
+    rule: dict[str, Any] = {"size": size, "selection": selection}
+    process = {**rule, "mutation_rate": mutation_rate or 0, "steps": steps, "runs": runs}
+    # The stage game bounds every payoff, so it shows bad settings before any match is played.
+    bounds = np.diag([np.min([payoffs.row, payoffs.column]), np.max([payoffs.row, payoffs.column])])
+    rehearse(lambda: PayoffMatrix(bounds).simulate(**process))
+    asked = {"players": named, "states": states, **match}
+    asked |= rule if mutation_rate is None else process
+    folder = output.folder("evolve", asked)
+
+    with running.options(folder) as options:
+        played = payoff_matrix(entries, **match, **part_of(options, "payoffs"))
+        if len(played.names) < 2:
+            raise ValueError("evolution needs two or more strategies")
+        played.save(folder / "payoffs.npz")
+        matrix = played.symmetrised()
+        table = _summary(matrix, rule)
+        if mutation_rate is not None:
+            simulated = matrix.simulate(**process, seed=seed, **part_of(options, "runs"))
+            simulated.save(folder / "runs.npz")
+            shares = simulated.summary().add_prefix("simulated_")
+            table = table.join(shares)
+            _save_figure(simulated.plot, folder / "shares", (7.5, 4), run=0)
+    table = table.sort_values("stationary", ascending=False, kind="stable").reset_index()
+    _save(matrix, rule, table, folder)
+
+    update = "fitness is payoff" if selection is None else f"Fermi rule at {selection:g}"
+    lines = [f"{game_title(payoffs)}: {size:,} individuals, {update}"]
+    lines += [] if played.is_symmetric else ["Everyone takes each seat half of the time."]
+    lines += [_printed(table), f"Chance alone gives {1 / size:.3g} to invade and to be invaded."]
+    text = "\n".join([*lines, f"Saved in {folder}"])
+    output.show(text, {"folder": folder, **asked, "strategies": table.to_dict("records")})
+
+
+def _summary(matrix: PayoffMatrix, rule: dict[str, Any]) -> pd.DataFrame:
+    """``invades`` and ``is_invaded`` are one mutant's chances, as means over the others."""
+    import numpy as np
+
+    chances = matrix.fixation(**rule)
+    chances = chances.mask(np.eye(len(chances), dtype=bool))
+    table = matrix.stationary(**rule).to_frame("stationary")
+    table["invades"], table["is_invaded"] = chances.mean(axis=1), chances.mean(axis=0)
+    return table.join(matrix.stability())
+
+
+def _printed(table: pd.DataFrame) -> str:
+    shown = table.head(_MOST_PRINTED)
+    width = max(shown["strategy"].str.len().max(), len("Strategy"))
+    is_simulated = "simulated_share" in table
+    lines = [f"{'Strategy':<{width}}    Time  {'Simulated  ' * is_simulated}Invades  Is invaded"]
+    for row in shown.itertuples():
+        simulated = f"{row.simulated_share:9.1%}  " if is_simulated else ""
+        status = "stable" if row.evolutionarily_stable else "Nash" if row.nash else ""
+        lines.append(
+            f"{row.strategy:<{width}}{row.stationary:8.1%}  {simulated}{row.invades:7.3f}  "
+            f"{row.is_invaded:10.3f}  {status}".rstrip()
+        )
+    if len(table) > len(shown):
+        lines.append(f"and {len(table) - len(shown):,} more")
+    return "\n".join(lines)
+
+
+def _save(matrix: PayoffMatrix, rule: dict[str, Any], table: pd.DataFrame, folder: Path) -> None:
+    from axelrod_ewa.runs.files import save_table
+
+    save_table(folder / "strategies.csv", table)
+    if len(table) <= _MOST_IN_PAIRS:
+        save_table(folder / "fixation.csv", matrix.fixation_intervals(**rule).reset_index())
+    _save_figure(matrix.plot_fixation, folder / "fixation", (9.5, 8), **rule)
+    _save_figure(matrix.plot_invasions, folder / "invasions", (7.5, 6), **rule)
+
+
+def _save_figure(plot: Any, stem: Path, inches: tuple[float, float], **arguments: Any) -> None:
+    from axelrod_ewa.plots.style import panels, save_figure
+
+    figure, (ax,) = panels(size=inches)
+    plot(**arguments, ax=ax)
+    save_figure(figure, stem)
