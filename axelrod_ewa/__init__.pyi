@@ -21,10 +21,10 @@ from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM
 from .bridge.tournament.ranking.rank import rank as rank
 from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
 from .bridge.tournament.tournament import Tournament as Tournament
-from .explanation.explanation import Explanation as Explanation
 from .evolution.matrix import PayoffMatrix as PayoffMatrix
 from .evolution.payoffs import payoff_matrix as payoff_matrix
 from .evolution.population_runs import PopulationRuns as PopulationRuns
+from .explanation.explanation import Explanation as Explanation
 from .games import Payoffs as Payoffs
 from .lab.estimation.comparison import compare_plays as compare_plays
 from .lab.estimation.fitting import fit as fit

@@ -107,7 +107,7 @@ def classics(folder: Path) -> None:
 
 
 def machines(folder: Path) -> None:
-    """Rare mutation among machines, in matches as long as a cluster, beside what EWA-lite learns."""
+    """Rare mutation, in matches as long as a cluster, beside what EWA-lite learns."""
 
     def leaders(shares: pd.Series) -> str:
         return ", ".join(f"{name} {share:.1%}" for name, share in shares.nlargest(3).items())

@@ -105,10 +105,9 @@ class Pairings:
         settings, means = self.settings, np.empty((len(pairs), 2))
         tables = [table or _COIN for table in self.tables]
         chains, worth = TablePairs(tables, settings), _worth(settings)
-        is_certain = np.zeros(len(pairs), bool)
-        if not settings.noise and not settings.ending:
-            certain = chains.is_deterministic[pairs].all(axis=1)
-            is_certain = certain & ((settings.turns or 0) <= _LONGEST_QUICK_MATCH)
+        is_quick = (settings.turns or 0) <= _LONGEST_QUICK_MATCH
+        is_certain = np.logical_and(*chains.is_deterministic[pairs.T])
+        is_certain &= is_quick and not settings.noise and not settings.ending
         if is_certain.any():
             means[is_certain] = _certain_payoffs(tables, pairs[is_certain], settings)
         if len(rest := pairs[~is_certain]):
@@ -178,7 +177,7 @@ def _worth(settings: MatchSettings) -> Floats:
 def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings) -> Floats:
     """Play that leaves nothing to chance, for every row of these pairs against every column."""
     sides, places = zip(*(np.unique(side, return_inverse=True) for side in pairs.T), strict=True)
-    rows, columns = (move_tables.__wrapped__([tables[i] for i in side]) for side in sides)  # type: ignore[misc]
+    rows, columns = (move_tables.__wrapped__([tables[i] for i in side]) for side in sides)
     lengths = None if settings.turns is None else (settings.turns, settings.turns)
     by_seat = [
         mean_payoffs(rows, columns, worth.copy(), lengths)[0][places[1], places[0]]

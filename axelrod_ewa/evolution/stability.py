@@ -24,7 +24,7 @@ def stability_in_one_population(
     best = gains[rivals, residents]
     stable = [
         best[each] <= 0 and _repels(payoffs, each, np.flatnonzero(gains[:, each] == 0), tie)
-        for each in residents
+        for each in range(len(payoffs))
     ]
     columns = {
         "nash": best <= 0,

@@ -58,7 +58,7 @@ def _two_to(power: int) -> float:
 
 @lean_kernel(forceinline=True)
 def _normalised(fraction: float, power: int) -> tuple[float, int]:
-    extra = (np.float64(fraction).view(np.int64) >> 52) - 1023
+    extra = int(np.float64(fraction).view(np.int64) >> 52) - 1023
     return fraction * _two_to(-extra), power + extra
 
 

@@ -1,5 +1,7 @@
 """Payoffs and fixation as heat maps, and a population's shares over time."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -34,7 +36,7 @@ def plot_shares(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set(xlabel=shares.index.name.title(), ylabel="Share of the population", ylim=(0, 1))
     ax.margins(x=0)
     drawn = [*ax.collections, *ax.lines]
-    ax.legend(drawn, [each.get_label() for each in drawn], **BESIDE)
+    ax.legend(drawn, [str(each.get_label()) for each in drawn], **BESIDE)
     return ax
 
 
@@ -61,12 +63,12 @@ def _heat_map(
     image = ax.imshow(table.to_numpy(), cmap=colours, norm=norm, aspect="auto")
     if max(table.shape) <= _MOST_NAMED:
         ax.set_yticks(range(len(table)), map(short, table.index), size="small")
-        slanted = {"size": "small", "rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        slanted: Any = {"size": "small", "rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(range(table.shape[1]), map(short, table.columns), **slanted)
     if max(table.shape) <= _MOST_NUMBERED:
         for (row, column), number in np.ndenumerate(table):
             is_dark = np.dot(image.to_rgba(number)[:3], (0.3, 0.6, 0.1)) < 0.5
-            style = {"color": "white" if is_dark else "black", "size": "x-small"}
+            style: Any = {"color": "white" if is_dark else "black", "size": "x-small"}
             ax.text(column, row, f"{number:.2f}", ha="center", va="center", **style)
     ax.set(ylabel=plain(table.index.name).title(), xlabel=plain(table.columns.name).title())
     ax.figure.colorbar(image, ax=ax, label=label)

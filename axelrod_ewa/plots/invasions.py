@@ -40,9 +40,9 @@ def plot_invasions(
                 color=BLUE,
             )
             ax.add_patch(arrow)
-    ax.scatter(*places.T, (2 * radii) ** 2, SKY, edgecolors="white", zorder=3)
+    ax.scatter(places[:, 0], places[:, 1], (2 * radii) ** 2, SKY, edgecolors="white", zorder=3)
     for (name, share), place, radius in zip(shares.items(), places, radii, strict=True):
-        ax.text(*place, f"{share:.0%}", ha="center", va="center", size="small", zorder=4)
+        ax.annotate(f"{share:.0%}", tuple(place), ha="center", va="center", size="small", zorder=4)
         across, up = np.sign(place.round(1)).astype(int)
         ax.annotate(
             short(name, 24),

@@ -34,8 +34,8 @@ def plot_simplex(
         speed, "YlGnBu", vmin=0, vmax=fastest, alpha=0.7, origin="lower", extent=(0, 1, 0, up[-1])
     )
     image.set_clip_path(border)
-    inside = [np.ma.array(flow[..., axis], mask=outside) for axis in (0, 1)]
-    ax.streamplot(across, up, *inside, color="black", linewidth=0.6, density=1.1, arrowsize=0.9)
+    u, v = (np.ma.array(flow[..., axis], mask=outside) for axis in (0, 1))
+    ax.streamplot(across, up, u, v, color="black", linewidth=0.6, density=1.1, arrowsize=0.9)
     for name, corner, offset in zip(names, _CORNERS, (-12, -12, 8), strict=True):
         ax.annotate(short(name), corner, (0, offset), textcoords="offset points", ha="center")
     ax.figure.colorbar(image, ax=ax, label="Speed", shrink=0.7)
