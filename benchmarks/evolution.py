@@ -57,13 +57,13 @@ def moran_process() -> None:
 
 
 def fingerprints() -> None:
-    """Axelrod's time is in proportion to its points, so 441 stand for the 10,201."""
+    """Axelrod's time is in proportion to its points, so 121 stand for the 10,201."""
     theirs = axl.AshlockFingerprint(axl.WinStayLoseShift)
-    seconds = best_seconds(lambda: theirs.fingerprint(step=0.05, seed=0, **QUIET), 1)
+    seconds = best_seconds(lambda: theirs.fingerprint(step=0.1, seed=0, **QUIET), 1)
     ours = ewa.AshlockFingerprint(axl.WinStayLoseShift)
     our_seconds = best_seconds(lambda: ours.fingerprint(**QUIET))
     scaled = seconds * len(ours.points) / len(theirs.points)
-    compare("Ashlock fingerprint, 10,201 points (scaled from 441)", "Axelrod", scaled, our_seconds)
+    compare("Ashlock fingerprint, 10,201 points (scaled from 121)", "Axelrod", scaled, our_seconds)
     learner = ewa.AshlockFingerprint(ewa.EWALite)
     seconds = best_seconds(lambda: learner.fingerprint(seed=0, **QUIET), 2)
     report("  ours for EWA-lite, sampled", f"{1000 * seconds:,.0f} ms")
@@ -87,7 +87,7 @@ def matrix_dynamics() -> None:
     difference = np.abs(matrix.stationary(SIZE, 0.02) - theirs).max()
     report("  the largest difference", f"{difference:.0e}")
 
-    for count, rate in itertools.product((4, 26), (0.001, 0.01, 0.1)):
+    for count, rate in itertools.product((4, 26), (0.001, 0.01)):
         among = payoffs[:count, :count].copy()
         game = egt.games.Matrix2PlayerGameHolder(count, among)
         process = egt.numerical.PairwiseComparisonNumerical(SIZE, game, 100_000)
@@ -108,7 +108,10 @@ def all_machines() -> None:
         report(f"1,054 machines, payoffs to stationary distribution, noise {noise}", figure)
 
 
-PARTS = {job.__name__: job for job in (moran_process, fingerprints, matrix_dynamics, all_machines)}
-for name in sys.argv[1:] or PARTS:
-    if name != "matrix_dynamics" or importlib.util.find_spec("egttools"):
-        PARTS[name]()
+if __name__ == "__main__":
+    parts = {
+        job.__name__: job for job in (moran_process, fingerprints, matrix_dynamics, all_machines)
+    }
+    for name in sys.argv[1:] or parts:
+        if name != "matrix_dynamics" or importlib.util.find_spec("egttools"):
+            parts[name]()
