@@ -101,7 +101,7 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         self._lay_out(step)
         try:
             # The probe's moves are overruled just as noise would overrule them.
-            table = compile_player(self.probe, settings, noisy=True).table
+            table = compile_player(self.probe, settings, noisy=True).form
             probes = _probe_tables(table, np.array(self.points))
         except NotCompilable:
             probes = [_probe_player(self.probe, point) for point in self.points]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import axelrod as axl
@@ -14,11 +15,13 @@ from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.bridge.tournament.matches import schedule
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
-from axelrod_ewa.bridge.tournament.matches.tally import Scoring
+from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.play.loop import PYTHON_PLAY
+from axelrod_ewa.runs.chunks import report_progress
 
 Floats = NDArray[np.float64]
 
@@ -62,7 +65,7 @@ class Species:
         varies = self.is_random.any() or settings.ending > 0
         self.plays_in_kernels = bool(varies and not self.in_python.any())
         scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
-        self.play_compiled = CompiledPairs(entrants, settings, scoring, record=False)
+        self.compiled_pairs = CompiledPairs(entrants, settings, scoring, record=False)
 
 
 class StepMatches:
@@ -106,8 +109,15 @@ class StepMatches:
         matches = np.empty((len(kinds), 3), np.int64)
         matches[:, :2], matches[:, 2] = kinds, seeds
         matches[:, 1] += self.species.both_seats * len(self.species.names)
-        tally = self.species.play_compiled(matches)
-        return tally["scores"][:, 0] / tally["counts"].sum(axis=2)
+        pairs = self.species.compiled_pairs
+        tally, chosen = new_tally(len(matches), pairs.scoring), np.arange(len(matches))
+        for _ in pairs.play(matches, chosen, self._workspace, tally, new_cursor()):
+            report_progress(0)  # so that an interrupted job stops here
+        return tally.scores[:, 0] / tally.counts.sum(axis=2)
+
+    @cached_property
+    def _workspace(self) -> Workspace:
+        return self.species.compiled_pairs.workspace(0)
 
     def _played_by_axelrod(self, players: list[Any], pair: Pairs, kinds: Pairs, seed: int) -> Any:
         species, settings = self.species, self.species.settings
