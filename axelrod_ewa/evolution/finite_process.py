@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import below, streams, uniform
 
 Floats = NDArray[np.float64]
@@ -125,7 +125,7 @@ def _advance(plan: ProcessPlan, population: _Population, budget: int, recorded: 
     return False
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _after_wait(stream: np.uint64, step: int, rate: float) -> tuple[np.uint64, int]:
     """The first step from this one on that has a mutation."""
     stream, draw = uniform(stream)
@@ -133,7 +133,7 @@ def _after_wait(stream: np.uint64, step: int, rate: float) -> tuple[np.uint64, i
     return stream, step + int(min(wait, _NEVER))
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _earnings(payoffs: Floats, population: _Population, kinds: int, strategy: int) -> float:
     """What one individual earns from all the others."""
     total = 0.0
@@ -143,7 +143,7 @@ def _earnings(payoffs: Floats, population: _Population, kinds: int, strategy: in
     return total
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _sum_fitness(payoffs: Floats, population: _Population, kinds: int) -> None:
     total = 0.0
     for place in range(kinds):
@@ -152,7 +152,7 @@ def _sum_fitness(payoffs: Floats, population: _Population, kinds: int) -> None:
         population.cumulative_fitness[place] = total
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _parent(stream: np.uint64, population: _Population, kinds: int) -> tuple[np.uint64, int]:
     """A strategy, in proportion to its members' fitness or, if none has any, to their number."""
     stream, draw = uniform(stream)
@@ -164,7 +164,7 @@ def _parent(stream: np.uint64, population: _Population, kinds: int) -> tuple[np.
     return stream, population.present[place]
 
 
-@inner_kernel(forceinline=True)
+@lean_kernel(forceinline=True)
 def _recount(
     population: _Population, kinds: int, strategy: int, change: int, step: int, burn_in: int
 ) -> int:

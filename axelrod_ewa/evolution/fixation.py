@@ -16,7 +16,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
 from axelrod_ewa.runs.chunks import run_chunks, split
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import inner_kernel, lean_kernel
+from axelrod_ewa.runs.kernels import lean_kernel
 
 Floats = NDArray[np.float64]
 
@@ -114,7 +114,7 @@ def _fill_log_odds(entries: Floats, rule: UpdateRule, mutants: int, odds: Floats
         odds[at] = earlier - _log_sum_of_products(a, b, c, d, rule, mutants)
 
 
-@inner_kernel
+@lean_kernel
 def _log_sum_of_products(
     a: float, b: float, c: float, d: float, rule: UpdateRule, first: int
 ) -> float:

@@ -36,10 +36,6 @@ _ENDLESS_MATCH = MatchSettings.of()
 _DECIMAL = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?")
 
 
-class _IsAFieldError(ValueError):
-    """A name stands for several strategies."""
-
-
 def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
     """What a strategy stands for.
 
@@ -152,9 +148,7 @@ def named_strategies(
     """Each strategy with its name, and each member of a field that can play such a match."""
     found: list[tuple[str, Resolved]] = []
     for entry in listed(name, strategies):
-        try:
-            resolved = resolve(entry, settings.noise > 0)
-        except _IsAFieldError:
+        if isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, FIELD_NAMES):
             from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
             from axelrod_ewa.bridge.entries import playable_players
 
@@ -164,6 +158,7 @@ def named_strategies(
             if left_out:
                 warnings.warn(left_out, stacklevel=3)
         else:
+            resolved = resolve(entry, settings.noise > 0)
             is_name = isinstance(entry, str) and not isinstance(resolved, Machine | Table)
             found.append((str(label(entry if is_name else resolved)), resolved))
     return found
@@ -242,7 +237,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
         return Machine.load(text)
     nearest = checks.option("strategy", text, [*known, *MACHINES, *FIELD_NAMES])
     if nearest in FIELD_NAMES:
-        raise _IsAFieldError(f"{text!r} is a field of several strategies, and one is needed here")
+        raise ValueError(f"{text!r} is a field of several strategies, and one is needed here")
     return _PlayerName(nearest)
 
 
