@@ -148,7 +148,7 @@ def named_strategies(
     """Each strategy with its name, and each member of a field that can play such a match."""
     found: list[tuple[str, Resolved]] = []
     for entry in listed(name, strategies):
-        if isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, FIELD_NAMES):
+        if is_field(entry):
             from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
             from axelrod_ewa.bridge.entries import playable_players
 
