@@ -1,11 +1,17 @@
-"""Whole ``play()`` calls, with the ranking read, beside Axelrod and EGTtools. In CPU time."""
+"""Whole ``play()`` calls, with the ranking read, beside Axelrod and EGTtools. In CPU time.
 
+--field times only the short-run field, and --all-pairs has Axelrod play all of it.
+"""
+
+import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 import warnings
-from itertools import combinations_with_replacement
+from functools import partial
+from unittest import mock
 
 import numpy as np
 from timing import best_seconds, report
@@ -18,14 +24,18 @@ with quick_axelrod_import():
 
 from axelrod.strategies.finite_state_machines import FSMPlayer
 
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.entries import as_players
+from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 
 
 def ranking(tournament, players, **settings):
-    return tournament(players, seed=1, **settings).play(progress_bar=False).ranking
+    # On one core, so that no CPU time is spent in other processes.
+    options = {"workers": 1} if tournament is ewa.Tournament else {}
+    return tournament(players, seed=1, **settings).play(progress_bar=False, **options).ranking
 
 
-def beside_axelrod(what, players, target, repeats=1, **settings):
+def beside_axelrod(what, players, repeats=1, **settings):
     ranking(ewa.Tournament, players, **settings | {"repetitions": 1})  # Warms kernels and tables.
     rankings = []
 
@@ -38,7 +48,7 @@ def beside_axelrod(what, players, target, repeats=1, **settings):
     quick = seconds(ewa.Tournament, 3 if slow < 15 else 1)
     if rankings[0] != rankings[-1]:
         sys.exit(f"{what}: the rankings differ")
-    report(what, f"{quick:.3f} s, {slow / quick:,.1f}× Axelrod", target)
+    report(what, f"{quick:.3f} s, {slow / quick:,.1f}× Axelrod")
 
 
 def beside_egttools():
@@ -50,11 +60,11 @@ def beside_egttools():
         from egttools.behaviors.NormalForm.TwoActions import ImperfectTFT
         from egttools.games import NormalFormGame
     except ImportError:
-        report("  the same in EGTtools", "not installed", "2×; pip install egttools")
+        report("  the same in EGTtools", "needs pip install egttools")
         return
     peers, payoffs = [ImperfectTFT(0.05) for _ in range(4)], np.array([[1.0, 5], [0, 3]])
     theirs = best_seconds(lambda: NormalFormGame(200, payoffs, peers))
-    report("  the same in EGTtools", f"{20 / theirs:.0f} million; ours {theirs / ours:.1f}×", "2×")
+    report("  the same in EGTtools", f"{20 / theirs:.0f} million; ours {theirs / ours:.1f}×")
 
 
 def thousand_machines():
@@ -65,7 +75,34 @@ def thousand_machines():
     seconds = time.process_time() - start
     unit = 1 if sys.platform == "darwin" else 1024
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
-    report("1,000 machines, noise 0.05, 10 repetitions", f"{seconds:.1f} s, {peak:.2f} GB", "2 GB")
+    report("1,000 machines, noise 0.05, 10 repetitions", f"{seconds:.1f} s, {peak:.2f} GB")
+
+
+def exploring(field):
+    """The kernels must be compiled already."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, AXELROD_EWA_CACHE=folder),
+    ):
+        start = time.process_time()
+        for noise in (0, 0.05):
+            compile_entrants(field, AxelrodSettings(noise=noise), progress_bar=False)
+    report("Exploring them, without and with noise", f"{time.process_time() - start:.1f} s")
+
+
+def whole_field(field):
+    """Axelrod needs a quarter of an hour for all pairs, so by default it plays a sample."""
+    warnings.simplefilter("ignore", RuntimeWarning)
+    pairs = np.column_stack(np.triu_indices(len(field)))
+    size = len(pairs) if "--all-pairs" in sys.argv else 1500
+    edges = np.random.default_rng(1).permutation(pairs)[:size].tolist()
+    for noise in (0, 0.05):
+        what = f"{len(field)} short-run, {size:,} random pairs, 3 repetitions, noise {noise}"
+        beside_axelrod(what, field, edges=[*map(tuple, edges)], repetitions=3, noise=noise)
+    for noise in (0, 0.05):
+        seconds = best_seconds(partial(ranking, ewa.Tournament, field, noise=noise), 1)
+        report(f"All {len(pairs):,} pairs, 10 repetitions, noise {noise}", f"{seconds:.1f} s")
+    exploring(field)
 
 
 def main():
@@ -77,24 +114,29 @@ def main():
     beside_axelrod(
         f"{len(tables)} FSM and memory-one built-ins, noise 0.05, 3 repetitions",
         tables,
-        "100×",
         noise=0.05,
         repetitions=3,
     )
-    beside_axelrod("Both learners and 8 classics, Chicken", learners, "100×", game=ewa.Chicken())
+    beside_axelrod("Both learners and 8 classics, Chicken", learners, game=ewa.Chicken())
     five = [axl.Cooperator(), axl.Defector(), axl.TitForTat(), axl.Grudger(), axl.Random()]
-    beside_axelrod("Five classics", five, "1×", repeats=3)
-    five = [axl.Adaptive(), axl.GoByMajority(), axl.Golden(), axl.Retaliate(), axl.Inverse()]
-    beside_axelrod("Five that do not compile, 1 repetition", five, "1×", repeats=3, repetitions=1)
+    beside_axelrod("Five classics", five, repeats=3)
+    five = [
+        axl.Calculator(),
+        axl.Inverse(),
+        axl.MEM2(),
+        axl.MemoryDecay(),
+        axl.SecondByHarrington(),
+    ]
+    beside_axelrod("Five that do not compile, 1 repetition", five, repeats=3, repetitions=1)
     beside_egttools()
     subprocess.run([sys.executable, __file__, "--machines"], check=True)
-    # Axelrod needs a quarter of an hour for all pairs, so by default each player gets a few.
-    share = 1 if "--all-pairs" in sys.argv else 53
-    pairs = list(combinations_with_replacement(range(len(field)), 2))
-    edges = [pair for pair in pairs if sum(pair) % share == 0]
-    what = f"All {len(field)} short-run, {len(edges):,} of {len(pairs):,} pairs (--all-pairs)"
-    beside_axelrod(what, field, "2.5×", edges=edges)
+    whole_field(field)
 
 
 if __name__ == "__main__":
-    thousand_machines() if "--machines" in sys.argv else main()
+    if "--machines" in sys.argv:
+        thousand_machines()
+    elif "--field" in sys.argv:
+        whole_field(as_players(["short-run"]))
+    else:
+        main()

@@ -45,6 +45,11 @@ class AxelrodSettings(MatchSettings):
         if match_attributes is not None:
             self.attributes = _checked_attributes(match_attributes)
 
+    @property
+    def games(self) -> tuple[axl.AsymmetricGame, axl.AsymmetricGame]:
+        """The game that is played, and the one that the players are told."""
+        return self.game, self.attributes.get("game") or self.game
+
     def scores(self) -> np.ndarray:
         """Both seats' payoffs for the row's CC, CD, DC and DD, in the game's own number type."""
         return np.array([self.game.score((row, column)) for row in ACTIONS for column in ACTIONS])

@@ -21,11 +21,10 @@ def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
 
     Users' code, and Darwin, are never tried: a trial could change what they do afterwards.
     """
-    games = settings.game, settings.attributes.get("game") or settings.game
     if not (
         type(player).__module__.startswith("axelrod.")
         and holds_only_library_code(player)
-        and all(is_library_class(type(game)) for game in games)
+        and all(is_library_class(type(game)) for game in settings.games)
         and axl.Classifiers.obey_axelrod(player)
     ):
         return None

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -20,6 +21,12 @@ FOLDER_VARIABLE = "AXELROD_EWA_CACHE"
 _KIND = "player-table"
 _MAX_HELD = 4096
 _held: dict[str, Compiled[Any] | str] = {}
+_counts = Counter[str]()
+
+
+def misses() -> int:
+    """How many entries this process has had to make."""
+    return _counts["misses"]
 
 
 def remembered(
@@ -41,6 +48,7 @@ def remembered(
         filter(None, map(_load, paths())), None
     )
     if entry is None:
+        _counts["misses"] += 1
         try:
             entry = compile_anew()
             reads_match, bounded = entry.reads_match, entry.max_turns

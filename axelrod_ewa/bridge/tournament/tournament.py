@@ -135,7 +135,8 @@ class Tournament:
         """Play every pair. Without ``build_results`` there is only the file, as in Axelrod.
 
         filename: where to write every match, in Axelrod's format.
-        processes: how many play the pairs that run in Python; 0 for one a core.
+        processes: how many play the pairs that run in Python; 0 for one a core. By default,
+            long work among built-ins takes as many as ``workers``, where that is safe.
         curve_bins: into how many stretches ``curve_frame`` divides a match.
         workers, executor, checkpoint: as for every long job; see ``RunOptions``.
         """
@@ -155,7 +156,9 @@ class Tournament:
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
         players, edges, pairs = self._schedule()
         digests = [digest(player) if checkpoint else "" for player in self.players]
-        entrants, reasons = compile_entrants(players, self._settings, progress_bar)
+        entrants, reasons = compile_entrants(
+            players, self._settings, progress_bar, worker_count(workers)
+        )
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
         ledger = Ledger(len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores)

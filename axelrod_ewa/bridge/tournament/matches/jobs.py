@@ -15,21 +15,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
 from axelrod_ewa.bridge.players.in_python import PYTHON_TURN
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
 from axelrod_ewa.bridge.tournament.matches.onlookers import must_see_opponent
 from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
-from axelrod_ewa.bridge.tournament.matches.processes import process_pool
+from axelrod_ewa.bridge.tournament.matches.processes import process_pool, repays_processes
 from axelrod_ewa.bridge.tournament.matches.python_pairs import PythonChunk, play_in_python
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
-from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
+from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays
 
 # The work in a chunk, in turns of one table. A turn in Python is worth some hundreds.
 _CHUNK_WORK = 20_000_000
 _RECORDED_TURN = 20
 _MATCH_SET_UP = 100
+_PYTHON_SECONDS, _LONG_RUN_SECONDS = 7e-6, 5e-4  # for a turn
 
 Positions = NDArray[np.int64]
 Job = Generator[tuple[Positions, Arrays], None, None]
@@ -58,6 +60,8 @@ class Jobs:
         # A checkpoint must hold the same chunks however the rest of it is run.
         if not compiled.all() and (processes or executor or running.get("checkpoint")):
             stays = ~self._both(self._can_travel())
+        if processes is None and not executor and not compiled.all():
+            processes, stays = self._by_default(~compiled, stays, running)
         with ExitStack() as stack:
             if processes and not executor and not (compiled | stays).all():
                 executor = stack.enter_context(process_pool(processes))
@@ -78,6 +82,41 @@ class Jobs:
             ]
             stored = [_stored(stack.enter_context(closing(job)), tally) for job in jobs]
             yield from heapq.merge(*stored, key=itemgetter(0))
+
+    def _by_default(
+        self, in_python: NDArray[np.bool_], stays: NDArray[np.bool_], running: RunOptions
+    ) -> tuple[int | None, NDArray[np.bool_]]:
+        """How many processes to use unasked, and the pairs that then stay here.
+
+        A user's code may carry state from one pair to the next, so only built-ins go.
+        """
+        cores = min(worker_count(running.get("workers")), worker_count(None))
+        if cores == 1 or not repays_processes(self._python_seconds(in_python)):
+            return None, stays
+        if not all(is_library_class(type(game)) for game in self.settings.games):
+            return None, stays
+        built_in = self._both([holds_only_library_code(player) for player in self.players])
+        goes = in_python & built_in & self._both(self._can_travel())
+        is_fixed = running.get("checkpoint") and (in_python & ~stays & ~goes).any()
+        if is_fixed or not repays_processes(self._python_seconds(goes)):
+            return None, stays
+        return cores, ~goes
+
+    def _python_seconds(self, which: NDArray[np.bool_]) -> float:
+        """A rough guess at how long these pairs take."""
+        turn_seconds = np.array(
+            [
+                0 if entrant else _LONG_RUN_SECONDS if _is_long_run(player) else _PYTHON_SECONDS
+                for player, entrant in zip(self.players, self.entrants, strict=True)
+            ]
+        )
+        turns = self.scoring.repetitions * self._usual_turns
+        return float(turns * turn_seconds[self.pairs[which, :2]].sum())
+
+    @property
+    def _usual_turns(self) -> float:
+        prob_end, longest = self.settings.prob_end, self.settings.longest
+        return min(longest, 1 / prob_end) if prob_end else longest
 
     @cached_property
     def _parcels(self) -> list[Parcel]:
@@ -134,8 +173,7 @@ class Jobs:
         """The positions of these pairs, in runs of about equal work."""
         if not len(positions := np.flatnonzero(which)):
             return []
-        prob_end, longest = self.settings.prob_end, self.settings.longest
-        turns = longest if self.record or not prob_end else min(longest, 1 / prob_end)
+        turns = self.settings.longest if self.record else self._usual_turns
         work = (
             np.full(len(positions), (turns + _MATCH_SET_UP) * self.scoring.repetitions) * turn_cost
         )
@@ -156,6 +194,10 @@ class Jobs:
             yield from zip(
                 groups, run_chunks(work, chunks, label, settings, **options), strict=True
             )
+
+
+def _is_long_run(player: axl.Player) -> bool:
+    return bool(player.classifier.get("long_run_time"))
 
 
 def _stored(job: Job, tally: Tally) -> Iterator[tuple[int, NDArray[np.uint8]]]:
