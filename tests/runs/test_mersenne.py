@@ -14,3 +14,10 @@ def test_draws_are_numpys_in_any_mixture(seed):
         slips = np.zeros(turns, np.uint8)
         mersenne.draw_noise(ours, 0.3, slips)
         assert slips.tolist() == ((numpys.rand(turns, 2) < 0.3) @ [2, 1]).tolist()
+
+
+def test_whole_numbers_below_a_limit_are_numpys():
+    generator, theirs = np.zeros(mersenne.GENERATOR_LENGTH, np.uint32), np.random.RandomState(7)
+    mersenne.seed_generator(generator, np.uint32(7))
+    for limit in [1, 2, 3, 10, 17, 2**31 + 1] * 100:
+        assert mersenne.next_below(generator, limit) == theirs.randint(limit, dtype=np.int64)

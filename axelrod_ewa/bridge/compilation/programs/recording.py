@@ -37,14 +37,14 @@ class Recorder:
     each further test, and leaves the path that fails it in ``forks``.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, uses_numpy: bool = False) -> None:
         self.instructions: list[list[int]] = []
         self.values = [0.0]
         self.depth: float = 0
         self.forks: list[tuple[list[bool], int]] = []
         self.refusal: str | None = None
         self.needed: int | None = None  # the slot whose exact value was needed, if that is why
-        self.uses_numpy = False
+        self.uses_numpy = uses_numpy  # whether any counter may hold one of NumPy's numbers
         self.negations: dict[
             int, int
         ] = {}  # for a slot that holds a whole number negated, its slot

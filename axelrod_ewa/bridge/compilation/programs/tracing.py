@@ -39,7 +39,7 @@ _MAX_GROWTH = 3  # A list that outgrows its first length by more is taken for a 
 
 
 class _Restart(Exception):
-    """More has been learnt about which attributes are counters or stored histories."""
+    """More has been learnt about the attributes, which may change the paths so far."""
 
 
 class Tracer:
@@ -53,6 +53,7 @@ class Tracer:
         self._seeded = is_stochastic(player)
         self._counters: set[Path] = set()
         self._in_state: set[Path] = set()  # numbers that change, but whose exact value it needs
+        self._recorder = Recorder()
         told = property(self._read_match)
         player.__class__ = with_globals(type(player), FUNCTIONS, match_attributes=told)
 
@@ -64,7 +65,8 @@ class Tracer:
                 continue
 
     def _trace(self) -> Program:
-        self._recorder = recorder = Recorder()
+        used_numpy = self._recorder.uses_numpy
+        self._recorder = recorder = Recorder(used_numpy)
         self._bookkeeping["_history"] = TracedHistory(recorder, 0)
         self._bookkeeping["_random"] = TracedGenerator(recorder)
         first, numbers = self._split(self._first)
@@ -84,6 +86,8 @@ class Tracer:
                 answers, test = recorder.forks.pop()
                 recorder.instructions[test][1] = len(recorder.instructions)
                 self._follow(state, before, answers)
+            if recorder.uses_numpy != used_numpy:
+                raise _Restart
         self.changed = {str(path[0]) for path in self._counters}
         self.changed |= {name for state in self._states for name, _ in {*state[2:]} ^ {*first[2:]}}
         depth = op.WHOLE_HISTORY if math.isinf(recorder.depth) else recorder.depth

@@ -1,0 +1,148 @@
+"""Programs, ports and families, each held to the live player on histories that are forced on it."""
+
+import pickle
+
+import axelrod as axl
+import numpy as np
+import pytest
+
+import axelrod_ewa as ewa
+from axelrod_ewa.agents.steps import NEW_MATCH, seed_agent
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.compilation import cache, sources
+from axelrod_ewa.bridge.compilation.compiled import NotCompilable
+from axelrod_ewa.bridge.players.seating import compiled_agent
+from axelrod_ewa.play.loop import intended_move, new_generators
+from axelrod_ewa.runs.mersenne import seed_generator
+
+C, D = ACTIONS = axl.Action.C, axl.Action.D
+TURNS = 110
+DRAWS = np.random.default_rng(1).random((3, TURNS))
+# Each gives the opponent's move from the turn and the player's moves so far, this turn's included.
+OPPONENTS = [
+    lambda turn, _: DRAWS[0, turn] < 0.5,
+    lambda turn, _: DRAWS[1, turn] < 0.1,
+    lambda turn, _: turn % 40 > 4,
+    lambda turn, _: turn % 5 == 3,
+    lambda turn, _: turn >= 9 and turn % 12 == 0,
+    lambda turn, own: turn > 0 and own[-2],
+    lambda turn, own: own[-1],
+]
+
+
+def assert_plays_as_live(player, kind, settings=None, opponents=OPPONENTS):
+    settings = settings or AxelrodSettings(turns=TURNS)
+    seated = pickle.loads(pickle.dumps(compiled_agent(player, settings)))
+    assert type(seated.agent).__name__ == kind
+    # One memory plays every match, so each must leave nothing behind.
+    memory, (generator,), live = seated.memory.copy(), new_generators(1), player.clone()
+    for seed, opponent in enumerate(opponents):
+        settings.make_ready(live).set_seed(seed)
+        seed_agent(memory, np.uint64(seed))
+        seed_generator(generator, np.uint32(seed))
+        shown, event, played = axl.Player(), NEW_MATCH, []
+        for turn in range(settings.longest):
+            move = live.strategy(shown).value
+            assert intended_move(memory, event, generator) == move, (seed, turn)
+            played.append(move ^ int(seed < 2 and DRAWS[2, turn] < 0.1))
+            other = int(opponent(turn, played))
+            live.update_history(ACTIONS[played[-1]], ACTIONS[other])
+            shown.update_history(ACTIONS[other], ACTIONS[played[-1]])
+            event = 2 * played[-1] + other
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        *(axl.GoByMajority(), axl.HardGoByMajority(17), axl.FirstByGraaskamp(alpha=1e-4)),
+        *(axl.CycleHunter(), axl.EventualCycleHunter(), axl.SecondByTranquilizer()),
+        *(axl.RiskyQLearner(), axl.CautiousQLearner(), axl.MathConstantHunter()),
+        *(axl.LimitedRetaliate(0.7, 3), axl.ContriteTitForTat(), axl.Michaelos(), axl.Punisher()),
+        *(axl.FirstByAnonymous(), axl.SecondByKluepfel(), axl.AdaptorBrief()),
+    ],
+    ids=str,
+)
+def test_a_program_plays_as_the_live_player(player):
+    assert_plays_as_live(player, "ProgramAgent")
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_program_follows_the_game_and_divides_payoffs_by_zero_as_numpy_does():
+    for game in (axl.Game(), axl.Game(-1, -3.5, 0.1, -2)):
+        for player in (axl.BushMosteller(learning_rate=1), axl.Adaptive(), axl.RiskyQLearner()):
+            assert_plays_as_live(
+                player, "ProgramAgent", AxelrodSettings(game, TURNS), OPPONENTS[:3]
+            )
+
+
+def test_hidden_markov_players():
+    for player in (axl.EvolvedHMM5(), axl.EvolvableHMMPlayer(num_states=3, seed=1)):
+        assert_plays_as_live(player, "HiddenMarkovAgent", opponents=OPPONENTS[:3])
+
+
+def test_networks_agree_even_where_rounding_decides():
+    tenths = np.random.default_rng(2).integers(-3, 4, (6, 19 * 2)) / 10
+    for player in (axl.EvolvedANN5(), *(axl.ANN(17, 2, each.tolist()) for each in tenths)):
+        assert_plays_as_live(player, "NetworkAgent", opponents=OPPONENTS[:2])
+
+
+@pytest.mark.parametrize(
+    "kind", [axl.MetaMinority, axl.NiceMetaWinner, axl.MetaWinnerEnsemble, axl.MetaHunterAggressive]
+)
+def test_teams(kind):
+    team = [axl.Random, axl.TitForTat, axl.EvolvedHMM5, axl.Alternator, axl.ForgetfulFoolMeOnce]
+    size = 40 if kind is axl.MetaWinnerEnsemble else 2 if kind is axl.MetaHunterAggressive else 4
+    settings = AxelrodSettings(ewa.Chicken(), TURNS)
+    assert_plays_as_live(kind(team=(team * 8)[-size:]), "TeamAgent", settings, OPPONENTS[:2])
+
+
+def test_a_team_names_the_member_that_does_not_compile():
+    with pytest.raises(NotCompilable, match="its member Inverse"):
+        compiled_agent(axl.MetaWinner(team=[axl.Grudger, axl.Inverse]), AxelrodSettings())
+
+
+@pytest.mark.parametrize(
+    ("module", "player"),
+    [
+        ("strategies.hmm", axl.EvolvedHMM5()),
+        ("strategies.ann", axl.EvolvedANN()),
+        ("strategies.meta", axl.MetaMajority(team=[axl.Grudger])),
+        ("strategies.gobymajority", axl.GoByMajority()),
+        ("random_", axl.ForgetfulFoolMeOnce()),
+    ],
+)
+def test_an_untested_source_leaves_the_player_in_python(module, player, tmp_path, monkeypatch):
+    compiled_agent(player, AxelrodSettings())
+    monkeypatch.setenv("AXELROD_EWA_CACHE", str(tmp_path))
+    monkeypatch.setitem(sources._TESTED, module, {"another version"})
+    sources.is_tested.cache_clear()
+    try:
+        with pytest.raises(NotCompilable):
+            compiled_agent(player, AxelrodSettings())
+    finally:
+        sources.is_tested.cache_clear()
+
+
+def test_nothing_is_explored_again_for_noise_and_a_damaged_program_is_remade(tmp_path, monkeypatch):
+    monkeypatch.setenv("AXELROD_EWA_CACHE", str(tmp_path))
+    players = axl.Retaliate(), axl.Grudger()
+    right, _ = (compiled_agent(each, AxelrodSettings()).agent for each in players)
+    cache._held.clear()
+    misses = cache.misses()
+    for player in players:
+        compiled_agent(player, AxelrodSettings(noise=0.1))
+    assert cache.misses() == misses
+    for file in tmp_path.iterdir():
+        if "instructions" in (arrays := dict(np.load(file))):
+            np.savez(file, **arrays | {"values": arrays["values"][:3]})
+    cache._held.clear()
+    np.testing.assert_equal(
+        compiled_agent(players[0], AxelrodSettings()).agent.program, right.program
+    )
+
+
+def test_they_play_in_simulations_with_supergames():
+    players = axl.MetaHunter(), axl.EvolvedANN5()
+    moves = [(str(a), str(b)) for a, b in axl.Match(players, turns=70).play()]
+    plays = ewa.simulate("axelrod", *players, pairs=2, supergames=[70, 20]).to_plays()
+    assert [*map(tuple, plays[["action", "other_action"]].to_numpy()[:90])] == moves + moves[:20]
