@@ -14,7 +14,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from axelrod_ewa.bridge.compilation.programs import program as op
-from axelrod_ewa.bridge.compilation.programs.recording import Recorder, Unknown, is_whole, least
+from axelrod_ewa.bridge.compilation.programs.recording import Recorder
+from axelrod_ewa.bridge.compilation.programs.unknowns import Unknown, is_whole, least
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 
 C, D = ACTIONS

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.compilation.programs.recording import NUMBER_TYPES, Unknown
+from axelrod_ewa.bridge.compilation.programs.unknowns import NUMBER_TYPES, Unknown
 
 Path = tuple[Hashable, ...]  # an attribute's name, then the keys that lead into it
 State = tuple[Any, ...]  # a kind, then what it takes to build a value of that kind

@@ -15,7 +15,7 @@ from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.probe import own_attributes
 from axelrod_ewa.bridge.compilation.programs import program as op
 from axelrod_ewa.bridge.compilation.programs.program import Program
-from axelrod_ewa.bridge.compilation.programs.recording import Recorder, Unknown
+from axelrod_ewa.bridge.compilation.programs.recording import Recorder
 from axelrod_ewa.bridge.compilation.programs.stand_ins import (
     FUNCTIONS,
     TracedGenerator,
@@ -31,6 +31,7 @@ from axelrod_ewa.bridge.compilation.programs.states import (
     state_of,
     value_of,
 )
+from axelrod_ewa.bridge.compilation.programs.unknowns import Unknown
 from axelrod_ewa.bridge.compilation.rebinding import with_globals
 from axelrod_ewa.bridge.compilation.views import Interruption
 
