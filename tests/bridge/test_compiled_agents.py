@@ -68,11 +68,11 @@ def test_a_program_plays_as_the_live_player(player):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_program_follows_the_game_and_divides_payoffs_by_zero_as_numpy_does():
-    for game in (axl.Game(), axl.Game(-1, -3.5, 0.1, -2)):
-        for player in (axl.BushMosteller(learning_rate=1), axl.Adaptive(), axl.RiskyQLearner()):
-            assert_plays_as_live(
-                player, "ProgramAgent", AxelrodSettings(game, TURNS), OPPONENTS[:3]
-            )
+    extreme = axl.BushMosteller(aspiration_level_divider=5, learning_rate=1)  # Its odds reach 0/0.
+    for game in (axl.Game(0, 0, 2, 0), axl.Game(3.1, 0.2, 5.3, 0.7)):
+        for player in (extreme, axl.Adaptive(), axl.RiskyQLearner()):
+            settings = AxelrodSettings(game, TURNS)
+            assert_plays_as_live(player, "ProgramAgent", settings, OPPONENTS[:3])
 
 
 def test_hidden_markov_players():
