@@ -1,5 +1,6 @@
 """What a player in Python sees of a compiled opponent, for as long as its history is enough."""
 
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -42,6 +43,7 @@ def must_see_opponent(player: axl.Player) -> bool:
         return True
     members = player.team if isinstance(player, axl.MetaPlayer) else []
     waiting: list[Any] = [type(each) for each in (player, *members)]
+    waiting += player.init_kwargs.values()
     seen = set[int]()
     while waiting:
         value = waiting.pop()
@@ -57,5 +59,7 @@ def must_see_opponent(player: axl.Player) -> bool:
             if names & _UNWATCHED:
                 return True
             waiting += [value.__globals__.get(name) for name in names]
-        waiting += [cell.cell_contents for cell in value.__closure__ or ()]
+        for cell in value.__closure__ or ():
+            with suppress(ValueError):  # a variable that has no value yet
+                waiting.append(cell.cell_contents)
     return False
