@@ -17,11 +17,15 @@ def explore(by_unit: ByUnit, guess: Floats, box: Floats, random: np.random.Gener
 def climb(
     by_unit: ByUnit, start: Floats, scale: Floats, box: Floats, random: np.random.Generator
 ) -> Floats:
-    """The highest point found within a few times ``scale`` of ``start``, or beyond if it rises."""
-    size = 3 + 3 * int((box[:, 0] < box[:, 1]).sum())
-    points = start + 3 * scale * random.normal(size=(size, len(box)))
-    points[0] = start
-    return _evolve(by_unit, points.clip(*box.T), box, random, 8, 0.1)
+    """The highest point found near ``start``, or near where one parameter is moved to a bound.
+
+    A rule can fall back on a coin toss by its tremble, however poor its other parameters are.
+    """
+    size, axes = 3 + 3 * int((box[:, 0] < box[:, 1]).sum()), np.eye(len(box), dtype=bool)
+    near = start + 3 * scale * random.normal(size=(size - 2, len(box)))
+    at_bounds = np.vstack([np.where(axes, ends, start) for ends in box.T]).clip(*box.T)
+    far = max(at_bounds, key=lambda point: by_unit(point).sum())
+    return _evolve(by_unit, np.vstack([start, far, near]).clip(*box.T), box, random, 8, 0.1)
 
 
 def widths(by_unit: ByUnit, peak: Floats, box: Floats) -> Floats:

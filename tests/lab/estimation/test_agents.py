@@ -13,6 +13,7 @@ import pytest
 from axelrod_ewa import Agent, MatchAttributes, QLearning, fit, simulate, strategy_frequencies
 from axelrod_ewa.games import as_payoffs
 from axelrod_ewa.lab.estimation.replay import Replay
+from axelrod_ewa.lab.estimation.rough_peaks import climb
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.runs.streams import streams
 from tests.oracles.lab import agent_likelihood
@@ -179,3 +180,11 @@ def test_an_agents_failure_is_its_own_error():
     kind = type("Wild", (Trust,), {"estimated": {"memory": (0, 3)}, "__annotations__": {}})
     with pytest.raises(ValueError, match="must return a chance of C"):
         fit(subjects(0.5, 2, [9]), kind(), GAME, **QUIET)
+
+
+def test_a_rough_climb_finds_the_coin_toss_beside_a_spike():
+    def by_unit(point):
+        return np.array([0 if point[1] == 0.5 else 5 if point[0] == 1 else -100])
+
+    box, random = np.array([[0.9, 0.9], [0, 0.5]]), np.random.default_rng(0)
+    assert list(climb(by_unit, np.array([1.0, 0]), np.full(2, 1e-3), box, random)) == [0.9, 0.5]

@@ -158,14 +158,15 @@ def test_pooling_lies_between_separate_estimates_and_one():
     assert labelled.log_likelihood == pytest.approx(rates.log_likelihood)
 
 
-@pytest.mark.parametrize("criterion", ["aic", "bic", "icl"])
-def test_selects_the_best_of_all_subsets(criterion):
+def test_selects_the_best_of_all_subsets():
     shares = {"ALLD": 0.4, "TFT": 0.35, "GRIM": 0.2, "WSLS": 0.05}
     plays, names = read_plays(mixture_table(shares, 0.15, 30, 2, 4, 0)), [*shares, "TF2T"]
     subsets = [each for size in range(1, 6) for each in itertools.combinations(names, size)]
-    best = min(getattr(strategy_frequencies(plays, each), criterion) for each in subsets)
-    chosen = strategy_frequencies(plays, names, select=criterion)
-    assert getattr(chosen, criterion) == pytest.approx(best)
+    every = [strategy_frequencies(plays, each) for each in subsets]
+    for criterion in ("aic", "bic", "icl"):
+        chosen = strategy_frequencies(plays, names, select=criterion)
+        best = min(getattr(each, criterion) for each in every)
+        assert getattr(chosen, criterion) == pytest.approx(best)
     assert chosen.icl - chosen.bic == pytest.approx(
         -2 * sum(p * math.log(p) for p in chosen.posterior.to_numpy().ravel() if p)
     )
