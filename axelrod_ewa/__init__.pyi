@@ -2,9 +2,9 @@ from .agents.agent import Agent as Agent
 from .agents.agent import MatchAttributes as MatchAttributes
 from .agents.ewa.rule import LearningRule as LearningRule
 from .agents.q_learning import QLearning as QLearning
-from .bridge.evolution.fingerprints import AshlockFingerprint as AshlockFingerprint
-from .bridge.evolution.fingerprints import TransitiveFingerprint as TransitiveFingerprint
+from .bridge.evolution.ashlock import AshlockFingerprint as AshlockFingerprint
 from .bridge.evolution.moran import MoranProcess as MoranProcess
+from .bridge.evolution.transitive import TransitiveFingerprint as TransitiveFingerprint
 from .bridge.games import BattleOfTheSexes as BattleOfTheSexes
 from .bridge.games import Chicken as Chicken
 from .bridge.games import PrisonersDilemma as PrisonersDilemma

@@ -74,12 +74,14 @@ def evolve(
     from axelrod_ewa.evolution.matrix import PayoffMatrix
     from axelrod_ewa.evolution.payoffs import payoff_matrix
     from axelrod_ewa.games import as_payoffs, game_title
+    from axelrod_ewa.identity.digest import digest
     from axelrod_ewa.machines.enumeration import all_machines
+    from axelrod_ewa.match_settings import MatchSettings
     from axelrod_ewa.runs.chunks import part_of, rehearse
+    from axelrod_ewa.strategies.resolution import named_strategies
 
     payoffs = as_payoffs(game)
     named = players or (() if states is not None else _DEFAULT_PLAYERS)
-    entries = [*named, *(() if states is None else all_machines(states))]
     match: dict[str, Any] = {"game": payoffs.name, "turns": turns, "prob_end": prob_end}
     match |= {"noise": noise, "repetitions": repetitions, "seed": seed}
     rule: dict[str, Any] = {"size": size, "selection": selection}
@@ -87,14 +89,19 @@ def evolve(
     # The stage game bounds every payoff, so it shows bad settings before any match is played.
     bounds = np.diag([np.min([payoffs.row, payoffs.column]), np.max([payoffs.row, payoffs.column])])
     rehearse(lambda: PayoffMatrix(bounds).simulate(**process))
+    entries = [*named, *(() if states is None else all_machines(states))]
+    found = named_strategies("players", entries, MatchSettings.of(payoffs, turns, prob_end, noise))
+    if len(found) < 2:
+        raise ValueError("evolution needs two or more strategies")
+    names, strategies = [name for name, _ in found], [strategy for _, strategy in found]
+    digests = [digest(strategy) for strategy in strategies]
     asked = {"players": named, "states": states, **match}
     asked |= rule if mutation_rate is None else process
-    folder = output.folder("evolve", asked)
+    folder = output.folder("evolve", {**asked, "the players' code": digest(digests)})
 
-    with running.options(folder) as options:
-        played = payoff_matrix(entries, **match, **part_of(options, "payoffs"))
-        if len(played.names) < 2:
-            raise ValueError("evolution needs two or more strategies")
+    # A strategy without a digest might have changed unseen, so its run starts afresh.
+    with running.options(None if None in digests else folder) as options:
+        played = payoff_matrix(strategies, names=names, **match, **part_of(options, "payoffs"))
         played.save(folder / "payoffs.npz")
         matrix = played.symmetrised()
         table = _summary(matrix, rule)

@@ -14,17 +14,15 @@ from scipy.special import expit, log_expit, stdtrit
 
 from axelrod_ewa import checks
 from axelrod_ewa.evolution import fixation, stability
-from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, play_runs
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import checked_amounts, checked_array, distinct_names
-from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
+from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.evolution.replicator import checked_times, replicator_paths, velocity
+from axelrod_ewa.evolution.simulated_runs import simulate_runs
 from axelrod_ewa.evolution.stationary import closed_classes, stationary_shares
-from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.intervals import checked_level
-from axelrod_ewa.runs.chunks import RunOptions, run_chunks, split
+from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
-from axelrod_ewa.runs.streams import resolve_seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -229,33 +227,11 @@ class PayoffMatrix:
         -------
         PopulationRuns
         """
-        rule, strategies = self._rule(size, selection), len(self.names)
-        checks.count("the number of strategies", strategies, 2)
-        rate = checks.probability("mutation_rate", mutation_rate)
-        steps = checks.count("steps", steps, 1, MAX_STEPS)
-        runs, seed = checks.count("runs", runs, 1, MAX_RUNS), resolve_seed(seed)
-        burn_in = checks.count("burn_in", steps // 10 if burn_in is None else burn_in, 0, steps - 1)
-        counts = None
-        if start is not None:
-            amounts = checked_amounts("start", start, self.names)
-            if (amounts % 1).any() or amounts.sum() != size:
-                raise ValueError(f"start must be whole numbers that add up to the size, {size:,}")
-            counts = amounts.astype(np.int64)
-        intervals = min(steps, recorded_intervals(runs, strategies))
-        points = np.array([point * steps // intervals for point in range(intervals + 1)])
-        settings = {"size": size, "selection": selection, "mutation_rate": rate, "steps": steps}
-        settings |= {"runs": runs, "burn_in": burn_in, "seed": seed}
-        made_with = json_ready({**settings, "start": counts, "payoffs": self.settings})
-        identity = {**made_with, "payoffs": checkpoint and digest(self.values)}
-        plan = ProcessPlan(self.values, rule, rate, burn_in, points)
-        chunks = split(runs, min(max(1, 5_000_000 // max(steps, size)), 1000))
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        work = partial(play_runs, plan, counts, seed)
-        parts = list(run_chunks(work, chunks, "Evolving", identity, **running))
-        arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return PopulationRuns(self.names, made_with, points, **arrays)
+        rule = self._rule(size, selection)
+        return simulate_runs(self, rule, mutation_rate, steps, runs, start, burn_in, seed, running)
 
     def replicator(
         self,
@@ -390,7 +366,7 @@ class PayoffMatrix:
         """Draw the replicator dynamics among three ``strategies``, by name, on a triangle."""
         from axelrod_ewa.plots.simplex import plot_simplex
 
-        self._rule(2, 0)
+        self._check_one_population()
         chosen = self.names if strategies is None else list(strategies)
         names = [checks.option("strategy", name, self.names) for name in chosen]
         if len(names) != 3 or len(set(names)) != 3:
@@ -426,9 +402,12 @@ class PayoffMatrix:
         return f"{title}\n{self.to_frame()!r}"
 
     def _rule(self, size: int, selection: float | None) -> UpdateRule:
+        self._check_one_population()
+        return UpdateRule.checked(self.values, size, selection)
+
+    def _check_one_population(self) -> None:
         if not self.is_symmetric:
             raise ValueError(
                 "the game is asymmetric, and this is for one population; use symmetrised() to let "
                 "everyone take both seats, or replicator() for two populations"
             )
-        return UpdateRule.checked(self.values, size, selection)

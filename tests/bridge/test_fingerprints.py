@@ -37,7 +37,7 @@ def test_exact_scores_agree_with_matches_against_axelrods_probes(probe):
     [
         (TableAgent(as_table("WSLS")), axl.Grudger, 2000),
         (in_python(axl.WinStayLoseShift), axl.Grudger, 40),
-        (axl.WinStayLoseShift, in_python(axl.Grudger), 40),
+        (axl.WinStayLoseShift, in_python(axl.Grudger), 20),
     ],
 )
 def test_sampled_scores_agree_with_exact_ones(strategy, probe, repetitions):

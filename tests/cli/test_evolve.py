@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from axelrod_ewa import PayoffMatrix, PopulationRuns
+from axelrod_ewa import PayoffMatrix, PopulationRuns, named_machine
 from axelrod_ewa.cli import evolve
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.runs.files import load_table
@@ -33,3 +33,12 @@ def test_bad_input_leaves_no_folder(words, message, tmp_path, capsys):
     assert main(["evolve", *words, "--out", str(tmp_path / "out")]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_refuses_a_machine_that_has_changed(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(evolve, "_save_figure", lambda *_, **__: None)
+    words = ["evolve", "All-D", str(tmp_path / "mine.json"), "--out", str(tmp_path / "out")]
+    for name, status in (("Grim", 0), ("Grim", 0), ("Tit-for-Tat", 2)):
+        named_machine(name).save(tmp_path / "mine.json")
+        assert main(words) == status
+    assert "the players' code was" in capsys.readouterr().err

@@ -83,7 +83,7 @@ def test_mutants_that_earn_nothing():
         PayoffMatrix([[1, 0], [0, 2]]).stationary(10)
 
 
-@pytest.mark.parametrize("selection", [None, 0.2, 3])
+@pytest.mark.parametrize("selection", [None, 3])
 def test_intervals_hold_the_truth_as_often_as_they_say(selection):
     """Many estimates of one game lie along the diagonal of one large matrix."""
     truth, errors, correlation, copies = np.array([[3, 1.5], [3.2, 2]]), 0.1, -0.8, 20

@@ -1,315 +1,48 @@
-"""Axelrod's two fingerprints: exact for tables, and sampled for anything else."""
+"""What the two fingerprints share: Axelrod's arguments, checked and put in our terms."""
 
-from __future__ import annotations
-
-import copy
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 
 import axelrod as axl
 import numpy as np
-from axelrod.fingerprint import Point
-from axelrod.strategy_transformers import DualTransformer, JossAnnTransformer
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.conversion import NotCompilable, compile_player
-from axelrod_ewa.bridge.entries import as_player
-from axelrod_ewa.bridge.tournament.tournament import Tournament, entered
-from axelrod_ewa.evolution.matrix_input import checked_array
+from axelrod_ewa.bridge.tournament.tournament import Tournament
 from axelrod_ewa.evolution.pairings import Pairings
-from axelrod_ewa.games import GameLike
-from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.plots.style import plain
 from axelrod_ewa.runs.chunks import RunOptions
-from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.resolution import Resolved, Strategies, Strategy, label, resolve
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_FINEST_STEP = 0.001
+from axelrod_ewa.strategies.resolution import Resolved, resolve
 
 
-class AshlockFingerprint(axl.AshlockFingerprint):
-    """A strategy's score against a probe, over the unit square. It takes Axelrod's arguments.
-
-    At the point (x, y) below the diagonal, the probe plays C with chance x and D with chance y,
-    and otherwise its own move. Above the diagonal its dual plays.
-
-    Parameters
-    ----------
-    strategy, probe : strategy or class
-        Each is any strategy, or a class of Axelrod player.
-
-    Examples
-    --------
-    >>> import axelrod as axl
-    >>> import axelrod_ewa as ewa
-    >>> scores = ewa.AshlockFingerprint(axl.Defector).fingerprint(turns=10, step=0.5)
-    >>> round(scores[0.5, 0.0], 3)
-    3.2
-    """
-
-    def __init__(self, strategy: Strategy | type, probe: Strategy | type = axl.TitForTat) -> None:
-        super().__init__(_resolved(strategy), as_player(_resolved(probe)))
-
-    def fingerprint(
-        self,
-        turns: int = 50,
-        repetitions: int = 10,
-        step: float = 0.01,
-        processes: int | None = None,
-        filename: PathLike | None = None,
-        progress_bar: bool = True,
-        seed: int | None = None,
-        *,
-        game: GameLike | None = None,
-        executor: Executor | None = None,
-        checkpoint: PathLike | None = None,
-    ) -> dict[Point, float]:
-        """Score the strategy at each point. The standard errors are then in ``errors``.
-
-        Parameters
-        ----------
-        turns : int
-            The length of a match.
-        repetitions : int
-            How many matches are played at each point, unless both players have tables.
-        step : float
-            The distance between points.
-        processes : int, optional
-            The number of threads; by default, one a core.
-        filename : path, optional
-            Where to write the matches that Axelrod would play with this seed. That is far slower.
-        progress_bar, executor, checkpoint
-            How to run the job.
-        seed : int, optional
-            Fixes the result. Without it, one is drawn and kept in ``settings``.
-        game : str, Payoffs or axelrod.Game, optional
-            By default, Axelrod's. The strategy has the row.
-
-        Returns
-        -------
-        dict
-            The score per turn at each point (x, y), which is also kept in ``data``.
-        """
-        settings = AxelrodSettings(game, checks.count("turns", turns))
-        self._lay_out(step)
-        try:
-            # The probe's moves are overruled just as noise would overrule them.
-            table = compile_player(self.probe, settings, noisy=True).form
-            probes = _probe_tables(table, np.array(self.points))
-        except NotCompilable:
-            probes = [_probe_player(self.probe, point) for point in self.points]
-        running = _running(processes, executor, progress_bar, checkpoint)
-        pairings = Pairings([self.strategy, *probes], settings, repetitions, _seed(seed), running)
-        if filename:
-            _write(pairings, [_probe_player(self.probe, point) for point in self.points], filename)
-        means, covariances = pairings.payoffs(_against_first(len(probes)))
-        names = {"strategy": label(self.strategy), "probe": str(self.probe), "step": self.step}
-        self._keep({**pairings.described(), **names}, means[:, 0], np.sqrt(covariances[:, 0, 0]))
-        return self.data
-
-    def plot(
-        self,
-        cmap: str = "seismic",
-        interpolation: str = "none",
-        title: str | None = None,
-        colorbar: bool = True,
-        labels: bool = True,
-    ) -> Figure:
-        """Axelrod's heat map of the scores, with its arguments."""
-        _check_played(self)
-        return super().plot(cmap, interpolation, title and plain(title), colorbar, labels)
-
-    def save(self, path: PathLike) -> None:
-        """Write an npz file with the scores, their errors and their settings."""
-        _check_played(self)
-        arrays = {name: np.array([*getattr(self, name).values()]) for name in ("data", "errors")}
-        save_arrays(path, "ashlock-fingerprint", self.settings, arrays)
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote. It can plot, but has only its players' names."""
-        settings, arrays = load_arrays(path, "ashlock-fingerprint")
-        loaded = object.__new__(cls)
-        with fields_of(path):
-            loaded.strategy, loaded.probe = settings["strategy"], settings["probe"]
-            loaded._lay_out(settings["step"])
-            loaded._keep(settings, arrays["data"], arrays["errors"])
-        return loaded
-
-    def _lay_out(self, step: float) -> None:
-        self.step = checks.number("step", step, _FINEST_STEP, 1)
-        side = np.linspace(0, 1, int(1 / self.step) + 1).tolist()
-        self.points = [Point(x, y) for x in side for y in side]
-
-    def _keep(self, settings: dict[str, Any], data: NDArray[Any], errors: NDArray[Any]) -> None:
-        scores = checked_array("data", data, (len(self.points),))
-        self.data = dict(zip(self.points, scores.tolist(), strict=True))
-        self.errors = dict(zip(self.points, errors.tolist(), strict=True))
-        self.settings = settings
-
-
-class TransitiveFingerprint(axl.TransitiveFingerprint):
-    """How often a strategy cooperates in each turn, against each of several opponents.
-
-    Parameters
-    ----------
-    strategy : strategy or class
-        Any strategy, or a class of Axelrod player.
-    opponents : list of strategies, optional
-        By default, random players whose chances of cooperating run evenly from 0 to 1.
-    number_of_opponents : int
-        How many of those random players there are.
-
-    Examples
-    --------
-    >>> import axelrod as axl
-    >>> import axelrod_ewa as ewa
-    >>> ewa.TransitiveFingerprint(axl.Grudger, [axl.Random(0.5)]).fingerprint(turns=4).tolist()
-    [[1.0, 0.5, 0.25, 0.125]]
-    """
-
-    def __init__(
-        self,
-        strategy: Strategy | type,
-        opponents: Strategies | None = None,
-        number_of_opponents: int = 50,
-    ) -> None:
-        count = checks.count("number_of_opponents", number_of_opponents, 1, 10_000)
-        players = None if opponents is None else entered("opponents", opponents, _ANY_MATCH)
-        super().__init__(_resolved(strategy), players, count)
-
-    def fingerprint(
-        self,
-        turns: int = 50,
-        repetitions: int = 1000,
-        noise: float | None = None,
-        processes: int | None = None,
-        filename: PathLike | None = None,
-        progress_bar: bool = True,
-        seed: int | None = None,
-        *,
-        game: GameLike | None = None,
-        executor: Executor | None = None,
-        checkpoint: PathLike | None = None,
-    ) -> NDArray[np.float64]:
-        """Find the rates of cooperation. The standard errors are then in ``errors``.
-
-        Parameters
-        ----------
-        noise : float, optional
-            The chance that a move is flipped.
-        turns, repetitions, processes, filename, progress_bar, seed, game, executor, checkpoint
-            As for ``AshlockFingerprint.fingerprint``.
-
-        Returns
-        -------
-        numpy.ndarray
-            ``[opponent, turn]``: the chance of C, after noise. It is also kept in ``data``.
-        """
-        settings = AxelrodSettings(game, checks.count("turns", turns), None, noise)
-        running = _running(processes, executor, progress_bar, checkpoint)
-        players = [self.strategy, *self.opponents]
-        pairings = Pairings(players, settings, repetitions, _seed(seed), running)
-        if filename:
-            _write(pairings, self.opponents, filename)
-        self.data, self.errors = pairings.cooperation(_against_first(len(self.opponents)))
-        names = {"strategy": label(self.strategy), "opponents": [*map(str, self.opponents)]}
-        self.settings = {**pairings.described(), **names}
-        return self.data
-
-    def plot(
-        self,
-        cmap: str = "viridis",
-        interpolation: str = "none",
-        title: str | None = None,
-        colorbar: bool = True,
-        labels: bool = True,
-        display_names: bool = False,
-        ax: Any = None,
-    ) -> Figure:
-        """Axelrod's heat map of the rates, with its arguments."""
-        _check_played(self)
-        shown = copy.copy(self)
-        shown.opponents = [plain(each) for each in self.opponents]
-        style = cmap, interpolation, title and plain(title), colorbar, labels, display_names, ax
-        return axl.TransitiveFingerprint.plot(shown, *style)
-
-    def save(self, path: PathLike) -> None:
-        """Write an npz file with the rates, their errors and their settings."""
-        _check_played(self)
-        arrays = {"data": self.data, "errors": self.errors}
-        save_arrays(path, "transitive-fingerprint", self.settings, arrays)
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote. It can plot, but has only its players' names."""
-        settings, arrays = load_arrays(path, "transitive-fingerprint")
-        loaded = object.__new__(cls)
-        with fields_of(path):
-            loaded.strategy, loaded.opponents = settings["strategy"], settings["opponents"]
-            shape = len(loaded.opponents), settings["turns"]
-            loaded.data, loaded.errors = (
-                checked_array("data", arrays["data"], shape),
-                arrays["errors"],
-            )
-        loaded.settings = settings
-        return loaded
-
-
-_ANY_MATCH = AxelrodSettings(noise=0.5)  # so that a name must mean one thing under noise too
-
-
-def _resolved(strategy: Any) -> Resolved:
+def resolved(strategy: Any) -> Resolved:
     is_class = isinstance(strategy, type) and issubclass(strategy, axl.Player)
     return strategy() if is_class else resolve(strategy)
 
 
-def _probe_tables(probe: Table, points: NDArray[np.float64]) -> list[Any]:
-    """The dual does the opposite, and takes its own moves for their opposites."""
-    x, y = points.T[:, :, None]
-    cooperation = (x + (1 - x - y) * probe.cooperation).clip(0, 1)
-    successors = probe.successor, np.ascontiguousarray(probe.successor[:, [2, 3, 0, 1]])
-    is_dual = (points.sum(axis=1) >= 1).tolist()
-    return [Table(row, successors[dual]) for row, dual in zip(cooperation, is_dual, strict=True)]
-
-
-def _probe_player(probe: axl.Player, point: Point) -> axl.Player:
-    x, y = point
-    if x + y >= 1:
-        kind = DualTransformer()(JossAnnTransformer((1 - x, 1 - y))(type(probe)))
-    else:
-        kind = JossAnnTransformer((x, y))(type(probe))
-    return kind(**probe.init_kwargs)
-
-
-def _against_first(opponents: int) -> NDArray[np.int64]:
+def against_first(opponents: int) -> NDArray[np.int64]:
     return np.column_stack([np.zeros(opponents, np.int64), np.arange(1, opponents + 1)])
 
 
-def _seed(seed: int | None) -> int:
+def checked_seed(seed: int | None) -> int:
     return checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
 
 
-def _running(
+def run_options(
     processes: int | None, executor: Executor | None, bar: bool, checkpoint: PathLike | None
 ) -> RunOptions:
     workers = checks.count("processes", processes or 0, 0, checks.MAX_WORKERS) or None
     return RunOptions(workers=workers, executor=executor, progress_bar=bar, checkpoint=checkpoint)
 
 
-def _write(pairings: Pairings, opponents: Sequence[axl.Player], filename: PathLike) -> None:
-    players, edges = [pairings.strategies[0], *opponents], _against_first(len(opponents)).tolist()
+def write_matches(pairings: Pairings, opponents: Sequence[axl.Player], filename: PathLike) -> None:
+    players, edges = [pairings.strategies[0], *opponents], against_first(len(opponents)).tolist()
     tournament = Tournament(players, edges=edges, **pairings.described())
     tournament.play(False, filename, progress_bar=pairings.running["progress_bar"])
 
 
-def _check_played(fingerprint: object) -> None:
+def check_played(fingerprint: object) -> None:
     if not hasattr(fingerprint, "data"):
         raise ValueError("there is nothing to show yet; call fingerprint() first")
