@@ -1,11 +1,12 @@
-"""The figures of docs/champions.md: ranks, scores on fresh seeds, and the half-field study.
+"""The figures of docs/champions.md: all of them, or the parts named.
 
-    python tournaments/champions.py [NOISE ...]
+    python tournaments/champions.py [robustness ranks half-field]
 
-Ranks come from a round robin. Every score comes from Axelrod's own ``Match``.
+Ranks come from a round robin. Every score against the field comes from Axelrod's own ``Match``.
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,19 +14,24 @@ import pandas as pd
 from scipy import stats
 
 import axelrod_ewa as ewa
+from axelrod_ewa import checks
 from axelrod_ewa.runs.files import save_table
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
 with quick_axelrod_import():
     import axelrod as axl
 
-CHAMPIONS = {0.0: "axelrod", 0.05: "axelrod-noisy"}
+from axelrod_ewa.bridge.players.trained import SHIPPED_FOLDER
+
+CHAMPIONS = {0.0: ["axelrod", "axelrod-robust"], 0.05: ["axelrod-noisy"]}
 TURNS, ROUND_ROBINS, REPETITIONS, RIVALS, HALF_STEPS = 200, 2, 10, 4, 28
 SEED = 2027
 FIELD = [strategy() for strategy in axl.short_run_time_strategies]
 
 
-def round_robin(champion: axl.Player, noise: float) -> pd.DataFrame:
+@cache
+def round_robin(name: str, noise: float) -> pd.DataFrame:
+    champion = ewa.EvolutionaryFSM.pretrained(name)
     tournament = ewa.Tournament(
         [champion, *FIELD], noise=noise, repetitions=ROUND_ROBINS, seed=SEED
     )
@@ -68,27 +74,64 @@ def half_field(champion: ewa.EvolutionaryFSM, noise: float) -> tuple[np.ndarray,
     return np.where(first, *tables), np.where(~first, *tables)
 
 
-def study(noise: float) -> None:
-    champion = ewa.EvolutionaryFSM.pretrained(CHAMPIONS[noise])
-    folder = Path("results", "champions", CHAMPIONS[noise])
-    ranking = round_robin(champion, noise)
-    save_table(folder / "ranking.csv", ranking)
-    players = {str(player): player for player in [champion, *FIELD]}
-    ranks = dict(zip(ranking["name"], ranking["rank"], strict=True))
-    built_ins = [name for name in ranks if name != str(champion)]
-    names = [str(champion), *built_ins[:RIVALS], str(axl.TitForTat())]
-    tables = {name: scores(players[name], noise) for name in names}
-    best = max(names[1:], key=lambda name: tables[name].mean())
-    print(f"Axelrod {axl.__version__}, noise {noise}")
-    print(f"Lead over {best}: {interval(tables[names[0]] - tables[best])}", flush=True)
-    tables["Half field, seen"], tables["Half field, unseen"] = half_field(champion, noise)
+def best_built_ins(noise: float) -> dict[str, np.ndarray]:
+    """The scores of the first champion's nearest rivals, and then of Tit-for-Tat."""
+    players = {str(player): player for player in FIELD}
+    ranked = [name for name in round_robin(CHAMPIONS[noise][0], noise)["name"] if name in players]
+    return {name: scores(players[name], noise) for name in [*ranked[:RIVALS], str(axl.TitForTat())]}
+
+
+def robustness() -> None:
+    print("| Method | Machine | Best response earns | It then earns | Against itself |")
+    print("|---" * 5 + "|")
+    for path in sorted(SHIPPED_FOLDER.glob("*/*.json"), key=lambda path: (path.parent, path.stem)):
+        machine = ewa.Machine.load(path)
+        found = machine.explain(**{name: machine.training[name] for name in ("game", "noise")})
+        print(
+            f"| {path.parent.name} | `{path.stem}` | {found.best_response_payoff:.3f} "
+            f"| {found.payoff_against_best_response:.3f} | {found.payoff_against_copy:.3f} |"
+        )
+
+
+def ranks(noise: float, rivals: dict[str, np.ndarray]) -> None:
+    best, tables, places = max(rivals.values(), key=np.mean), {}, {}
+    for name in CHAMPIONS[noise][::-1]:
+        champion, ranking = ewa.EvolutionaryFSM.pretrained(name), round_robin(name, noise)
+        save_table(Path("results", "champions", name, "ranking.csv"), ranking)
+        places |= dict(zip(ranking["name"], ranking["rank"], strict=True))
+        tables = {str(champion): scores(champion, noise)} | tables
+        print(f"Lead of {name}: {interval(tables[str(champion)] - best)}", flush=True)
     print("| Player | Score a turn | Rank |\n|---|---|---|")
-    for name, table in tables.items():
-        print(f"| {name} | {interval(table)} | {ranks.get(name, '')} |")
-    by_opponent = {name: table.mean(axis=0) for name, table in tables.items()}
-    save_table(folder / "scores.csv", pd.DataFrame({"opponent": map(str, FIELD), **by_opponent}))
+    for name, table in (tables | rivals).items():
+        print(f"| {name} | {interval(table)} | {places[name]} |")
+    by_opponent = {name: table.mean(axis=0) for name, table in (tables | rivals).items()}
+    save_table(
+        Path("results", "champions", CHAMPIONS[noise][0], "scores.csv"),
+        pd.DataFrame({"opponent": map(str, FIELD), **by_opponent}),
+    )
+
+
+def strangers(noise: float, rivals: dict[str, np.ndarray]) -> None:
+    seen, unseen = half_field(ewa.EvolutionaryFSM.pretrained(CHAMPIONS[noise][0]), noise)
+    print(f"Against the half that they trained on: {interval(seen)}")
+    print(f"Against the other half: {interval(unseen)}")
+    print(f"  less the best built-in: {interval(unseen - max(rivals.values(), key=np.mean))}")
+    print(f"  less Tit-for-Tat: {interval(unseen - rivals[str(axl.TitForTat())])}", flush=True)
+
+
+def main(asked: list[str]) -> None:
+    studies = {"ranks": ranks, "half-field": strangers}
+    parts = ["robustness", *studies]
+    parts = [checks.option("part", part, parts) for part in asked] or parts
+    if "robustness" in parts:
+        robustness()
+    if chosen := [study for part, study in studies.items() if part in parts]:
+        for noise in CHAMPIONS:
+            print(f"Axelrod {axl.__version__}, noise {noise}")
+            rivals = best_built_ins(noise)
+            for study in chosen:
+                study(noise, rivals)
 
 
 if __name__ == "__main__":
-    for level in map(float, sys.argv[1:] or CHAMPIONS):
-        study(level)
+    main(sys.argv[1:])

@@ -74,8 +74,8 @@ def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | 
     state = load_work(folder / SEARCH_FILE, "search")
     if state and not trainer.can_resume(state):
         raise ValueError(
-            f"{folder} holds a run that relied on stand-ins for opponents that are now played for "
-            "real, so going on would not give this seed's machine; choose another folder"
+            f"{folder} holds a run that trusted stand-ins where this one plays the real opponents, "
+            "so going on would not give this seed's machine; choose another folder"
         )
     if state and budget.is_overrun(folder):
         raise ValueError(

@@ -90,7 +90,7 @@ def test_a_checkpoint_that_chose_its_machine_by_stand_ins_is_refused_untouched(t
     save_work(tmp_path / "search.npz", "search", state)
     shutil.rmtree(tmp_path / "opponents")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with pytest.raises(ValueError, match="now played for real"):
+    with pytest.raises(ValueError, match="trusted stand-ins"):
         ewa.EvolutionaryFSM.train(Handshaker(), **options)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

@@ -17,7 +17,7 @@ from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.methods import REINFORCEMENT_METHODS
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "pretrained"
-NOISY_CHAMPION = "axelrod-noisy"
+OTHER_CHAMPIONS = ("axelrod-noisy", "axelrod-robust")
 
 
 class TrainOptions(RunOptions, total=False):
@@ -97,8 +97,11 @@ class EvolutionaryFSM(_TrainedPlayer):
 
     @classmethod
     def pretrained(cls, game: GameLike = "axelrod") -> Self:
-        """The shipped machine for a named game, or for "axelrod-noisy" (5% noise)."""
-        return cls(_shipped("evolution", _shipped_name(game, [*NAMED_GAMES, NOISY_CHAMPION])))
+        """The shipped machine for a named game, or another champion of Axelrod's game.
+
+        "axelrod-noisy" is for 5% noise, and "axelrod-robust" gives little away to any opponent.
+        """
+        return cls(_shipped("evolution", _shipped_name(game, [*NAMED_GAMES, *OTHER_CHAMPIONS])))
 
 
 class ReinforcementFSM(_TrainedPlayer):
