@@ -21,8 +21,8 @@ from axelrod_ewa.training.scores import live_scores, repetitions_against
 
 Scores = NDArray[np.float64]  # [match], in the objective's units; NaN if it was not played
 
-# A challenger must lead by so many standard errors.
-_MARGIN = 1.0
+# A challenger must lead by so many standard errors, or one among many would win by luck.
+_MARGIN = 2.0
 # It first plays one in so many of the costly matches, and goes on unless it is so far behind.
 _HEAT, _HOPELESS = 8, 2.0
 
@@ -58,11 +58,11 @@ class Trials:
         with progress("Trying simple machines", len(simple), progress_bar) as bar:
             for genome in (as_genome(machine, task.width) for machine in simple):
                 if self._machine(genome).n_states <= task.states:
-                    state |= self.challenge(state, genome)
+                    state |= self.challenge(state, genome, margin=0)
                 bar.update()
         return state
 
-    def challenge(self, state: Arrays, genome: Genome) -> Arrays:
+    def challenge(self, state: Arrays, genome: Genome, margin: float = _MARGIN) -> Arrays:
         """The new holder and its scores, or nothing if the old one stays."""
         machine, scores = self._machine(genome), np.full(len(self._rival), np.nan)
         holder = self._machine(state["holder"]) if "holder" in state else None
@@ -81,7 +81,7 @@ class Trials:
         self._play_costly(machine, scores, in_heat=False)
         if holder:
             lead, error = self._mean(scores - state["holder_scores"])
-            if (round(lead - _MARGIN * error, 12), holder.n_states) <= (0, machine.n_states):
+            if (round(lead - margin * error, 12), holder.n_states) <= (0, machine.n_states):
                 return {}
         return {"holder": genome, "holder_scores": scores}
 

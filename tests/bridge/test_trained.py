@@ -73,7 +73,7 @@ def test_held_out_opponents_are_scored_and_never_trained_against():
 
 def test_a_run_with_stand_ins_resumes_exactly(tmp_path):
     def train(steps, **running):
-        options = {**QUICK, "turns": 20, "steps": steps, **running}
+        options = {**QUICK, "turns": 8, "steps": steps, **running}
         return ewa.EvolutionaryFSM.train([Handshaker(), axl.Inverse()], **options)
 
     train(2, checkpoint=tmp_path)

@@ -55,7 +55,7 @@ def test_a_lead_within_the_luck_of_play_is_not_enough(learner):
         }
         return bool(Trials(learner, moore=True).challenge(holder, genome))
 
-    assert (wins_with(0.005), wins_with(0.1)) == (False, True)
+    assert (wins_with(0.02), wins_with(0.1)) == (False, True)
 
 
 def test_simple_machines_keep_to_the_limit_on_states():
