@@ -73,13 +73,16 @@ class Lineup:
     def sample(self, stream: np.uint64, thorough: bool = False) -> Arena:
         """One match for each certain opponent, and several for each other one, by weight."""
         task, random_shares = self.task, self.shares * self.is_random
-        wanted = (
-            _MATCHES_EACH * max(self.is_random.sum(), _SMALL_FIELD) * (_THOROUGH if thorough else 1)
-        )
+        n_random = max(self.is_random.sum(), _SMALL_FIELD)
+        wanted = _MATCHES_EACH * n_random * (_THOROUGH if thorough else 1)
         total = random_shares.sum() or 1
         match_cost = round(task.turns * (float(random_shares @ self.turn_cost / total) or 1))
         affordable = min(wanted, _MAX_SAMPLED_TURNS // match_cost)
-        counts = np.rint(affordable * random_shares / total).clip(1)
+        counts = affordable * random_shares / total
+        if not thorough:
+            # For a given time, a large field's mean is best estimated with fewer costly matches.
+            counts *= np.maximum(self.turn_cost**-0.5, _SMALL_FIELD / n_random)
+        counts = np.rint(counts).clip(1)
         rival = np.repeat(np.arange(len(counts)), counts.astype(int))
         luck = np.empty((len(rival), task.turns), np.uint16)
         shuffle_and_draw(rival, luck, task.noise, stream)

@@ -27,7 +27,7 @@ from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import Task
 
-# Matches are shared among the live opponents that need sampling, within these bounds for each.
+# An opponent that needs a stand-in gets its share of these matches, within these bounds.
 _MATCHES, _FEWEST, _MOST = 1000, 10, 200
 # A larger joint chain is slower to solve than to sample.
 _MOST_EXACT_PAIRS = 200_000
@@ -37,12 +37,11 @@ def measure(
     machine: Machine, opponents: Sequence[Opponent], task: Task, seed: int, progress_bar: bool
 ) -> dict[str, Any]:
     """The objective's weighted mean a turn, its standard error, and its value by opponent."""
-    live = [each.strategy for each in opponents if isinstance(each.strategy, Live)]
-    repetitions = repetitions_against([each for each in live if not is_affordable(each)], task)
+    shares = shares_of(opponents)
     means, variances = np.zeros((2, len(opponents)))
     with progress("Scoring", len(opponents), progress_bar) as bar:
         for index, (_, strategy) in enumerate(opponents):
-            luck = streams(seed, 0, repetitions, Purpose.SCORING, index)
+            luck = streams(seed, 0, 1, Purpose.SCORING, index)
             if isinstance(strategy, Table):
                 scores = _against_table(machine, strategy, task, luck[0])
             elif strategy is OwnOpponent.COPY:
@@ -52,11 +51,11 @@ def measure(
             elif is_affordable(strategy):
                 scores = _in_arena(machine, strategy.seated, task, luck[0])
             else:
-                needed = luck[:1] if is_certain(strategy, task) else luck
-                scores = live_scores(machine, strategy, task, needed)
+                count = repetitions(strategy, shares[index], task)
+                luck = streams(seed, 0, count, Purpose.SCORING, index)
+                scores = live_scores(machine, strategy, task, luck)
             means[index], variances[index] = scores.mean(), scores.var() / max(len(scores) - 1, 1)
             bar.update()
-    shares = shares_of(opponents)
     return {
         "score": math.fsum(shares * means),
         "standard_error": math.sqrt(math.fsum(shares**2 * variances)),
@@ -64,10 +63,8 @@ def measure(
     }
 
 
-def repetitions_against(costly: Sequence[Live], task: Task) -> int:
-    """How many matches each of these opponents gets, if chance plays a part in them."""
-    sampled = sum(not is_certain(each, task) for each in costly)
-    return int(np.clip(_MATCHES // max(sampled, 1), _FEWEST, _MOST))
+def repetitions(costly: Live, share: float, task: Task) -> int:
+    return 1 if is_certain(costly, task) else int(np.clip(_MATCHES * share, _FEWEST, _MOST))
 
 
 def live_scores(

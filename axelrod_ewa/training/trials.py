@@ -14,10 +14,10 @@ from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.training.field import Field, Purpose, is_certain, shares_of
+from axelrod_ewa.training.field import Field, Purpose, shares_of
 from axelrod_ewa.training.genomes import Genome, as_genome, as_machine
 from axelrod_ewa.training.lineup import Lineup
-from axelrod_ewa.training.scores import live_scores, repetitions_against
+from axelrod_ewa.training.scores import live_scores, repetitions
 
 Scores = NDArray[np.float64]  # [match], in the objective's units; NaN if it was not played
 
@@ -40,11 +40,10 @@ class Trials:
             luck = streams(field.seed, 0, 1, Purpose.TRIALS)[0]
             self._arena = self._lineup.sample(luck, thorough=True)
             self._rival = quick[self._arena.rival]
-        repetitions = repetitions_against([*field.live.values()], task)
         # Each costly opponent's streams, and where its matches begin among the scores.
         self._costly: dict[int, tuple[NDArray[np.uint64], int]] = {}
         for index, live in field.live.items():
-            count = 1 if is_certain(live, task) else repetitions
+            count = repetitions(live, self.shares[index], task)
             luck = streams(field.seed, 0, count, Purpose.TRIALS, index)
             self._costly[index] = luck, len(self._rival)
             self._rival = np.append(self._rival, [index] * count)
