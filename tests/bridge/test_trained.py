@@ -167,9 +167,18 @@ def test_shipped_machines_score_what_their_files_record(game):
         assert played == pytest.approx(recorded)
 
 
+def test_the_robust_champion_gives_little_away_and_scores_what_it_records():
+    player = ewa.EvolutionaryFSM.pretrained("axelrod-robust")
+    assert ewa.best_response(player, turns=200).payoff == pytest.approx(3.025)
+    recorded = dict(zip(player.training["opponents"], player.training["scores"], strict=True))
+    for opponent in (axl.Bully(), axl.HardGoByMajority(), axl.EvolvedANN()):
+        assert in_axelrod(player, opponent) == pytest.approx(recorded[str(opponent)])
+    assert in_axelrod(player, player) == recorded["own-copy"] == 3
+
+
 def test_shipped_players_are_distinct_and_survive_cloning():
     players = [each for game in NAMED_GAMES for each in shipped(game)]
-    players.append(ewa.EvolutionaryFSM.pretrained("axelrod-noisy"))
+    players += map(ewa.EvolutionaryFSM.pretrained, ["axelrod-noisy", "axelrod-robust"])
     assert len({player.name for player in players}) == len(players)
     assert all(each == each.clone() == pickle.loads(pickle.dumps(each)) for each in players)
     assert ewa.EvolutionaryFSM().machine == ewa.EvolutionaryFSM.pretrained("axelrod").machine
