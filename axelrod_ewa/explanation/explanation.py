@@ -112,7 +112,7 @@ class Explanation:
             "states": [each._asdict() for each in self.states],
         }
 
-    def plot(self, ax: Axes | Figure | None = None, states: int = 16) -> Axes:
+    def plot(self, ax: Axes | Figure | None = None, states: int = 24) -> Axes:
         """Draw the states that it uses most against the field, and those on the way to them.
 
         Parameters
