@@ -128,7 +128,8 @@ class Explanation:
         """
         from axelrod_ewa.plots.diagram import plot_diagram
 
-        drawn = key_states(self.states, checks.count("states", states, 1, MAX_DRAWN_STATES))
+        limit = checks.count("states", states, 1, MAX_DRAWN_STATES)
+        drawn = key_states(self.machine, self.states, limit)
         shares = {use.state: use.share_of_turns for use in self.states if use.state in drawn}
         title = (
             f"{self.machine.name or 'The machine'}: {len(drawn)} of {self.machine.n_states:,} "

@@ -71,12 +71,15 @@ def state_use(
     ]
 
 
-def key_states(uses: Sequence[StateUse], limit: int) -> list[int]:
+def key_states(machine: Machine, uses: Sequence[StateUse], limit: int) -> list[int]:
     """The most used states, each with those on the way to it, as far as they fit in the limit."""
-    chosen = {uses[0].route[0]}
+    chosen = {machine.start}
     for use in uses:
-        if len(chosen | {*use.route}) <= limit:
-            chosen |= {*use.route}
+        # The route is needed only from its last state that a chosen one leads to.
+        adjacent = chosen.union(*(machine.targets[state] for state in chosen))
+        joins = max(at for at, state in enumerate(use.route) if state in adjacent)
+        if len(extended := chosen.union(use.route[joins:])) <= limit:
+            chosen = extended
     return sorted(chosen)
 
 

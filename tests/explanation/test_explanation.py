@@ -9,6 +9,7 @@ from axelrod_ewa import Machine, all_machines, expected_payoffs, named_machine
 from axelrod_ewa.explanation.provocations import retaliations
 from axelrod_ewa.explanation.usage import key_states
 from axelrod_ewa.explanation.wording import spoken_moves
+from axelrod_ewa.machines.graphs import reachable_states
 from axelrod_ewa.machines.tables import table_of
 from tests.generators import machines, random_machine
 
@@ -73,10 +74,13 @@ def test_the_states_of_grim():
 
 
 def test_a_large_machine_is_drawn_by_the_states_that_matter():
-    explanation = random_machine(150, seed=1).explain(turns=40)
-    drawn = key_states(explanation.states, 12)
+    machine = random_machine(150, seed=1)
+    explanation = machine.explain(turns=40)
+    drawn = key_states(machine, explanation.states, 12)
     assert len(drawn) <= 12
-    assert {*explanation.states[0].route} <= {*drawn}
+    assert explanation.states[0].state in drawn
+    within = [[target for target in row if target in drawn] for row in machine.targets]
+    assert sorted(reachable_states(within, machine.start)) == drawn
     ax = explanation.plot(Figure(), states=12)
     numbers = {
         text.get_text().split()[0] for text in ax.texts if text.get_text()[-2:] in (" C", " D")
