@@ -13,6 +13,7 @@ from axelrod_ewa.bridge.entries import playable_players
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_seated, listed
 from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.live import Live
@@ -58,9 +59,8 @@ def as_opponents(
 
 
 def _players(entry: Strategy, task: Task) -> list[Entrant]:
-    for own in OwnOpponent:
-        if isinstance(entry, str) and checks.spelling(entry) == checks.spelling(own.value):
-            return [own]
+    if is_own_opponent(entry):
+        return [OwnOpponent(checks.option("opponent", entry, OWN_OPPONENTS))]
     players, left_out = playable_players([entry], _match_settings(task))
     if left_out:
         warnings.warn(left_out, stacklevel=2)

@@ -82,9 +82,10 @@ def train(
     seed
         With the number of steps taken, it fixes the machine.
     """
+    from axelrod_ewa.strategies.names import is_own_opponent
     from axelrod_ewa.strategies.resolution import check_names
 
-    check_names([*opponents, *(held_out or ())])
+    check_names([name for name in (*opponents, *(held_out or ())) if not is_own_opponent(name)])
 
     from axelrod_ewa.bridge.training_job import TrainingJob
 

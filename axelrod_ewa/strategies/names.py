@@ -4,6 +4,7 @@ Letter case and punctuation do not count, except in the two names that ``_EXACT`
 """
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.literature import LAB_STRATEGIES
@@ -12,6 +13,8 @@ from axelrod_ewa.machines.named import PAPER_NAMES
 
 # Nowak and Sigmund's name for the Win-Stay Lose-Shift that reads its own last move.
 _PAVLOV = replace(LAB_STRATEGIES["WSLS"], name="Pavlov")
+# Opponents that only a trainer takes, since they follow from the machine in training.
+OWN_OPPONENTS = ("own-copy", "own-best-response")
 MACHINES = PAPER_NAMES | LAB_STRATEGIES | {"Pavlov": _PAVLOV}
 _BY_SPELLING = {checks.spelling(name): MACHINES[name] for name in reversed(MACHINES)}
 # Each is spelled as one of the paper's machines is, and is another strategy: the lab's, Axelrod's.
@@ -48,3 +51,7 @@ def axelrod_namesake(name: str) -> str | None:
     """The class in Axelrod that has this name too."""
     spelled = checks.spelling(name)
     return next((each for each in NAMESAKES if checks.spelling(each) == spelled), None)
+
+
+def is_own_opponent(entry: object) -> TypeGuard[str]:
+    return isinstance(entry, str) and checks.spelling(entry) in map(checks.spelling, OWN_OPPONENTS)

@@ -10,6 +10,7 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.best_response import TIE, best_response
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
+from axelrod_ewa.strategies.names import OWN_OPPONENTS
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.task import Task
 
@@ -18,8 +19,8 @@ ByOutcome = tuple[float, float, float, float]
 
 
 class OwnOpponent(Enum):
-    COPY = "own-copy"
-    BEST_RESPONSE = "own-best-response"
+    COPY = OWN_OPPONENTS[0]
+    BEST_RESPONSE = OWN_OPPONENTS[1]
 
     def __str__(self) -> str:
         return self.value

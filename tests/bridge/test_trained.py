@@ -190,7 +190,7 @@ def test_shipped_players_are_distinct_and_survive_cloning():
 def test_the_command_saves_a_machine_and_trains_on(tmp_path, capsys):
     ewa.named_machine("Grim").save(tmp_path / "grim.json")
     command = ["train", "--opponents", "TitFor2Tats", str(tmp_path / "grim.json")]
-    command += ["--held-out", "Cooperator", "--out", str(tmp_path / "run")]
+    command += ["--held-out", "Cooperator", "own-copy", "--out", str(tmp_path / "run")]
     assert main([*command, "--steps", "2"]) == 0
     assert "Held out:" in capsys.readouterr().out
     assert main([*command, "--steps", "3", "--json"]) == 0
