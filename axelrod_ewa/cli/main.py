@@ -1,5 +1,6 @@
 """The entry point: finds the subcommand, and turns bad input into one line and an exit status."""
 
+import atexit
 import gc
 import io
 import os
@@ -74,6 +75,7 @@ def _fewer_collections() -> Iterator[None]:
     """Imports and compiling make many lasting objects, which Python would keep scanning."""
     usual = gc.get_threshold()
     gc.set_threshold(50_000, 20)
+    atexit.register(gc.freeze)  # the last scan takes half a second
     try:
         yield
     finally:

@@ -2,7 +2,8 @@
 
 Numba optimises each function and makes its machine code, and then does both again inside every
 caller, and every caller's caller. A callee is only translated, and the rest is done once, in the
-kernel that Python calls.
+kernel that Python calls. The passes over single functions stay: without them, some kernels run at
+half the speed.
 """
 
 from typing import Any
