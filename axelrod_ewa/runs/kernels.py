@@ -65,11 +65,6 @@ def lean_kernel(function: Callable[..., Any] | None = None, **options: Any) -> A
     return kernel(function, _nrt=False, **options)
 
 
-def inner_kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """A lean kernel that only kernels call."""
-    return lean_kernel(function, **options)
-
-
 def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line. NumPy's may not, and a vector across two lines is slow."""
     size = math.prod(shape) * np.dtype(kind).itemsize

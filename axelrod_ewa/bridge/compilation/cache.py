@@ -1,7 +1,6 @@
 """Tables, programs and refusals, remembered in this process and between runs."""
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,14 +9,13 @@ from typing import Any
 
 import axelrod as axl
 import numpy as np
-import platformdirs
 
 from axelrod_ewa.bridge.compilation.compiled import Compiled, Form, NotCompilable
 from axelrod_ewa.bridge.compilation.identity import match_key, table_key
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.files import load_arrays, save_arrays
+from axelrod_ewa.runs.folders import cache_folder
 
-FOLDER_VARIABLE = "AXELROD_EWA_CACHE"
 _KIND = "player-table"
 _MAX_HELD = 4096
 _held: dict[str, Compiled[Any] | str] = {}
@@ -33,7 +31,7 @@ def remembered(
     ready: axl.Player, turns: int, method: str, compile_anew: Callable[[], Compiled[Form]]
 ) -> Compiled[Form]:
     """What ``compile_anew`` returns or raises, filed under no more than it turned out to need."""
-    folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("axelrod-ewa")
+    folder = str(cache_folder())
     if (player := table_key(ready)) is None:
         return compile_anew()
 

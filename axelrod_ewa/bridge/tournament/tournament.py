@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_player, is_field, playable_players
+from axelrod_ewa.bridge.entries import as_player, playable_players
 from axelrod_ewa.bridge.tournament.matches import schedule
 from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
@@ -28,7 +28,7 @@ from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike, load_json
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.resolution import Strategies, listed
+from axelrod_ewa.strategies.resolution import Strategies, is_field, listed
 
 MAX_PLAYERS = 10_000
 _MATCH_ARGUMENTS = ("game", "turns", "prob_end", "noise", "match_attributes")
