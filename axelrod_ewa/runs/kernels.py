@@ -37,18 +37,23 @@ class _Kernel(CPUDispatcher):
         return numba.typeof(self._callee)
 
 
-def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+def kernel(
+    function: Callable[..., Any] | None = None, optimised_alone: bool = False, **options: Any
+) -> Any:
     """``numba.njit`` without the GIL, cached on disk. Options go to numba.
 
     Numba's cache watches only the kernel's own file, so it would serve old code after a callee
     in another file changed. It names its files by ``__qualname__``, which therefore carries a
     digest of every kernel file that this one imports from.
+
+    A callee that is ``optimised_alone``, before it is inlined, compiles slower and may run faster.
     """
+    kind = CPUDispatcher if optimised_alone else _Kernel
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         name = function.__qualname__
         function.__qualname__ = f"{name}_{source_digest(function)}"
-        dispatcher: Any = _Kernel(function, targetoptions=_OPTIONS | options)
+        dispatcher: Any = kind(function, targetoptions=_OPTIONS | options)
         dispatcher.enable_caching()
         function.__qualname__ = dispatcher.__qualname__ = name
         return dispatcher

@@ -149,7 +149,7 @@ def _play(
     return stream
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def _follow(script: Script, weights: Weights, turn: np.uint64) -> tuple[np.int64, bool]:
     """Play the script and credit its samples, until a turn is in doubt or an allowance is spent.
 
@@ -168,7 +168,7 @@ def _follow(script: Script, weights: Weights, turn: np.uint64) -> tuple[np.int64
     return np.int64(turn), False
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def _settle(
     script: Script, weights: Weights, field: Field, turn: int, stop: int, stream: np.uint64
 ) -> np.uint64:

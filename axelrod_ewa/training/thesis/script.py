@@ -67,7 +67,7 @@ def blank_script() -> tuple[Script, NDArray[np.uint64]]:
     return np.frombuffer(memory, _FIELDS, 1, turn_one - 2)[0], coins
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def begin(
     script: Script, coins: NDArray[np.uint64], opening: int, turns: int, stream: np.uint64
 ) -> np.uint64:
@@ -84,7 +84,7 @@ def begin(
     return stream
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def guess(script: Script, states: int, unsure: tuple[int, int], start: int, stop: int) -> None:
     """The learner's states and moves. A move is doubtful if its coin is in the range ``unsure``."""
     low, high = np.uint16(unsure[0]), np.uint16(unsure[1])
@@ -100,12 +100,12 @@ def guess(script: Script, states: int, unsure: tuple[int, int], start: int, stop
     script.test[stop] = DOUBTFUL
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def is_lone_random_player(field: Field) -> bool:
     return len(field.cooperation) == 1 and field.noise == 0
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def answer(script: Script, field: Field, start: int, stop: int, stream: np.uint64) -> np.uint64:
     """The outcomes that the learner's moves lead to."""
     turns = range(np.uint64(start), np.uint64(stop))
@@ -135,13 +135,13 @@ def answer(script: Script, field: Field, start: int, stop: int, stream: np.uint6
     return stream
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def row_into(script: Script, turn: np.uint64) -> int:
     """The row from which a turn's state is drawn."""
     return TRANSITIONS + 2 * script.state[turn - ONE] + script.outcome[turn - ONE] % 2
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def address(script: Script, states: int, start: int, stop: int) -> None:
     """The cells that each turn uses, and the sample that it completes."""
     for turn in range(np.uint64(start), np.uint64(stop)):

@@ -60,7 +60,7 @@ def by_row(weights: Weights) -> NDArray[np.float64]:
     return (total / count).reshape(-1, weights.states)
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def _standing(weights: Weights, cell: np.uint64) -> tuple[float, float]:
     """A cell's total and count, whose ratio is its weight. A sample is the mean of two rewards."""
     tally, reward = weights.tally[cell], 0.0
@@ -71,13 +71,13 @@ def _standing(weights: Weights, cell: np.uint64) -> tuple[float, float]:
     return weights.total[cell] + reward / 2, weights.last_count[cell] + 1 - unspent
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def _weight(weights: Weights, cell: int) -> float:
     total, count = _standing(weights, np.uint64(cell))
     return total / count
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def _renew(weights: Weights, row: int, multiple: float) -> float:
     """Give a row's cells a new allowance. Returns the most that a total can gain within it."""
     first = np.uint64(row * weights.states)
@@ -90,7 +90,7 @@ def _renew(weights: Weights, row: int, multiple: float) -> float:
     return spare * max(rewards[0], rewards[1], rewards[2], rewards[3], 1.0)
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def review_moves(weights: Weights) -> tuple[int, int]:
     """Two coins: in every state, those below the first mean C, and those above the second, D."""
     gain_c, gain_d = _renew(weights, 0, _MOVE_ALLOWANCE), _renew(weights, 1, _MOVE_ALLOWANCE)
@@ -107,7 +107,7 @@ def review_moves(weights: Weights) -> tuple[int, int]:
     )
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def review_row(weights: Weights, row: int) -> None:
     gain = _renew(weights, row, _TRANSITION_ALLOWANCE)
     states, first = np.uint64(weights.states), np.uint64(row * weights.states)
@@ -121,21 +121,21 @@ def review_row(weights: Weights, row: int) -> None:
         weights.pass_mark[first + state] = min(max(mark, 1), COIN_SIDES - 1)
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def extended(stream: np.uint64, coin: int) -> tuple[np.uint64, float]:
     """A number in [0, 1) whose first bits are the coin."""
     stream, rest = uniform(stream)
     return stream, (coin + rest) / COIN_SIDES
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def draw_move(weights: Weights, state: int, coin: int, stream: np.uint64) -> tuple[np.uint64, bool]:
     stream, chance = extended(stream, coin)
     on_c, on_d = _weight(weights, state), _weight(weights, weights.states + state)
     return stream, chance * (on_c + on_d) >= on_c
 
 
-@lean_kernel(forceinline=True)
+@lean_kernel(forceinline=True, optimised_alone=True)
 def draw_state(weights: Weights, row: int, coin: int, stream: np.uint64) -> tuple[np.uint64, int]:
     """By rejection. Each state has an equal slice of [0, 1), and accepts weight / ceiling of it."""
     states, first = weights.states, row * weights.states
