@@ -44,9 +44,10 @@ def panel():
 def check(name, round_robin):
     began, seed, settings = time.process_time(), [*CASES].index(name), CASES[name]
     field = playable_players(["short-run"], AxelrodSettings(settings.get("game", "axelrod")))[0]
-    if name == "long-run":
-        field = [kind() for kind in axl.long_run_time_strategies]
-    size, few = len(field) if round_robin else BATCH, panel()
+    few = panel()
+    if name == "long-run":  # Each reset of a large team builds every strategy.
+        field, few = [kind() for kind in axl.long_run_time_strategies], [axl.Random()]
+    size = len(field) if round_robin else BATCH
     pairs, in_python, wrong = 0, 0, set()
     for start in range(0, len(field), size):
         players = few + field[start : start + size]
