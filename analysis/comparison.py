@@ -17,6 +17,9 @@ from axelrod_ewa.runs.files import load_json, load_table
 LEARNERS = [
     "EWA-lite",
     "Action EWA-lite",
+    "Q-learner",
+    "S++",
+    "Bayesian teacher",
     "Evolutionary FSM",
     "Reinforcement FSM",
     "Thesis-rule FSM",
@@ -73,7 +76,7 @@ def draw_heat_maps(pairs, out):
                 lambda rows, ax, value=value, label=label: plot_head_to_head(
                     rows, value, label, ax
                 ),
-                (7.4, 4.2),
+                (8.4, 5),
                 title,
                 out / f"{value.replace('_', '-')}-{name}",
             )
@@ -89,7 +92,7 @@ def draw_curves(curves, out):
             plot_curves(rows, ax).set_title(f"Against {opponent}", fontsize="medium")
             ax.label_outer()
         figure.legend(
-            *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False
+            *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
         )
         figure.suptitle(f"{game_title(game)}. {title}")
         save_figure(figure, out / f"curves-{game}-{name}")

@@ -2,6 +2,8 @@ from .agents.agent import Agent as Agent
 from .agents.agent import MatchAttributes as MatchAttributes
 from .agents.ewa.rule import LearningRule as LearningRule
 from .agents.q_learning import QLearning as QLearning
+from .agents.s_plus_plus import SPlusPlusLearning as SPlusPlusLearning
+from .agents.teacher.teaching import BayesianTeaching as BayesianTeaching
 from .bridge.evolution.ashlock import AshlockFingerprint as AshlockFingerprint
 from .bridge.evolution.moran import MoranProcess as MoranProcess
 from .bridge.evolution.transitive import TransitiveFingerprint as TransitiveFingerprint
@@ -13,8 +15,10 @@ from .bridge.games import axelrod_game as axelrod_game
 from .bridge.players.agent_player import AgentPlayer as AgentPlayer
 from .bridge.players.contract import check_agent as check_agent
 from .bridge.players.learners import ActionEWALite as ActionEWALite
+from .bridge.players.learners import BayesianTeacher as BayesianTeacher
 from .bridge.players.learners import EWALite as EWALite
 from .bridge.players.learners import QLearner as QLearner
+from .bridge.players.learners import SPlusPlus as SPlusPlus
 from .bridge.players.machine_player import MachinePlayer as MachinePlayer
 from .bridge.players.trained import EvolutionaryFSM as EvolutionaryFSM
 from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM

@@ -93,6 +93,24 @@ def simulations():
         report(f"simulate, {what}", f"{1e6 * best_seconds(run) / pairs:,.0f} ns a turn")
 
 
+def planners():
+    games = (ewa.Payoffs([[3, 0], [5 + at, 1]], [[3, 4], [0, 2]]) for at in range(9))
+    for rule in (ewa.BayesianTeaching(), ewa.SPlusPlusLearning()):
+
+        def run(game, opponent, pairs, rule=rule):
+            ewa.simulate(
+                game, rule, opponent, pairs=pairs, turns=200, workers=1, progress_bar=False
+            )
+
+        run("chicken", "Grim", 1)
+        seconds = best_seconds(lambda: run(next(games), "Grim", 1))
+        report(f"{rule.name}, setting up for a new asymmetric game", f"{1e3 * seconds:.0f} ms")
+        for what, opponent in (("a random player", 0.5), ("itself", rule)):
+            seconds = best_seconds(lambda opponent=opponent: run("chicken", opponent, 100)) / 100
+            report(f"{rule.name}, 200 turns against {what}", f"{1e3 * seconds:.2f} ms")
+
+
 if __name__ == "__main__":
     own_rule()
     simulations()
+    planners()

@@ -19,12 +19,12 @@ from axelrod_ewa.bridge.players.lineup import our_players
 from axelrod_ewa.games import PAPER_GAMES
 
 NOISES = (0, 0.05)
-# For each field, the repetitions at each length. Those with players in Python get fewer.
+# For each field, the repetitions at each length. The larger fields get fewer.
 PLAN = {
-    "each-other": {200: 200, 1000: 200, 10_000: 200},
-    "classics": {200: 200, 1000: 200, 10_000: 200},
-    "first-tournament": {200: 20, 1000: 5},
-    "short-run": {200: 5, 1000: 3},
+    "each-other": {200: 50, 1000: 20},
+    "classics": {200: 50, 1000: 30},
+    "first-tournament": {200: 10, 1000: 3},
+    "short-run": {200: 3, 1000: 2},
 }
 
 

@@ -37,7 +37,7 @@ def tournament(
     output: Output = DEFAULT_OUTPUT,
     running: Running = DEFAULT_RUNNING,
 ) -> None:
-    """Play both learners and both trained machines against other strategies, and rank them.
+    """Play our learners and trained machines against other strategies, and rank them.
 
     Parameters
     ----------

@@ -8,9 +8,9 @@ from axelrod_ewa.agents.steps import NEW_MATCH, advance, seed_agent
 from axelrod_ewa.games import as_payoffs
 
 
-def shown(agent, outcomes, game="axelrod", seat=0):
+def shown(agent, outcomes, game="axelrod", seat=0, **told):
     """The agent after these outcomes, and its chance of C before each and after the last."""
-    seated = SeatedAgent(agent, MatchAttributes(as_payoffs(game), seat))
+    seated = SeatedAgent(agent, MatchAttributes(as_payoffs(game), seat, **told))
     seed_agent(seated.memory, np.uint64(1))
     chances = []
     for event in (NEW_MATCH, *outcomes):

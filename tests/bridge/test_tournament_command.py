@@ -15,7 +15,7 @@ def test_by_default_it_ranks_our_players_and_the_classics_in_four_games(tmp_path
     printed = capsys.readouterr().out
     assert printed.count("Tit For Tat") == printed.count("Evolutionary FSM") == 4
     table = load_table(tmp_path / "ranking.csv")
-    assert table["game"].value_counts().to_dict() == dict.fromkeys(PAPER_GAMES, 12)
+    assert table["game"].value_counts().to_dict() == dict.fromkeys(PAPER_GAMES, 15)
     assert (tmp_path / "ranking.png").stat().st_size > 10_000
 
 

@@ -2,6 +2,7 @@
 
 import axelrod as axl
 
+from axelrod_ewa.agents.catalogue import our_agents
 from axelrod_ewa.bridge.players.learners import ActionEWALite, EWALite
 from axelrod_ewa.bridge.players.trained import EvolutionaryFSM, ReinforcementFSM
 from axelrod_ewa.games import NAMED_GAMES, GameLike, as_payoffs
@@ -10,8 +11,8 @@ OUR_CLASSES = (EWALite, ActionEWALite, EvolutionaryFSM, ReinforcementFSM)
 
 
 def our_players(game: GameLike) -> list[axl.Player]:
-    """Both learners and, in a named game, the two machines that were trained for it."""
-    learners = [EWALite(), ActionEWALite()]
+    """Every learner and, in a named game, the two machines that were trained for it."""
+    learners = [EWALite(), ActionEWALite(), *(kind().player() for kind in our_agents().values())]
     if as_payoffs(game).name not in NAMED_GAMES:
         return learners
     machines = [EvolutionaryFSM.pretrained(game), ReinforcementFSM.pretrained(game)]

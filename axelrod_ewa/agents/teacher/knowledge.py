@@ -1,0 +1,63 @@
+"""All that a teacher works out before play, from the game, its seat and the noise."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.stakes import Floats, Stakes
+from axelrod_ewa.agents.teacher import planning
+from axelrod_ewa.agents.teacher.convention import fair_target, part_in
+from axelrod_ewa.agents.teacher.families import library
+from axelrod_ewa.agents.teacher.fixed import TableModels
+from axelrod_ewa.agents.teacher.pupil import Lessons, lessons
+from axelrod_ewa.agents.teacher.tuning import Tuning
+
+HYPOTHESES = ("fixed strategy", "habits", "learner", "copy")
+
+
+class Knowledge(NamedTuple):
+    tables: TableModels
+    lessons: Lessons
+    tuning: Tuning
+    payoffs: Floats  # [outcome]
+    other_payoffs: Floats  # [outcome]
+    prior: Floats  # [hypothesis]
+    convention: Floats  # the chance of C: [last outcome]
+    horizon: NDArray[np.int64]  # which plan to use: [turns left]
+    future: Floats  # the discounted number of turns after this one: [turns left]
+    noise: float
+    error: float  # the chance that a move is not the model's, through noise or otherwise
+    safe_chance: float
+    security: float
+
+
+@lru_cache(maxsize=32)
+def knowledge_of(stakes: Stakes, seat: int, noise: float, tuning: Tuning) -> Knowledge:
+    tables, target = library(), fair_target(stakes, seat)
+    error = noise + (1 - 2 * noise) * tuning.error
+    cooperation = error + (1 - 2 * error) * tables.cooperation
+    models = TableModels(
+        cooperation.astype(np.float32),
+        np.ascontiguousarray(tables.successor.T),
+        planning.advantages(tables, cooperation, stakes, noise, tuning.discount),
+        tables.start,
+        planning.prior(tables, stakes, target, tuning),
+    )
+    odds = np.array([1, tuning.habit_odds, tuning.learner_odds, tuning.copy_odds])
+    left = np.arange(planning.HORIZONS[-1] + 1)
+    return Knowledge(
+        models,
+        lessons(stakes, noise, tuning),
+        tuning,
+        np.array(stakes.own),
+        np.array(stakes.other),
+        odds / odds.sum(),
+        part_in(target, stakes.is_symmetric),
+        np.searchsorted(planning.HORIZONS, left),
+        np.cumsum(tuning.discount**left * (left > 1)),
+        noise,
+        error,
+        *stakes.maximin(noise),
+    )

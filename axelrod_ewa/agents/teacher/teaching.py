@@ -1,0 +1,100 @@
+"""The Bayesian teacher as an agent."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from axelrod_ewa import checks
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.stakes import Stakes
+from axelrod_ewa.agents.teacher.families import FAMILIES, library
+from axelrod_ewa.agents.teacher.knowledge import HYPOTHESES, knowledge_of
+from axelrod_ewa.agents.teacher.mind import COPY, begin, decide, learn, new_mind
+from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.machines.named import PAPER_MACHINES
+
+
+class BayesianTeaching(Agent):
+    """Holds beliefs about its opponent and plans against them. Its player is ``BayesianTeacher``.
+
+    It weighs four hypotheses by Bayes's rule: that the opponent is one of some 2,500 fixed
+    strategies, has habits that can be counted, is a learner who can be taught, or is a copy of
+    itself. It knows only the game, its seat, the noise and, if it is told, the length. Its play
+    does not depend on the scale or the zero of either player's payoffs.
+
+    Parameters
+    ----------
+    discount : float
+        The weight of the next turn in its plans, from 0 to 1.
+    curiosity : float
+        How much it will pay to test a model whose advice it keeps passing over. At 0 it takes the
+        move with the best expected value, as if the truth would be revealed for nothing.
+    allowance : float
+        How far its total may fall below what maximin play secures, in units of the range of its
+        payoffs. While it is further behind, it plays maximin.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> teacher = ewa.BayesianTeaching()
+    >>> run = ewa.simulate("battle-of-the-sexes", teacher, pairs=5, seed=1, progress_bar=False)
+    >>> run.final_payoffs(200).mean(axis=0).round(1).tolist()  # two of them take turns
+    [3.0, 3.0]
+    """
+
+    discount: float = Tuning().discount
+    curiosity: float = Tuning().curiosity
+    allowance: float = 10.0
+
+    name = "Bayesian teacher"
+    player_name = "BayesianTeacher"
+    constants = ("known", "known_to_copy")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checks.probability("discount", self.discount)
+        checks.number("curiosity", self.curiosity, 0, 1000)
+        checks.number("allowance", self.allowance, 0, math.inf)
+
+    def setup(self, match: MatchAttributes) -> None:
+        stakes, tuning = Stakes.of(match), Tuning(self.discount, self.curiosity)
+        # Where most moves are flipped, the way to make one is to intend the other.
+        self.inverts, noise = match.noise > 0.5, float(min(match.noise, 1 - match.noise))
+        seat, other_seat = (0, 0) if stakes.is_symmetric else (match.seat, 1 - match.seat)
+        self.known = knowledge_of(stakes, seat, noise, tuning)
+        self.known_to_copy = knowledge_of(stakes.swapped, other_seat, noise, tuning)
+        # It foresees a copy by running one. That copy's own copy is the teacher, so two will do.
+        self.mind, self.mind_of_copy = new_mind(self.known), new_mind(self.known_to_copy)
+        self.length, self.chance, self.chance_of_copy = float(match.length), 0.5, 0.5
+
+    def reset(self) -> None:
+        begin(self.known, self.mind)
+        begin(self.known_to_copy, self.mind_of_copy)
+
+    def act(self) -> float:
+        self.chance = decide(self.known, self.mind, self.length, self.allowance)
+        if self.mind.belief[COPY]:
+            self.chance_of_copy = decide(
+                self.known_to_copy, self.mind_of_copy, self.length, self.allowance
+            )
+        return 1 - self.chance if self.inverts else self.chance
+
+    def observe(self, own: int, other: int) -> None:
+        if self.mind.belief[COPY]:
+            learn(self.known_to_copy, self.mind_of_copy, other, own, self.chance)
+        learn(self.known, self.mind, own, other, self.chance_of_copy)
+
+    def learnt(self) -> Mapping[str, Mapping[str, float]]:
+        weight = self.mind.tables.weight
+        small = weight[: len(PAPER_MACHINES)]
+        quantities = {
+            "hypothesis": (HYPOTHESES, self.mind.belief),
+            "family_if_fixed": (FAMILIES, np.bincount(library().family, weight)),
+            "machine_if_small": ([str(each.name) for each in PAPER_MACHINES], small / small.sum()),
+        }
+        return {name: dict(zip(*each, strict=True)) for name, each in quantities.items()}
+
+    @property
+    def turn_cost(self) -> float:
+        return 2000
