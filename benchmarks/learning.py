@@ -82,12 +82,12 @@ def against_numpy():
     peer = 16_000 / best_seconds(lambda: [numpy_peer.simulate(each, 4000) for each in tables])
     ours = 200_000 / best_seconds(lambda: four_games(50_000))
     report("NumPy, 26 machines, pairs a CPU-second", f"{peer:,.0f}")
-    report("simulate, 26 machines, pairs a CPU-second", f"{ours:,.0f} ({ours / peer:.1f}×)", "10×")
+    report("simulate, 26 machines, pairs a CPU-second", f"{ours:,.0f} ({ours / peer:.1f}×)")
     one, two = (
         best_seconds(lambda n=n: four_games(100_000, workers=n), clock=time.perf_counter)
         for n in (1, 2)
     )
-    report("gain from a second core", f"{one / two:.2f}×", "1.7×")
+    report("gain from a second core", f"{one / two:.2f}×")
 
 
 def other_rules():
@@ -103,11 +103,11 @@ def whole_processes():
 
         return best_seconds(run, 2, time.perf_counter)
 
-    report("axelrod-ewa simulate, warm", f"{seconds('-m', 'axelrod_ewa', 'simulate'):.2f} s", "2 s")
+    report("axelrod-ewa simulate, warm", f"{seconds('-m', 'axelrod_ewa', 'simulate'):.2f} s")
     large = seconds("-c", LARGE_SET)
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
     figure = f"{large:.1f} s, {memory:.2f} GB"
-    report("1,054 machines × 500 pairs × 4 games, whole process", figure, "10 s, 1 GB")
+    report("1,054 machines × 500 pairs × 4 games, whole process", figure)
 
 
 def players():
@@ -116,8 +116,8 @@ def players():
 
     plain = seconds("TitForTat")
     report("200-turn axl.Match, TitForTat", f"{1000 * plain:.2f} ms")
-    for player, target in (("EWALite", "2× at most"), ("ActionEWALite", "")):
-        report(f"200-turn axl.Match, {player}", f"{seconds(player) / plain:.2f}×", target)
+    for player in ("EWALite", "ActionEWALite"):
+        report(f"200-turn axl.Match, {player}", f"{seconds(player) / plain:.2f}×")
 
 
 def cold_seconds(checkout):

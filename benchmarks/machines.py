@@ -16,9 +16,9 @@ def random_machine(states: int) -> ewa.Machine:
     return ewa.Machine.moore(rng.integers(2, size=states), rng.integers(states, size=(states, 2)))
 
 
-def milliseconds(what: str, job, target: str = "") -> float:
+def milliseconds(what: str, job) -> float:
     seconds = best_seconds(job)
-    report(what, f"{1000 * seconds:,.2f} ms", target)
+    report(what, f"{1000 * seconds:,.2f} ms")
     return seconds
 
 
@@ -37,7 +37,7 @@ sampled = milliseconds("One sampled axl.Match, 18 × 16 states, 200 noisy turns"
 exact = milliseconds(
     "expected_payoffs, the same", lambda: ewa.expected_payoffs(small, other, **noisy)
 )
-report("  against one sampled match", f"{sampled / exact:.1f}×", "2×")
+report("  against one sampled match", f"{sampled / exact:.1f}×")
 milliseconds("  in the long run", lambda: ewa.expected_payoffs(small, other, noise=0.05))
 milliseconds("  5,000 × 18 states", lambda: ewa.expected_payoffs(large, small, **noisy))
 milliseconds("  and in the long run", lambda: ewa.expected_payoffs(large, small, noise=0.05))
@@ -47,6 +47,6 @@ milliseconds("  in the long run", lambda: ewa.best_response(large, noise=0.05))
 medium = random_machine(100)
 peer = milliseconds("AALpy's minimize, 100 states", lambda: minimise_with_aalpy(medium))
 ours = milliseconds("minimised, the same", medium.minimised)
-report("  against AALpy", f"{peer / ours:.1f}×", "2×")
+report("  against AALpy", f"{peer / ours:.1f}×")
 milliseconds("  5,000 states", large.minimised)
 milliseconds("A diagram as PNG, 18 states", small._repr_png_)

@@ -44,10 +44,10 @@ def evolution() -> None:
     study = ewa.sink_study("evolution", **QUIETLY)
     seconds = time.process_time() - start
     ours, theirs = seconds / (POPULATION * (study.generations + 1).sum()), seconds_a_match()
-    report("Evolution: the whole study, 22 opponents × 1,000 runs", f"{seconds:.1f} CPU-s", "20 s")
+    report("Evolution: the whole study, 22 opponents × 1,000 runs", f"{seconds:.1f} CPU-s")
     report("  a machine bred, played for 50 turns and ranked", f"{ours * 1e9:.0f} ns")
     report("  a machine played for 50 turns in axl.Match", f"{theirs * 1e6:.0f} µs")
-    report("  ratio", f"{theirs / ours:,.0f}×", "4,000×")
+    report("  ratio", f"{theirs / ours:,.0f}×")
 
 
 def nanoseconds_a_turn(opponents: tuple, games: int, runs: int = 1, noise: float = 0) -> float:
@@ -71,10 +71,9 @@ def reinforcement() -> None:
     report(
         "Reinforcement: 500,000 games, mean over the 22 opponents",
         f"{ours:.2f} ns a turn",
-        "3.3 ns",
     )
     report("  a plain numba loop", f"{plain:.1f} ns a turn")
-    report("  ratio", f"{plain / ours:.1f}×", "6×")
+    report("  ratio", f"{plain / ours:.1f}×")
     minutes = ours * 1e-9 * len(THESIS_OPPONENTS) * 1000 * THESIS_GAMES * TURNS / 60
     report("  the whole thesis, at that rate", f"{minutes:.0f} CPU-minutes")
     for what, cost in {

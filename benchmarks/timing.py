@@ -16,5 +16,5 @@ def best_seconds(
     return min(times)
 
 
-def report(what: str, figure: str, target: str = "") -> None:
-    print(f"{what:<68}{figure:>26}   {target and 'target: ' + target}".rstrip(), flush=True)
+def report(what: str, figure: str) -> None:
+    print(f"{what:<68}{figure:>26}", flush=True)
