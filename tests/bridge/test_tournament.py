@@ -45,7 +45,8 @@ def test_results_equal_axelrods_in_every_attribute(settings):
     assert differences(ours, theirs) == []
     assert ours == theirs
     assert ours.summarise() == theirs.summarise()
-    assert list(ours.not_compiled) == ["MEM2", "Inverse"]
+    is_short = settings.get("turns") == 9 or settings.get("prob_end") == 1  # MEM2 then has a table
+    assert list(ours.not_compiled) == (["Inverse"] if is_short else ["MEM2", "Inverse"])
 
 
 @pytest.mark.parametrize(("start", "noise"), [(0, 0), (3, 0.1)])

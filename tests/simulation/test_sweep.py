@@ -106,7 +106,7 @@ def own_function(temptation, seed):
 
 def test_a_users_function_shows_one_bar(monkeypatch):
     bars = []
-    monkeypatch.setattr(chunks, "tqdm", lambda **given: bars.append(given) or tqdm(**given))
+    monkeypatch.setattr(chunks, "ProgressBar", lambda **given: bars.append(given) or tqdm(**given))
     swept = ewa.sweep(own_function, {"temptation": [4, 5]}, seed=3)
     assert [bar["desc"] for bar in bars if not bar["disable"]] == ["Sweeping"]
     assert swept["mean"][8:].tolist() == own_function(5, 3).summary()["mean"].tolist()
