@@ -117,7 +117,7 @@ def main():
         noise=0.05,
         repetitions=3,
     )
-    beside_axelrod("Both learners and 8 classics, Chicken", learners, game=ewa.Chicken())
+    beside_axelrod("Two EWA learners and 8 classics, Chicken", learners, game=ewa.Chicken())
     five = [axl.Cooperator(), axl.Defector(), axl.TitForTat(), axl.Grudger(), axl.Random()]
     beside_axelrod("Five classics", five, repeats=3)
     five = [
