@@ -15,6 +15,7 @@ from axelrod_ewa.lab.reading.headers import likeness
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
+_TEXT = re.compile(r"[^\W\d]\S|\S[^\W\d]|\d[-:/]\d")  # Neither a number nor a move's letter.
 _RULE = re.compile(r"[-=_+\s]*")
 
 
@@ -72,6 +73,11 @@ def spaced_table(
             "show which is which; save the file with commas or tabs"
         ),
     )
+    if _may_hide_a_column(lines[header.line], [lines[number - 1] for number in body]):
+        raise ValueError(
+            "every row has a spare gap, which may be an empty column, and text that may be part "
+            "of a cell with a space in it; save the file with commas or tabs"
+        )
     text = io.StringIO("\n".join(body.values()))
     cells = pd.read_csv(text, sep=r"\s+", header=None, dtype=object, na_filter=False)
     return cells.iloc[:, int(named) :].set_axis(list(body)).set_axis(names, axis=1)
@@ -79,6 +85,20 @@ def spaced_table(
 
 def _plain(line: str) -> str:
     return re.sub(r"\s", " ", line.rstrip().expandtabs())
+
+
+def _may_hide_a_column(heading: str, rows: Sequence[str]) -> bool:
+    """Whether an empty cell and a cell of two words could cancel out in the count of each row."""
+    gaps = set(re.findall(" +", heading))
+    if len(gaps) != 1:
+        return False
+    gap, blanks = gaps.pop(), set()
+    for row in rows:
+        blanks.add(tuple(at for at, cell in enumerate(row.split(gap)) if not cell))
+        close = " ".join(phrase for phrase in _PHRASE.findall(row) if " " in phrase)
+        if len(blanks) > 1 or '"' in row or not _TEXT.search(close):
+            return False
+    return len(blanks.pop()) > heading.split(gap).count("")
 
 
 def _start_with_row_names(lines: Collection[str]) -> bool:

@@ -343,6 +343,23 @@ def test_spaces_in_a_name_and_in_another_columns_cells(saved):
         read_plays(saved(text), cooperate=0)
 
 
+@pytest.mark.parametrize("gap", [" ", "  "])
+@pytest.mark.parametrize("note", [0, 2, 6])
+def test_an_empty_column_that_makes_up_for_a_cell_with_a_space(saved, gap, note):
+    rows = [["subject", "period", "room", "action", "other_action", "sure"]]
+    rows += [["1", str(period), "Lab 1", "0", "1", "0"] for period in range(1, 13)]
+    for row in rows:
+        row.insert(note, "" if row[0] == "1" else "note")
+    with pytest.raises(ValueError, match="an empty column"):
+        read_plays(saved("\n".join(map(gap.join, rows))), cooperate=0)
+
+
+@pytest.mark.parametrize("row", ["1 {} C D x ", "1  {}  C  D  pilot", "1 {:2} C D pilot"])
+def test_spare_spaces_that_hide_no_cell(saved, row):
+    rows = ["subject period action other_action room", *map(row.format, range(1, 13))]
+    assert list(read_plays(saved("\n".join(rows))).other_action) == ["D"] * 12
+
+
 def test_r_files(tmp_path):
     table = base().astype({"choice": object}).astype({"choice": "category"})
     rdata.write_rds(tmp_path / "plays.rds", table)
