@@ -1,4 +1,4 @@
-"""The models against three experiments, for docs/human-play.md.
+"""The models against three experiments, for docs/findings/human-play.md.
 
 python analysis/human_play.py DATA_FOLDER [FIGURE_FOLDER]
 """

@@ -35,6 +35,7 @@ from .lab.estimation.fitting import fit as fit
 from .lab.estimation.frequencies import strategy_frequencies as strategy_frequencies
 from .lab.mixed_strategy import MixedStrategy as MixedStrategy
 from .lab.reading.plays import read_plays as read_plays
+from .loading import load as load
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine
 from .machines.named import named_machine as named_machine
@@ -48,3 +49,5 @@ from .simulation.result import Simulation as Simulation
 from .simulation.simulator import simulate as simulate
 from .simulation.sweep import sweep as sweep
 from .training.sink_study import sink_study as sink_study
+
+__version__: str

@@ -13,7 +13,7 @@ with quick_axelrod_import():
 
 
 class RegretMatching(ewa.Agent):
-    """The rule of docs/own-rule.md."""
+    """The rule of docs/how-to/own-rule.md."""
 
     discount: float = 1.0
 

@@ -1,4 +1,4 @@
-"""The figures of docs/champions.md: all of them, or the parts named.
+"""The figures of docs/findings/champions.md: all of them, or the parts named.
 
     python tournaments/champions.py [robustness ranks half-field]
 

@@ -1,4 +1,4 @@
-"""Which strategies evolution favours. It prints the tables of docs/selection.md.
+"""Which strategies evolution favours. It prints the tables of docs/findings/selection.md.
 
 Usage: python tournaments/evolution.py FOLDER [classics] [machines] [knight]
 Payoffs are kept in the folder, so the same command resumes.

@@ -20,7 +20,7 @@ from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import Task
 
-Entrant: TypeAlias = axl.Player | OwnOpponent
+TrainingOpponent: TypeAlias = axl.Player | OwnOpponent
 
 MAX_OPPONENTS = 5000
 # Random ones of these take far longer than most. A timer would tell too, but not reproducibly.
@@ -29,7 +29,7 @@ _SLOW = (axl.MetaPlayer, axl.FirstByGraaskamp, axl.SecondByTranquilizer)
 
 def weighted_players(
     entries: Strategies, weights: Iterable[float] | None, task: Task
-) -> list[tuple[Entrant, float]]:
+) -> list[tuple[TrainingOpponent, float]]:
     """Strategies and fields, as players with weights. Each of a field has its weight."""
     if isinstance(entries, Mapping):
         raise TypeError("opponents must be a list, not a dict; give their weights as weights=[...]")
@@ -48,7 +48,7 @@ def weighted_players(
 
 
 def as_opponents(
-    players: list[tuple[Entrant, float]], task: Task, progress_bar: bool
+    players: list[tuple[TrainingOpponent, float]], task: Task, progress_bar: bool
 ) -> list[Opponent]:
     opponents = []
     with progress("Compiling opponents", len(players), progress_bar) as bar:
@@ -58,7 +58,7 @@ def as_opponents(
     return opponents
 
 
-def _players(entry: Strategy, task: Task) -> list[Entrant]:
+def _players(entry: Strategy, task: Task) -> list[TrainingOpponent]:
     if is_own_opponent(entry):
         return [OwnOpponent(checks.option("opponent", entry, OWN_OPPONENTS))]
     players, left_out = playable_players([entry], _match_settings(task))
@@ -67,7 +67,7 @@ def _players(entry: Strategy, task: Task) -> list[Entrant]:
     return players
 
 
-def _strategy(player: Entrant, task: Task) -> Table | Live | OwnOpponent:
+def _strategy(player: TrainingOpponent, task: Task) -> Table | Live | OwnOpponent:
     if isinstance(player, OwnOpponent):
         return player
     try:

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.opponents import Entrant, as_opponents, weighted_players
+from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
@@ -129,11 +129,11 @@ class TrainingJob:
         claim_folder(record, digests)
 
 
-def _identity(player: Entrant) -> str | None:
+def _identity(player: TrainingOpponent) -> str | None:
     return player.value if isinstance(player, OwnOpponent) else digest(player)
 
 
-def _is_among(player: Entrant, others: list[tuple[Entrant, str | None]]) -> bool:
+def _is_among(player: TrainingOpponent, others: list[tuple[TrainingOpponent, str | None]]) -> bool:
     """Whether it is the same strategy as one of the others, each of which comes with its digest."""
     if not others:
         return False

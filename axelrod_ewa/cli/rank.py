@@ -60,17 +60,17 @@ def rank(
     settings: dict[str, Any] = {"game": as_payoffs(game).name, "turns": turns}
     settings |= {"prob_end": prob_end, "noise": noise, "repetitions": repetitions, "seed": seed}
 
-    from axelrod_ewa.bridge.tournament.ranking.placings import Trial
+    from axelrod_ewa.bridge.tournament.ranking.placings import RankingJob
     from axelrod_ewa.identity.digest import digest
 
-    trial, folder = Trial(players, field, **settings), None
-    settings["turns"] = trial.settings["turns"]
+    job, folder = RankingJob(players, field, **settings), None
+    settings["turns"] = job.settings["turns"]
     if output.out:
-        entered = {"players": trial.players, "field": trial.field}
+        entered = {"players": job.players, "field": job.field}
         asked = {key: [f"{each} #{digest(each)}" for each in entered[key]] for key in entered}
         folder = output.folder("rank", settings | asked)
     with running.options(folder) as options:
-        placings = trial.play(None, options)
+        placings = job.play(None, options)
 
     summary, standings, opponents = placings.summary(), placings.standings(), placings.opponents()
     parts = [game_title(game)]

@@ -41,11 +41,11 @@ def ioannou_romero(
     """
     from axelrod_ewa.papers.claims import claims_text
     from axelrod_ewa.papers.ioannou_romero.data import collect, read_people
-    from axelrod_ewa.papers.ioannou_romero.plan import Settings
+    from axelrod_ewa.papers.ioannou_romero.plan import StudySettings
     from axelrod_ewa.papers.ioannou_romero.report import report_from
     from axelrod_ewa.papers.report import save_data
 
-    settings = Settings(pairs, turns, sensitivity, cluster_length, forgone, seed)
+    settings = StudySettings(pairs, turns, sensitivity, cluster_length, forgone, seed)
     people = read_people(plays) if plays else {}
     digest = plays and hashlib.sha256(plays.read_bytes()).hexdigest()[:12]
     folder = output.folder("reproduce-ioannou-romero", {**asdict(settings), "plays": digest})

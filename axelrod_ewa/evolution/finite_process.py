@@ -30,7 +30,7 @@ class ProcessPlan(NamedTuple):
     points: Counts  # the steps after which counts are recorded, from 0 to the last
 
 
-class _Population(NamedTuple):
+class _RunState(NamedTuple):
     members: Counts  # each individual's strategy
     counts: Counts
     present: Counts  # the strategies that have members come first
@@ -52,7 +52,7 @@ def play_runs(plan: ProcessPlan, start: Counts | None, seed: int, runs: range) -
         counts = start
         if counts is None:
             counts = np.random.default_rng(stream).multinomial(size, [1 / strategies] * strategies)
-        population = _Population(
+        population = _RunState(
             np.repeat(np.arange(strategies), counts),
             counts.copy(),
             np.argsort(counts == 0, kind="stable"),
@@ -73,7 +73,7 @@ def play_runs(plan: ProcessPlan, start: Counts | None, seed: int, runs: range) -
 
 
 @lean_kernel
-def _advance(plan: ProcessPlan, population: _Population, budget: int, recorded: Counts) -> bool:
+def _advance(plan: ProcessPlan, population: _RunState, budget: int, recorded: Counts) -> bool:
     """Go on for at most ``budget`` events, and say whether the run is over."""
     members, counts, clock, size = (
         population.members,
@@ -134,7 +134,7 @@ def _after_wait(stream: np.uint64, step: int, rate: float) -> tuple[np.uint64, i
 
 
 @lean_kernel(forceinline=True)
-def _earnings(payoffs: Floats, population: _Population, kinds: int, strategy: int) -> float:
+def _earnings(payoffs: Floats, population: _RunState, kinds: int, strategy: int) -> float:
     """What one individual earns from all the others."""
     total = 0.0
     for place in range(kinds):
@@ -144,7 +144,7 @@ def _earnings(payoffs: Floats, population: _Population, kinds: int, strategy: in
 
 
 @lean_kernel(forceinline=True)
-def _sum_fitness(payoffs: Floats, population: _Population, kinds: int) -> None:
+def _sum_fitness(payoffs: Floats, population: _RunState, kinds: int) -> None:
     total = 0.0
     for place in range(kinds):
         strategy = population.present[place]
@@ -153,7 +153,7 @@ def _sum_fitness(payoffs: Floats, population: _Population, kinds: int) -> None:
 
 
 @lean_kernel(forceinline=True)
-def _parent(stream: np.uint64, population: _Population, kinds: int) -> tuple[np.uint64, int]:
+def _parent(stream: np.uint64, population: _RunState, kinds: int) -> tuple[np.uint64, int]:
     """A strategy, in proportion to its members' fitness or, if none has any, to their number."""
     stream, draw = uniform(stream)
     total, place = population.cumulative_fitness[kinds - 1], 0
@@ -166,7 +166,7 @@ def _parent(stream: np.uint64, population: _Population, kinds: int) -> tuple[np.
 
 @lean_kernel(forceinline=True)
 def _recount(
-    population: _Population, kinds: int, strategy: int, change: int, step: int, burn_in: int
+    population: _RunState, kinds: int, strategy: int, change: int, step: int, burn_in: int
 ) -> int:
     """Add or remove a member, and return how many strategies are present."""
     counts, present = population.counts, population.present

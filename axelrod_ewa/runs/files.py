@@ -109,6 +109,17 @@ def load_arrays(path: PathLike, kind: str) -> tuple[dict[str, Any], Arrays]:
     return _unstamped(header, kind, path), arrays
 
 
+def format_of(path: Path) -> str:
+    """The kind that a JSON or npz file is stamped with, or no text if it has no stamp."""
+    with path.open("rb") as file, suppress(*_DAMAGED_ARCHIVE, AttributeError, TypeError):
+        is_archive = zipfile.is_zipfile(file)
+        file.seek(0)
+        header = str(np.lib.npyio.NpzFile(file)["settings"]) if is_archive else file.read()
+        package, _, kind = json.loads(header)["format"].partition("/")
+        return str(kind) if package == "axelrod-ewa" else ""
+    return ""
+
+
 def save_work(path: PathLike, kind: str, arrays: Arrays) -> None:
     """Arrays that serve only to resume. They are listed, as no checksum covers a zip's index."""
     save_arrays(path, kind, {"arrays": list(arrays)}, arrays)
@@ -132,7 +143,7 @@ def fields_of(path: PathLike) -> Iterator[None]:
         yield
     except KeyError as error:
         raise ValueError(f"{path}: field {error} is missing") from None
-    except (TypeError, ValueError) as error:
+    except (IndexError, TypeError, ValueError) as error:
         raise ValueError(f"{path}: {error}") from None
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import Dice, Odds, new_dice, new_odds
-from axelrod_ewa.agents.ewa.lessons import Lessons
-from axelrod_ewa.agents.ewa.model import Model, Settings
+from axelrod_ewa.agents.ewa.choice import ChoiceDraws, Odds, new_choice_draws, new_odds
+from axelrod_ewa.agents.ewa.inferences import Inferences
+from axelrod_ewa.agents.ewa.model import Model, RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners, new_learners
 from axelrod_ewa.simulation.design import Design
-from axelrod_ewa.simulation.histories import Histories, Tables
+from axelrod_ewa.simulation.histories import HistoryTable, Tables
 from axelrod_ewa.simulation.meetings import (
     Batch,
     Codes,
@@ -29,27 +29,27 @@ _NO_SEATING = np.zeros((2, 0), np.uint32)
 
 
 class Role(NamedTuple):
-    """What a seat's learners share. Lessons come from a table or, if that is empty, a memo."""
+    """What a seat's learners share. Inferences come from a table or, if that is empty, a memo."""
 
     model: Model
     codes: Codes
-    histories: Histories
+    histories: HistoryTable
     memo: Memo
 
 
 class Side(NamedTuple):
     """The learners in one seat."""
 
-    settings: Settings
+    settings: RuleParameters
     initial_attractions: NDArray[np.float64]
-    lessons: Lessons
+    inferences: Inferences
     learners: Learners
     odds: Odds
-    dice: Dice
-    lesson_of: NDArray[np.uint32]  # [lane]
+    draws: ChoiceDraws
+    inference_of: NDArray[np.uint32]  # [lane]
     # Without a seating, pairs are lanes, and these are the learners' own arrays.
     played_by_pair: NDArray[np.int32]
-    lesson_by_pair: NDArray[np.uint32]
+    inference_by_pair: NDArray[np.uint32]
 
 
 class Block(NamedTuple):
@@ -61,20 +61,20 @@ class Block(NamedTuple):
     meetings: Meetings
     summed_lanes: int  # how many lanes' probabilities are summed at once
     steps: int
-    parts: int  # of a step, which share the drawing of its lessons
+    parts: int  # of a step, which share the drawing of its inferences
     lag: int  # how many turns the record stays behind, until every pair has played them
 
 
 class FromTables(NamedTuple):
     """What a block needs to look its clusters up."""
 
-    numbers: tuple[NDArray[np.uint32], NDArray[np.uint32]]  # each seat's ``Histories.number``
+    numbers: tuple[NDArray[np.uint32], NDArray[np.uint32]]  # each seat's ``HistoryTable.number``
     outcomes: NDArray[np.uint8]  # of the row's histories
     changed: NDArray[np.uint32]  # working space: [pair]
 
 
 class FromPlay(NamedTuple):
-    """What a block needs to play its clusters out, and to draw their lessons."""
+    """What a block needs to play its clusters out, and to draw their inferences."""
 
     models: tuple[Model, Model]
     codes: tuple[Codes, Codes]
@@ -91,8 +91,10 @@ def new_roles(design: Design, tables: Tables | None, lanes: int, pairs: int) -> 
         elif tables:
             histories, (memo, _) = tables[seat], new_memo(model, 0, 0)
         else:
-            memo, lessons = new_memo(model, lanes, 2 * pairs * design.timeline.notes)
-            histories = Histories(np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.uint8), lessons)
+            memo, inferences = new_memo(model, lanes, 2 * pairs * design.timeline.notes)
+            histories = HistoryTable(
+                np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.uint8), inferences
+            )
         roles.append(Role(model, new_codes(model.machines, seat), histories, memo))
     return roles
 
@@ -104,8 +106,8 @@ def most_work(roles: list[Role]) -> int:
         _, rivals, machines = model.mean_payoffs.shape
         turns = model.settings.longest_cluster
         # Each rival is replayed through the cluster and, if believed, weighed for every machine.
-        lesson = 0 if table.number.size else rivals * (turns + machines // 2)
-        work += 5 * (rivals + machines + turns) + lesson
+        inference = 0 if table.number.size else rivals * (turns + machines // 2)
+        work += 5 * (rivals + machines + turns) + inference
     return work
 
 
@@ -118,13 +120,13 @@ def new_block(
     sides: list[Side] = []
     for role in roles:
         if len(sides) < populations:
-            learners, lesson_of = new_learners(role.model, lanes), np.zeros(lanes, np.uint32)
-            odds, dice = new_odds(learners, np.float32), new_dice(lanes)
-        by_pair = learners.played, lesson_of
+            learners, inference_of = new_learners(role.model, lanes), np.zeros(lanes, np.uint32)
+            odds, draws = new_odds(learners, np.float32), new_choice_draws(lanes)
+        by_pair = learners.played, inference_of
         if seating.size:
             by_pair = np.zeros(pairs, np.int32), np.zeros(pairs, np.uint32)
-        rule = role.model.settings, role.model.initial_attractions, role.histories.lessons
-        sides.append(Side(*rule, learners, odds, dice, lesson_of, *by_pair))
+        rule = role.model.settings, role.model.initial_attractions, role.histories.inferences
+        sides.append(Side(*rule, learners, odds, draws, inference_of, *by_pair))
     meetings, batch = new_meetings(roles[0].model.settings, pairs)
     lag = len(meetings.outcomes) - len(batch.outcomes)
     steps = timeline.notes + (lag > 0)

@@ -7,16 +7,16 @@ it, choose again, and play the whole of their next. Clusters of one length end a
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import Dice, Odds, choose
-from axelrod_ewa.agents.ewa.lessons import Lessons
-from axelrod_ewa.agents.ewa.model import Model, Settings
+from axelrod_ewa.agents.ewa.choice import ChoiceDraws, Odds, choose
+from axelrod_ewa.agents.ewa.inferences import Inferences
+from axelrod_ewa.agents.ewa.model import Model, RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import random_bits
 from axelrod_ewa.simulation.blocks import Block, FromPlay, FromTables, Side
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW
 from axelrod_ewa.simulation.meetings import Batch, look_up_clusters, play_batch
-from axelrod_ewa.simulation.memo import Memo, find_lessons
+from axelrod_ewa.simulation.memo import Memo, find_inferences
 from axelrod_ewa.simulation.records import (
     Record,
     Timeline,
@@ -67,25 +67,25 @@ def play_in_lockstep(
 
             if tables is not None:
                 numbers, outcomes, changed = tables
-                lesson_of = row.lesson_by_pair, column.lesson_by_pair
-                look_up_clusters(numbers, outcomes, played, meetings, changed, lesson_of)
+                inference_of = row.inference_by_pair, column.inference_by_pair
+                look_up_clusters(numbers, outcomes, played, meetings, changed, inference_of)
             if live is not None:
                 play_batch(row.settings, live.codes, played, noise, now, meetings, live.batch)
                 if len(meetings.outcomes) > timeline.period:  # the lengths are random
                     then = now + timeline.period
-                    _mark_due(row.learners.due, row.dice, meetings.ends, then)
-                    _mark_due(column.learners.due, column.dice, meetings.ends, then)
+                    _mark_due(row.learners.due, row.draws, meetings.ends, then)
+                    _mark_due(column.learners.due, column.draws, meetings.ends, then)
             oldest = now - block.lag
             _note(record, timeline, step, oldest, first_pair + first, played, meetings.outcomes)
 
         if live is not None:
             models, _, memos, batch = live
             some = batch.size[0] * part // block.parts, batch.size[0] * (part + 1) // block.parts
-            _find_lessons(row, models[0], memos[0], batch, some, np.int64(0))
-            _find_lessons(column, models[1], memos[1], batch, some, np.int64(1))
+            _find_inferences(row, models[0], memos[0], batch, some, np.int64(0))
+            _find_inferences(column, models[1], memos[1], batch, some, np.int64(1))
         for pair in range(seating.shape[1]):
-            row.lesson_of[seating[0, pair]] = row.lesson_by_pair[pair]
-            column.lesson_of[seating[1, pair]] = column.lesson_by_pair[pair]
+            row.inference_of[seating[0, pair]] = row.inference_by_pair[pair]
+            column.inference_of[seating[1, pair]] = column.inference_by_pair[pair]
 
 
 @lean_kernel(inline="always")
@@ -95,17 +95,17 @@ def _next_machines(
     """Start afresh or learn from the last cluster, and then choose."""
     if step == 0:
         forget(side.settings, side.initial_attractions, side.learners)
-        _copy(seeds, side.dice.streams)
+        _copy(seeds, side.draws.streams)
     else:
-        _learn(side.settings, side.learners, side.lessons, side.lesson_of)
-    _choose(side.settings, side.learners, side.odds, side.dice, sums, group)
+        _learn(side.settings, side.learners, side.inferences, side.inference_of)
+    _choose(side.settings, side.learners, side.odds, side.draws, sums, group)
 
 
 @lean_kernel(inline="always")
-def _find_lessons(
+def _find_inferences(
     side: Side, model: Model, memo: Memo, batch: Batch, clusters: tuple[int, int], seat: int
 ) -> None:
-    find_lessons(model, memo, side.lessons, batch, clusters, seat, side.lesson_by_pair)
+    find_inferences(model, memo, side.inferences, batch, clusters, seat, side.inference_by_pair)
 
 
 @lean_kernel
@@ -116,35 +116,40 @@ def _copy(seeds: NDArray[np.uint64], streams: NDArray[np.uint64]) -> None:
 
 @lean_kernel
 def _learn(
-    settings: Settings, learners: Learners, lessons: Lessons, lesson_of: NDArray[np.uint32]
+    settings: RuleParameters,
+    learners: Learners,
+    inferences: Inferences,
+    inference_of: NDArray[np.uint32],
 ) -> None:
-    update(settings, learners, lessons, lesson_of)
+    update(settings, learners, inferences, inference_of)
 
 
 @lean_kernel
 def _choose(
-    settings: Settings,
+    settings: RuleParameters,
     learners: Learners,
     odds: Odds,
-    dice: Dice,
+    draws: ChoiceDraws,
     sums: NDArray[np.float64],
     group: int,
 ) -> None:
     """Choose, and add the probabilities to the first row of ``sums``, if it has one."""
-    choose(settings, learners, odds, dice)
+    choose(settings, learners, odds, draws)
     if len(sums) and settings.shortest_cluster == settings.longest_cluster:
-        add_probabilities(sums[0], odds, dice.threshold, group)
+        add_probabilities(sums[0], odds, draws.threshold, group)
     elif len(sums):
         add_probabilities_singly(sums[0], odds)
 
 
 @lean_kernel
-def _mark_due(due: NDArray[np.bool_], dice: Dice, ends: NDArray[np.int64], then: int) -> None:
+def _mark_due(
+    due: NDArray[np.bool_], draws: ChoiceDraws, ends: NDArray[np.int64], then: int
+) -> None:
     """A lane that will not be due takes back its draw: with the same odds, it chooses the same."""
     for lane in range(len(ends)):
         due[lane] = is_due = ends[lane] <= then
-        stream = dice.streams[lane]
-        dice.streams[lane] = stream - (random_bits(stream)[0] - stream) * (not is_due)
+        stream = draws.streams[lane]
+        draws.streams[lane] = stream - (random_bits(stream)[0] - stream) * (not is_due)
 
 
 @lean_kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.model import Settings
+from axelrod_ewa.agents.ewa.model import RuleParameters
 from axelrod_ewa.machines.deterministic import MoveTables
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.lanes import list_changes
@@ -59,7 +59,7 @@ def new_codes(machines: MoveTables, seat: int) -> Codes:
     return Codes(codes[machines.start], codes[successor.T].ravel())
 
 
-def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
+def new_meetings(settings: RuleParameters, pairs: int) -> tuple[Meetings, Batch]:
     shortest, longest = settings.shortest_cluster, settings.longest_cluster
     outcomes = np.zeros((longest, pairs), np.uint8)
     # Clusters of one length begin together and in order, so the batch is the ring.
@@ -84,7 +84,7 @@ def new_meetings(settings: Settings, pairs: int) -> tuple[Meetings, Batch]:
 
 @lean_kernel(forceinline=False)
 def play_batch(
-    settings: Settings,
+    settings: RuleParameters,
     codes: tuple[Codes, Codes],
     played: tuple[NDArray[np.int32], NDArray[np.int32]],
     noise: float,

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axelrod_ewa import LearningRule
-from axelrod_ewa.agents.ewa.lessons import draw_lesson, new_lessons
+from axelrod_ewa.agents.ewa.inferences import draw_inference, new_inferences
 from axelrod_ewa.agents.ewa.model import build_model
 from axelrod_ewa.games import as_payoffs
 from tests.generators import machines
@@ -14,9 +14,9 @@ from tests.generators import machines
 @given(st.lists(machines(4), min_size=1, max_size=4), st.lists(st.integers(0, 3), min_size=1))
 def test_mismatches_by_one_turn_and_by_four(rows, rivals, outcomes):
     model = build_model(LearningRule(rivals, len(outcomes)), as_payoffs("chicken"), 0)
-    model, lessons = model._replace(replays=model.replays[:rows]), new_lessons(model, 1)
-    draw_lesson(model, np.array(outcomes, np.uint8), lessons, 0)
-    for state, counted in zip(model.rivals.start, lessons.mismatches, strict=True):
+    model, inferences = model._replace(replays=model.replays[:rows]), new_inferences(model, 1)
+    draw_inference(model, np.array(outcomes, np.uint8), inferences, 0)
+    for state, counted in zip(model.rivals.start, inferences.mismatches, strict=True):
         expected = 0
         for own, other in (divmod(outcome, 2) for outcome in outcomes):
             expected += model.rivals.move[state] != other

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from axelrod_ewa import LearningRule, Payoffs, all_machines, named_machine
 from axelrod_ewa.agents.ewa.choice import choice_probabilities, new_odds, weigh
-from axelrod_ewa.agents.ewa.lessons import draw_lesson, new_lessons
+from axelrod_ewa.agents.ewa.inferences import draw_inference, new_inferences
 from axelrod_ewa.agents.ewa.model import build_model
 from axelrod_ewa.agents.ewa.update import new_learners, update
 from axelrod_ewa.games import as_payoffs
@@ -22,13 +22,13 @@ class Driven:
 
     def __init__(self, rule, game, seat=0):
         self.model = build_model(rule, as_payoffs(game), seat)
-        self.lane, self.lesson = new_learners(self.model, 1), new_lessons(self.model, 1)
+        self.lane, self.inference = new_learners(self.model, 1), new_inferences(self.model, 1)
 
     def learn(self, played, history):
         outcomes = np.array([2 * own + other for own, other in history], np.uint8)
         self.lane.played[0] = played
-        draw_lesson(self.model, outcomes, self.lesson, 0)
-        update(self.model.settings, self.lane, self.lesson, np.zeros(1, np.uint32))
+        draw_inference(self.model, outcomes, self.inference, 0)
+        update(self.model.settings, self.lane, self.inference, np.zeros(1, np.uint32))
         return (self.lane.attractions[:, 0] + self.model.baseline).tolist()
 
     def probabilities(self):
@@ -63,10 +63,12 @@ def test_traces_of_an_independent_implementation(shared, machine_set, player):
         history = play(by_code[step["played"]], by_code[step["opponent"]], 20)
         attractions = learner.learn(codes.index(step["played"]), history)
         assert attractions == close(Fraction(step["attractions"][code][0]) for code in codes)
-        assert learner.lesson.forgone[0].tolist() == close(Fraction(step["E"][c][0]) for c in codes)
+        assert learner.inference.forgone[0].tolist() == close(
+            Fraction(step["E"][c][0]) for c in codes
+        )
         assert learner.lane.experience.tolist() == close([Fraction(step["N"][0])])
         assert learner.probabilities() == close(step["choice_probabilities"][c] for c in codes)
-        believed = {codes[index] for index in learner.lesson.beliefs[0].nonzero()[0]}
+        believed = {codes[index] for index in learner.inference.beliefs[0].nonzero()[0]}
         assert believed == set(step["belief_uniform_over"])
 
 

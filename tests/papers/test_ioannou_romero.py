@@ -145,7 +145,7 @@ def test_the_report_measures_what_decay_does(folder, tmp_path, monkeypatch):
 
 
 def test_studies_off_the_papers_scale_use_its_literal_rule():
-    for run in plan.runs(plan.Settings(2, 500, 5, 20, "cluster", 0)):
+    for run in plan.runs(plan.StudySettings(2, 500, 5, 20, "cluster", 0)):
         assert {rule.payoff_units for rule in run.play.args[1:]} == {"literal"}
 
 
@@ -167,7 +167,7 @@ def test_a_second_run_resumes_and_gives_the_same(folder, small, capsys):
 
 
 def test_a_run_goes_on_when_another_in_its_folder_overtakes_it(tmp_path, monkeypatch):
-    settings = plan.Settings(20, 500, 5, 20, "cluster", 0)
+    settings = plan.StudySettings(20, 500, 5, 20, "cluster", 0)
     monkeypatch.setattr(data, "runs", lambda settings: plan.runs(settings)[:1])
     alone, overtaking = data.collect(settings, {}), []
 

@@ -48,7 +48,7 @@ def test_tables_memos_and_single_turns_give_the_same_moves(monkeypatch, name, no
     usual = run()
     monkeypatch.setattr(pairs, "history_table", lambda *_: None)
     assert_same(usual, run())
-    for limit, size in ("_MAX_HISTORIES", 16), ("_MAX_LESSONS", 2):
+    for limit, size in ("_MAX_HISTORIES", 16), ("_MAX_INFERENCES", 2):
         monkeypatch.setattr(memo, limit, size)
         assert_same(usual, run())
     monkeypatch.setattr(Design, "in_lockstep", False)
@@ -107,17 +107,17 @@ def test_slices_do_not_change_a_result(monkeypatch, run):
 )
 def test_costly_clusters_can_be_interrupted_early(monkeypatch, module, simulator, size):
     """Without a table, one update among 1,054 machines can take a million operations."""
-    lessons_a_slice = []
+    inferences_a_slice = []
 
     def play(block, *arguments):
         start, stop = arguments[-2:]
-        lessons_a_slice.append(2 * len(block.meetings.ends) * (stop - start) / block.parts)
+        inferences_a_slice.append(2 * len(block.meetings.ends) * (stop - start) / block.parts)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(module, "play_in_lockstep", play)
     with pytest.raises(KeyboardInterrupt):
         simulator(rule=LearningRule(all_machines(3), 1), noise=0.05, seed=1, **size)
-    assert lessons_a_slice[0] <= 1000
+    assert inferences_a_slice[0] <= 1000
 
 
 def test_a_longer_run_does_not_save_more_chunks(tmp_path):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.model import Settings
+from axelrod_ewa.agents.ewa.model import RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners
 from axelrod_ewa.runs.fused import multiply_add
 from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
@@ -21,7 +21,7 @@ class Odds(NamedTuple):
     highest: NDArray[np.float64]  # working space: [2, lane]
 
 
-class Dice(NamedTuple):
+class ChoiceDraws(NamedTuple):
     streams: NDArray[np.uint64]  # [lane]
     # Working space: [lane].
     threshold: NDArray[np.float32]
@@ -38,11 +38,13 @@ def new_odds(learners: Learners, precision: type = np.float64) -> Odds:
     )
 
 
-def new_dice(lanes: int) -> Dice:
-    return Dice(*(aligned_zeros((lanes,), kind) for kind in (np.uint64, np.float32, np.float32)))
+def new_choice_draws(lanes: int) -> ChoiceDraws:
+    return ChoiceDraws(
+        *(aligned_zeros((lanes,), kind) for kind in (np.uint64, np.float32, np.float32))
+    )
 
 
-def choice_probabilities(settings: Settings, learners: Learners) -> NDArray[np.float64]:
+def choice_probabilities(settings: RuleParameters, learners: Learners) -> NDArray[np.float64]:
     """``[machine, lane]``, in full precision."""
     odds = new_odds(learners)
     weigh(settings, learners.attractions, odds)
@@ -50,7 +52,7 @@ def choice_probabilities(settings: Settings, learners: Learners) -> NDArray[np.f
 
 
 @lean_kernel(forceinline=True, fastmath={"contract"})
-def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> None:
+def weigh(settings: RuleParameters, attractions: NDArray[np.float64], odds: Odds) -> None:
     """Logit or proportional weights, relative to the best machine's so that none overflows."""
     weights, totals = odds.weights, odds.totals
     machines, lanes = attractions.shape
@@ -89,7 +91,7 @@ def weigh(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> N
 
 
 @lean_kernel(forceinline=True)
-def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds) -> None:
+def _weigh_two(settings: RuleParameters, attractions: NDArray[np.float64], odds: Odds) -> None:
     """The same logit weights in half the time, since the better machine's is 1."""
     weights, totals, one = odds.weights, odds.totals, np.float32(1)
     for lane in range(len(totals)):
@@ -104,23 +106,23 @@ def _weigh_two(settings: Settings, attractions: NDArray[np.float64], odds: Odds)
 
 
 @lean_kernel(forceinline=True)
-def choose(settings: Settings, learners: Learners, odds: Odds, dice: Dice) -> None:
+def choose(settings: RuleParameters, learners: Learners, odds: Odds, draws: ChoiceDraws) -> None:
     """Draw each lane's next machine into ``learners.played``."""
     weigh(settings, learners.attractions, odds)
     (machines, lanes), played = learners.attractions.shape, learners.played
     for lane in range(lanes):
-        dice.streams[lane], bits = random_bits(dice.streams[lane])
-        dice.threshold[lane] = np.int32(bits >> np.uint64(40))
+        draws.streams[lane], bits = random_bits(draws.streams[lane])
+        draws.threshold[lane] = np.int32(bits >> np.uint64(40))
     for lane in range(lanes):
-        threshold = dice.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
-        dice.threshold[lane], dice.passed[lane] = threshold, odds.weights[0, lane]
+        threshold = draws.threshold[lane] * np.float32(2.0**-24) * odds.totals[lane]
+        draws.threshold[lane], draws.passed[lane] = threshold, odds.weights[0, lane]
         played[lane] = odds.weights[0, lane] <= threshold
     # The threshold is below the total, so it does not matter whether the last machine is passed.
     for machine in range(1, machines - 1, 2):
         for lane in range(lanes):
-            first = dice.passed[lane] + odds.weights[machine, lane]
-            dice.passed[lane] = second = first + odds.weights[machine + 1, lane]
-            played[lane] += (first <= dice.threshold[lane]) + (second <= dice.threshold[lane])
+            first = draws.passed[lane] + odds.weights[machine, lane]
+            draws.passed[lane] = second = first + odds.weights[machine + 1, lane]
+            played[lane] += (first <= draws.threshold[lane]) + (second <= draws.threshold[lane])
 
 
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))

@@ -28,7 +28,7 @@ _RELATIVE_TOLERANCE = 2.0**-42
 _GIVEN_ROUNDING = 2.0**-49
 
 
-class Settings(NamedTuple):
+class RuleParameters(NamedTuple):
     """The rule's numbers. A ``decay`` or ``attention`` of NaN tunes itself."""
 
     sensitivity: float
@@ -46,7 +46,7 @@ class Settings(NamedTuple):
 class Model(NamedTuple):
     """Payoffs and attractions are in the game's units, less the ``baseline``."""
 
-    settings: Settings
+    settings: RuleParameters
     machines: MoveTables
     rivals: MoveTables  # the machines that the opponent is believed to choose among
     replays: NDArray[np.int64]  # the rivals' ``replay_table``
@@ -66,7 +66,7 @@ def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
             "proportional choice needs payoffs and initial_attractions of "
             f"{units.baseline:g} or more, the baseline with payoff_units={rule.payoff_units!r}"
         )
-    settings = Settings(
+    settings = RuleParameters(
         sensitivity,
         rule.belief_sensitivity,
         math.nan if rule.decay is None else rule.decay,

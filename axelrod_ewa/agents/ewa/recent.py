@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.lessons import Lessons, draw_lesson, mean_obtained
+from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, mean_obtained
 from axelrod_ewa.agents.ewa.model import Model, forgone_table
 from axelrod_ewa.machines.deterministic import swapped
 from axelrod_ewa.runs.kernels import lean_kernel
@@ -49,31 +49,31 @@ def forget_fits(fits: Fits) -> None:
 
 
 @lean_kernel(forceinline=True)
-def draw_any_lesson(
+def draw_any_inference(
     model: Model,
     rivals: RivalStates,
     fits: Fits,
     outcomes: NDArray[np.uint8],
-    lessons: Lessons,
-    lesson: int,
+    inferences: Inferences,
+    inference: int,
 ) -> None:
-    """Fill one lesson from a match's next cluster, by whichever beliefs the rule has."""
+    """Fill one inference from a match's next cluster, by whichever beliefs the rule has."""
     if len(fits):
-        _draw_recent_lesson(model, rivals, fits, outcomes, lessons, lesson)
+        _draw_recent_inference(model, rivals, fits, outcomes, inferences, inference)
     else:
-        draw_lesson(model, outcomes, lessons, lesson)
+        draw_inference(model, outcomes, inferences, inference)
 
 
 @lean_kernel
-def _draw_recent_lesson(
+def _draw_recent_inference(
     model: Model,
     rivals: RivalStates,
     fits: Fits,
     outcomes: NDArray[np.uint8],
-    lessons: Lessons,
-    lesson: int,
+    inferences: Inferences,
+    inference: int,
 ) -> None:
-    """Extend the fits by a cluster's outcomes, own move first, and fill one lesson from them."""
+    """Extend the fits by a cluster's outcomes, own move first, and fill one inference from them."""
     fit, extended = fits[0], fits[1]
     for outcome in outcomes:
         successor = model.rivals.successor[swapped(outcome)]
@@ -83,7 +83,7 @@ def _draw_recent_lesson(
         for state in range(len(fit)):
             fit[state], extended[state] = extended[state], 0
 
-    beliefs, forgone, total = lessons.beliefs[lesson], lessons.forgone[lesson], 0
+    beliefs, forgone, total = inferences.beliefs[inference], inferences.forgone[inference], 0
     for rival in range(len(beliefs)):
         total += _best_fit(fit, rivals.bounds[rival], rivals.bounds[rival + 1])[0]
     table = min(len(outcomes) - model.settings.shortest_cluster, len(rivals.mean_payoffs) - 1)
@@ -98,7 +98,7 @@ def _draw_recent_lesson(
                 against_state = rivals.mean_payoffs[table, state]
                 for machine in range(len(forgone)):
                     forgone[machine] += belief / ties * against_state[machine]
-    lessons.obtained[lesson] = mean_obtained(model.payoffs, outcomes)
+    inferences.obtained[inference] = mean_obtained(model.payoffs, outcomes)
 
 
 @lean_kernel(forceinline=True)

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import brief
-from axelrod_ewa.agents.ewa.learner import Learner
+from axelrod_ewa.agents.ewa.agent import EWAAgent
 from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, Units
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
@@ -67,7 +67,7 @@ _THE_26 = MachineSet(PAPER_MACHINES)
 _ACTIONS = MachineSet(PAPER_MACHINES[:2])
 
 
-class LearningRule(Learner):
+class LearningRule(EWAAgent):
     """EWA over machines: equation 1 of Ioannou and Romero (2012).
 
     The defaults are the paper's, adapted to the scale and zero of the learner's own payoffs.

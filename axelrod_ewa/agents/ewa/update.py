@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.lessons import Lessons
-from axelrod_ewa.agents.ewa.model import Model, Settings
+from axelrod_ewa.agents.ewa.inferences import Inferences
+from axelrod_ewa.agents.ewa.model import Model, RuleParameters
 from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.runs.lanes import list_changes
 
-_NO_LESSON = 2**32 - 1
+_NO_INFERENCE = 2**32 - 1
 
 
 class Learners(NamedTuple):
@@ -33,8 +33,8 @@ class Learners(NamedTuple):
     drift: NDArray[np.float64]  # [lane, rival]
     squared_drift: NDArray[np.float64]  # [lane]
     # Working space.
-    lesson: NDArray[np.uint32]  # the latest, if it can be used again: [lane]
-    changed: NDArray[np.uint32]  # the lanes that have another lesson
+    inference: NDArray[np.uint32]  # the latest, if it can be used again: [lane]
+    changed: NDArray[np.uint32]  # the lanes that have another inference
     reinforcements: NDArray[np.float64]  # [machine, lane]
     novelty: NDArray[np.float64]  # 1 / N, the weight of the latest cluster: [lane]
 
@@ -51,7 +51,7 @@ def new_learners(model: Model, lanes: int) -> Learners:
         beliefs=np.zeros((lanes, rivals)),
         drift=np.zeros((lanes, rivals)),
         squared_drift=np.zeros(lanes),
-        lesson=np.full(lanes, _NO_LESSON, np.uint32),
+        inference=np.full(lanes, _NO_INFERENCE, np.uint32),
         changed=np.zeros(lanes, np.uint32),
         # Spare lanes keep a lane's entries from all falling in the same few sets of the cache.
         reinforcements=aligned_zeros((machines, lanes + 8 * (lanes % 16 == 0))),
@@ -63,41 +63,52 @@ def new_learners(model: Model, lanes: int) -> Learners:
 
 @lean_kernel
 def forget(
-    settings: Settings, initial_attractions: NDArray[np.float64], learners: Learners
+    settings: RuleParameters, initial_attractions: NDArray[np.float64], learners: Learners
 ) -> None:
     """Put every lane back to the rule's initial attractions and experience."""
-    for lane in range(len(learners.lesson)):
+    for lane in range(len(learners.inference)):
         learners.experience[lane] = settings.initial_experience
         learners.clusters[lane] = 0
-        learners.lesson[lane] = _NO_LESSON
+        learners.inference[lane] = _NO_INFERENCE
         learners.due[lane] = True
         for rival in range(learners.drift.shape[1]):
             learners.beliefs[lane, rival] = learners.drift[lane, rival] = 0
     for machine, attraction in enumerate(initial_attractions):
-        for lane in range(len(learners.lesson)):
+        for lane in range(len(learners.inference)):
             learners.attractions[machine, lane] = attraction
 
 
 @lean_kernel(forceinline=True, fastmath={"contract"})
 def update(
-    settings: Settings, learners: Learners, lessons: Lessons, lesson_of: NDArray[np.uint32]
+    settings: RuleParameters,
+    learners: Learners,
+    inferences: Inferences,
+    inference_of: NDArray[np.uint32],
 ) -> None:
-    """End a cluster in which each lane played ``played[lane]`` and got ``lesson_of[lane]``.
+    """End a cluster in which each lane played ``played[lane]`` and got ``inference_of[lane]``.
 
     With N ← φN + 1, equation 1 moves each attraction 1 / N of the way to its reinforcement,
     which is δE, plus (1 − δ)R for the machine that was played.
     """
     attractions, clusters, novelty = learners.attractions, learners.clusters, learners.novelty
     (machines, lanes), due = attractions.shape, learners.due
-    # Settled pairs repeat a history, and taking in its lesson is the dearest step.
-    reusable = 0 if settings.keeps_unattended else lessons.lasting
-    for at in range(list_changes(lesson_of, learners.lesson, learners.changed)):
+    # Settled pairs repeat a history, and taking in its inference is the dearest step.
+    reusable = 0 if settings.keeps_unattended else inferences.lasting
+    for at in range(list_changes(inference_of, learners.inference, learners.changed)):
         lane = learners.changed[at]
         if due[lane]:
-            lesson = lesson_of[lane]
-            learners.lesson[lane] = lesson if lesson < reusable else _NO_LESSON
-            learners.squared_drift[lane] = _revise_beliefs(learners, lane, lessons.beliefs[lesson])
-            _reinforce(settings, learners, lane, lessons.forgone[lesson], lessons.obtained[lesson])
+            inference = inference_of[lane]
+            learners.inference[lane] = inference if inference < reusable else _NO_INFERENCE
+            learners.squared_drift[lane] = _revise_beliefs(
+                learners, lane, inferences.beliefs[inference]
+            )
+            _reinforce(
+                settings,
+                learners,
+                lane,
+                inferences.forgone[inference],
+                inferences.obtained[inference],
+            )
 
     for lane in range(lanes):
         clusters[lane] += due[lane]
@@ -111,18 +122,18 @@ def update(
         for lane in range(lanes):
             gap = learners.reinforcements[machine, lane] - attractions[machine, lane]
             attractions[machine, lane] += gap * novelty[lane]
-    if lessons.attends_played:
+    if inferences.attends_played:
         return
     for lane in range(lanes):
-        played, lesson = np.uint64(learners.played[lane]), lesson_of[lane]
-        obtained = lessons.obtained[lesson]
-        attention = _attention(settings, lessons.forgone[lesson, played], obtained)
+        played, inference = np.uint64(learners.played[lane]), inference_of[lane]
+        obtained = inferences.obtained[inference]
+        attention = _attention(settings, inferences.forgone[inference, played], obtained)
         if attention < 1:
             attractions[played, lane] += (1 - attention) * obtained * novelty[lane]
 
 
 @lean_kernel(forceinline=True)
-def _attention(settings: Settings, forgone: float, obtained: float) -> float:
+def _attention(settings: RuleParameters, forgone: float, obtained: float) -> float:
     """δ: fixed, or else 1 for a machine that would have done at least as well and 0 if not."""
     self_tuned = 1.0 if forgone >= obtained - settings.tolerance else 0.0
     return self_tuned if math.isnan(settings.attention) else settings.attention
@@ -142,7 +153,11 @@ def _revise_beliefs(learners: Learners, lane: int, latest: NDArray[np.float64]) 
 
 @lean_kernel(forceinline=True)
 def _reinforce(
-    settings: Settings, learners: Learners, lane: int, forgone: NDArray[np.float64], obtained: float
+    settings: RuleParameters,
+    learners: Learners,
+    lane: int,
+    forgone: NDArray[np.float64],
+    obtained: float,
 ) -> None:
     for machine in range(len(forgone)):
         attention = _attention(settings, forgone[machine], obtained)

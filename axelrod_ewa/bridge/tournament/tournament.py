@@ -21,7 +21,7 @@ from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tally_bytes
 from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
-from axelrod_ewa.bridge.tournament.standings.ledger import Ledger
+from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
 from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.identity.digest import digest
@@ -161,7 +161,9 @@ class Tournament:
         )
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
-        ledger = Ledger(len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores)
+        statistics = PairStatistics(
+            len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores
+        )
         settings = self._described(scoring)
         identity = settings | {
             f"the code or an argument of player {at}, {player.name},": digests[at]
@@ -171,9 +173,9 @@ class Tournament:
         jobs = Jobs(
             players, entrants, pairs, self._settings, scoring, bool(filename), identity, reusable
         )
-        with closing(jobs.play(ledger.tally, processes, options)) as played:
+        with closing(jobs.play(statistics.tally, processes, options)) as played:
             if filename:
-                write_interactions(filename, played, names, ledger, build_results)
+                write_interactions(filename, played, names, statistics, build_results)
             deque(played, maxlen=0)
         settings |= {
             "players": names,
@@ -184,7 +186,7 @@ class Tournament:
         # Playing again draws new seeds, as in Axelrod, unless it is to resume.
         self._earlier_plays += not checkpoint
         reasons = {seated % len(names): reason for seated, reason in reasons.items()}
-        result = TournamentResult(names, ledger, settings, reasons)
+        result = TournamentResult(names, statistics, settings, reasons)
         return result if build_results else None  # type: ignore[return-value]
 
     def _check_file(self, filename: PathLike) -> None:

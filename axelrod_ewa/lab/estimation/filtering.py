@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.choice import Odds, weigh
-from axelrod_ewa.agents.ewa.lessons import Lessons
+from axelrod_ewa.agents.ewa.inferences import Inferences
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.lab.reading.histories import Floats
@@ -37,7 +37,7 @@ class Clusters(NamedTuple):
 
 class Lanes(NamedTuple):
     chance: Floats  # [lane]
-    lesson_of: NDArray[np.uint32]  # [lane]
+    inference_of: NDArray[np.uint32]  # [lane]
     # Working space.
     joint: Floats  # [lane, machine]
     merged: Floats  # [machine, lane]
@@ -61,7 +61,7 @@ def new_lanes(learners: Learners, tremble: float, longest: int) -> Lanes:
 def run_filter(
     model: Model,
     clusters: Clusters,
-    lessons: Lessons,
+    inferences: Inferences,
     subjects: NDArray[np.int64],
     streams: NDArray[np.uint64],
     tremble: float,
@@ -93,8 +93,8 @@ def run_filter(
                     streams[at] = _sample(learners, lanes, streams[at])
                 else:
                     _merge_oldest(learners, lanes)
-                lanes.lesson_of.fill(cluster)
-                update(model.settings, learners, lessons, lanes.lesson_of)
+                lanes.inference_of.fill(cluster)
+                update(model.settings, learners, inferences, lanes.inference_of)
 
 
 @lean_kernel(fastmath={"reassoc", "contract"})

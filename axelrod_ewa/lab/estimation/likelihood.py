@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.choice import new_odds
-from axelrod_ewa.agents.ewa.lessons import Lessons, new_lessons
+from axelrod_ewa.agents.ewa.inferences import Inferences, new_inferences
 from axelrod_ewa.agents.ewa.model import Model, build_model
 from axelrod_ewa.agents.ewa.recent import (
     Fits,
     RivalStates,
-    draw_any_lesson,
+    draw_any_inference,
     forget_fits,
     new_fits,
     rival_states,
@@ -53,10 +53,10 @@ class Likelihood:
         lengths = recorded[teaches] if teaches.any() else np.array([1])
         rule = replace(rule, cluster_length=(int(lengths.min()), int(lengths.max())))
         self.model, self.point = build_model(rule, game, seat), rule.units(game, seat).point
-        self.lessons = new_lessons(self.model, len(teaches))
+        self.inferences = new_inferences(self.model, len(teaches))
         rivals, opens_supergame = rival_states(rule, self.model), histories.period[restart] == 0
         clusters = outcomes.view(np.uint8), edges, recorded * teaches, opens_supergame
-        _draw_lessons(self.model, rivals, new_fits(rivals), *clusters, self.lessons)
+        _draw_inferences(self.model, rivals, new_fits(rivals), *clusters, self.inferences)
         mismatches = Candidates(rule.machines).count(histories, cluster, restart)[DEPARTED].copy()
         self.clusters = Clusters(first, np.diff(edges), mismatches, teaches)
         self.updates = np.add.reduceat(teaches.astype(np.int64), first[:-1])  # [subject]
@@ -81,13 +81,21 @@ class Likelihood:
         learners, totals = new_learners(model, lanes), np.zeros(len(subjects))
         space = new_odds(learners), new_lanes(learners, tremble, self._longest)
         run_filter(
-            model, self.clusters, self.lessons, subjects, streams, tremble, learners, *space, totals
+            model,
+            self.clusters,
+            self.inferences,
+            subjects,
+            streams,
+            tremble,
+            learners,
+            *space,
+            totals,
         )
         return totals
 
 
 @lean_kernel
-def _draw_lessons(
+def _draw_inferences(
     model: Model,
     rivals: RivalStates,
     fits: Fits,
@@ -95,11 +103,11 @@ def _draw_lessons(
     edges: NDArray[np.int64],
     lengths: NDArray[np.int64],
     opens_supergame: NDArray[np.bool_],
-    lessons: Lessons,
+    inferences: Inferences,
 ) -> None:
     for cluster in range(len(lengths)):
         if opens_supergame[cluster]:
             forget_fits(fits)
         if lengths[cluster]:
             own = outcomes[edges[cluster] :][: lengths[cluster]]
-            draw_any_lesson(model, rivals, fits, own, lessons, cluster)
+            draw_any_inference(model, rivals, fits, own, inferences, cluster)

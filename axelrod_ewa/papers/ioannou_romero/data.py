@@ -16,7 +16,7 @@ from axelrod_ewa.lab.estimation.comparison import final_payoffs
 from axelrod_ewa.lab.reading.plays import read_plays
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
-from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, Settings, runs
+from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, StudySettings, runs
 from axelrod_ewa.runs.chunks import RunOptions, discard_chunks, part_of, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import streams
@@ -37,7 +37,7 @@ TABLES = (
 _SWEEPS = ("sensitivity", "noisy machines", "noisy actions", "unequal populations")
 
 
-def collect(settings: Settings, people: People, **running: Unpack[RunOptions]) -> Data:
+def collect(settings: StudySettings, people: People, **running: Unpack[RunOptions]) -> Data:
     """Run every study, each on its own random streams."""
     parts = defaultdict(list, settings=[pd.DataFrame([asdict(settings)])])
     for run, tables in _finished_runs(settings, running):
@@ -70,12 +70,12 @@ def select(table: pd.DataFrame, **values: object) -> pd.DataFrame:
     return table[np.logical_and.reduce([table[name] == value for name, value in values.items()])]
 
 
-def settings_of(data: Data) -> Settings:
+def settings_of(data: Data) -> StudySettings:
     (record,) = data["settings"].to_dict("records")
-    return Settings(**record)
+    return StudySettings(**record)
 
 
-def _finished_runs(settings: Settings, running: RunOptions) -> Iterator[tuple[Run, Arrays]]:
+def _finished_runs(settings: StudySettings, running: RunOptions) -> Iterator[tuple[Run, Arrays]]:
     """Each run's tables as CSV. In a checkpoint they replace its chunks, which are far larger."""
     planned = runs(settings)
     seeds = streams(settings.seed, 0, len(planned)).tolist()

@@ -29,7 +29,7 @@ SETTLING_TURN = 300
 
 
 @dataclass(frozen=True)
-class Settings:
+class StudySettings:
     pairs: int
     turns: int
     sensitivity: float
@@ -69,12 +69,12 @@ class Run(NamedTuple):
     units: int  # How many independent groups its pairs fall into.
 
 
-def runs(settings: Settings) -> list[Run]:
+def runs(settings: StudySettings) -> list[Run]:
     """A run's place here fixes its seed and its checkpoint, so new studies go at the end."""
     return [*_fixed_pairs(settings), *_populations(settings), *_without_decay(settings)]
 
 
-def _fixed_pairs(settings: Settings) -> Iterator[Run]:
+def _fixed_pairs(settings: StudySettings) -> Iterator[Run]:
     def run(study: str, game: str, rule: LearningRule, level: float = 0, **more: Any) -> Run:
         options = {"pairs": settings.pairs, "turns": settings.turns, "trace": FINAL_TURNS, **more}
         return Run(study, game, level, partial(simulate, game, rule, **options), settings.pairs)
@@ -100,7 +100,7 @@ def _fixed_pairs(settings: Settings) -> Iterator[Run]:
         yield run("actions", game, actions)
 
 
-def _populations(settings: Settings) -> Iterator[Run]:
+def _populations(settings: StudySettings) -> Iterator[Run]:
     rule, units = settings.rule, settings.repetitions
     reinforcement = replace(
         rule,
@@ -124,7 +124,7 @@ def _populations(settings: Settings) -> Iterator[Run]:
             yield Run("unequal populations", game, advantage, both, units)
 
 
-def _without_decay(settings: Settings) -> Iterator[Run]:
+def _without_decay(settings: StudySettings) -> Iterator[Run]:
     rule = replace(settings.rule, unattended="keep")
     play = partial(simulate, pairs=settings.pairs, turns=settings.turns, trace=FINAL_TURNS)
     for game in PAPER_GAMES:

@@ -14,7 +14,7 @@ from axelrod_ewa.training.thesis.script import (
     LENGTH,
     ONE,
     SETTLED,
-    Field,
+    OpponentTables,
     Script,
     address,
     answer,
@@ -72,7 +72,7 @@ class Reinforcement:
         cooperation = noise + (1 - 2 * noise) * opponents.cooperation
         deciding_coin = np.minimum(cooperation * COIN_SIDES, COIN_SIDES - 1).astype(np.uint16)
         cumulative = np.cumsum(np.ones(len(opponents.start)) if shares is None else shares)
-        self._field = Field(
+        self._opponents = OpponentTables(
             cooperation,
             deciding_coin,
             opponents.successor,
@@ -88,7 +88,7 @@ class Reinforcement:
         self._script, coins = blank_script()
         while left:
             part = min(left, _SLICE_TURNS // self.turns)
-            work = self._weights, self._field, self._script, coins
+            work = self._weights, self._opponents, self._script, coins
             self.stream = np.uint64(_play(*work, part, self.turns, np.uint64(self.stream)))
             left -= part
             yield part
@@ -117,7 +117,7 @@ class Reinforcement:
 @lean_kernel
 def _play(
     weights: Weights,
-    field: Field,
+    opponents: OpponentTables,
     script: Script,
     coins: NDArray[np.uint64],
     games: int,
@@ -135,7 +135,7 @@ def _play(
         while turn < stop:
             if not written:
                 guess(script, states, unsure, turn, stop)
-                stream = answer(script, field, turn, stop, stream)
+                stream = answer(script, opponents, turn, stop, stream)
                 address(script, states, turn, stop)
                 written = True
             turn, spent = _follow(script, weights, np.uint64(turn))
@@ -145,7 +145,7 @@ def _play(
                 if weights.tally[script.choice[turn - 2]] >= 0:
                     unsure, written = review_moves(weights), False
             elif turn < stop:
-                stream = _settle(script, weights, field, turn, stop, stream)
+                stream = _settle(script, weights, opponents, turn, stop, stream)
     return stream
 
 
@@ -170,7 +170,12 @@ def _follow(script: Script, weights: Weights, turn: np.uint64) -> tuple[np.int64
 
 @lean_kernel(forceinline=True, optimised_alone=True)
 def _settle(
-    script: Script, weights: Weights, field: Field, turn: int, stop: int, stream: np.uint64
+    script: Script,
+    weights: Weights,
+    opponents: OpponentTables,
+    turn: int,
+    stop: int,
+    stream: np.uint64,
 ) -> np.uint64:
     """Draw a doubtful turn from the weights as they stand, and rewrite what depends on it."""
     here, unchanged = np.uint64(turn), turn + 1
@@ -181,10 +186,10 @@ def _settle(
         stream, move = draw_move(weights, script.state[here], script.move_coin[here], stream)
         if move != script.move[here]:
             script.move[here] = move
-            if not is_lone_random_player(field):
+            if not is_lone_random_player(opponents):
                 while unchanged < stop and not script.opens[unchanged]:
                     unchanged += 1
-            stream = answer(script, field, turn, unchanged, stream)
+            stream = answer(script, opponents, turn, unchanged, stream)
     address(script, weights.states, turn, unchanged + 1)
     script.test[here] = SETTLED
     return stream

@@ -48,7 +48,7 @@ SETTLED, DOUBTFUL = np.uint16(0), np.uint16(COIN_SIDES - 1)
 ONE = np.uint64(1)
 
 
-class Field(NamedTuple):
+class OpponentTables(NamedTuple):
     """The opponents, as packed tables whose chances of cooperating allow for noise."""
 
     cooperation: NDArray[np.float64]  # [state]
@@ -101,16 +101,18 @@ def guess(script: Script, states: int, unsure: tuple[int, int], start: int, stop
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def is_lone_random_player(field: Field) -> bool:
-    return len(field.cooperation) == 1 and field.noise == 0
+def is_lone_random_player(opponents: OpponentTables) -> bool:
+    return len(opponents.cooperation) == 1 and opponents.noise == 0
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def answer(script: Script, field: Field, start: int, stop: int, stream: np.uint64) -> np.uint64:
+def answer(
+    script: Script, opponents: OpponentTables, start: int, stop: int, stream: np.uint64
+) -> np.uint64:
     """The outcomes that the learner's moves lead to."""
     turns = range(np.uint64(start), np.uint64(stop))
-    if is_lone_random_player(field):
-        deciding, undecided = field.deciding_coin[0], False
+    if is_lone_random_player(opponents):
+        deciding, undecided = opponents.deciding_coin[0], False
         for turn in turns:
             script.outcome[turn] = 2 * script.move[turn] + (script.opponent_coin[turn] > deciding)
             undecided |= script.opponent_coin[turn] == deciding
@@ -120,17 +122,19 @@ def answer(script: Script, field: Field, start: int, stop: int, stream: np.uint6
     for turn in turns:
         if script.opens[turn]:
             stream, chance = uniform(stream)
-            state = np.uint32(field.start[np.searchsorted(field.cumulative_share, chance, "right")])
+            state = np.uint32(
+                opponents.start[np.searchsorted(opponents.cumulative_share, chance, "right")]
+            )
         move, coin = script.move[turn], script.opponent_coin[turn]
-        other = coin > field.deciding_coin[state]
-        if coin == field.deciding_coin[state]:
+        other = coin > opponents.deciding_coin[state]
+        if coin == opponents.deciding_coin[state]:
             stream, chance = extended(stream, coin)
-            other = chance >= field.cooperation[state]
-        if field.noise:
+            other = chance >= opponents.cooperation[state]
+        if opponents.noise:
             stream, chance = uniform(stream)
-            move = np.uint16(move ^ (chance < field.noise))
+            move = np.uint16(move ^ (chance < opponents.noise))
         script.outcome[turn] = 2 * move + other
-        state = np.uint32(field.successor[state, np.uint64(2 * other + move)])
+        state = np.uint32(opponents.successor[state, np.uint64(2 * other + move)])
         script.opponent_state[turn + ONE] = state
     return stream
 

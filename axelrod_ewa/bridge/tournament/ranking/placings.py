@@ -28,7 +28,7 @@ class Newcomer(NamedTuple):
     conceded: Floats
 
 
-class Trial:
+class RankingJob:
     """Players who are each to enter the same field alone. Making one checks all the input."""
 
     def __init__(self, players: Strategies, field: Strategies, **settings: Any) -> None:

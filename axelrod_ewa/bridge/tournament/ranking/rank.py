@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.tournament.ranking.placings import Placings, Trial
+from axelrod_ewa.bridge.tournament.ranking.placings import Placings, RankingJob
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.runs.chunks import RunOptions
@@ -80,8 +80,8 @@ def rank(
     tabulate, level = TABLES[checks.option("table", table, TABLES)], checked_level(level)
     match = {"game": game, "turns": turns, "prob_end": prob_end, "noise": noise}
     seed = checks.count("seed", seed, 0, 2**32 - 1)
-    trial = Trial(players, field, **match, repetitions=repetitions, seed=seed)
+    job = RankingJob(players, field, **match, repetitions=repetitions, seed=seed)
     options = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    return tabulate(trial.play(processes, options), level)
+    return tabulate(job.play(processes, options), level)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.tournament.matches.tally import START, add_turns, new_tally
-from axelrod_ewa.bridge.tournament.standings.ledger import Ledger
+from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
 from axelrod_ewa.games import OUTCOMES
 from axelrod_ewa.runs.files import PathLike, as_cell_text, atomic
 
@@ -31,30 +31,32 @@ def write_interactions(
     path: PathLike,
     played: Iterable[tuple[int, NDArray[np.uint8]]],
     names: Sequence[str],
-    ledger: Ledger,
+    statistics: PairStatistics,
     with_statistics: bool,
 ) -> None:
-    """``played`` gives each pair's position and outcomes, once the ledger has counted them."""
+    """``played`` gives each pair's position and outcomes, once they are in the ``statistics``."""
     names = [as_cell_text(name) for name in names]
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(_MATCH_COLUMNS + _STATISTICS * with_statistics)
         for pair, outcomes in played:
-            matches = np.split(outcomes, ledger.tally.counts[pair].sum(axis=1).cumsum()[:-1])
-            statistics = _statistics(matches, ledger)
-            edge = ledger.edges[pair].tolist()
+            matches = np.split(outcomes, statistics.tally.counts[pair].sum(axis=1).cumsum()[:-1])
+            rows = _rows_of_statistics(matches, statistics)
+            edge = statistics.edges[pair].tolist()
             for repetition, match in enumerate(matches):
                 for seat, (player, opponent) in enumerate([edge, edge[::-1]]):
                     moves = match.tobytes().translate(_MOVES_OF_SEAT[seat]).decode()
                     row = [pair * len(matches) + repetition, player, opponent, repetition]
                     row += [names[player], names[opponent], moves]
-                    writer.writerow([*row, *next(statistics)] if with_statistics else row)
+                    writer.writerow([*row, *next(rows)] if with_statistics else row)
 
 
-def _statistics(matches: Sequence[NDArray[np.uint8]], ledger: Ledger) -> Iterator[tuple[Any, ...]]:
-    """One row a side, from a ledger in which each match is a pair of its own."""
-    scoring = ledger.scoring._replace(repetitions=1)
-    sides = replace(ledger, tally=new_tally(len(matches), scoring), scoring=scoring)
+def _rows_of_statistics(
+    matches: Sequence[NDArray[np.uint8]], statistics: PairStatistics
+) -> Iterator[tuple[Any, ...]]:
+    """One row a side, from statistics in which each match is a pair of its own."""
+    scoring = statistics.scoring._replace(repetitions=1)
+    sides = replace(statistics, tally=new_tally(len(matches), scoring), scoring=scoring)
     for index, match in enumerate(matches):
         add_turns(sides.tally, scoring, index, 0, match, 0, START)
     columns = [

@@ -11,7 +11,7 @@ import numpy as np
 
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.bridge.tournament.matches.tally import START
-from axelrod_ewa.bridge.tournament.standings.ledger import Array, Ledger, as_read_back
+from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics, as_read_back
 
 _STATES = list(product(ACTIONS, ACTIONS))
 
@@ -21,10 +21,10 @@ class LazyResultSet(axl.ResultSet):
 
     filename = None
 
-    def __init__(self, players: list[str], ledger: Ledger, both_seats: bool) -> None:
+    def __init__(self, players: list[str], statistics: PairStatistics, both_seats: bool) -> None:
         self.players, self.num_players = players, len(players)
-        self.repetitions = ledger.scoring.repetitions
-        self._ledger, self._both_seats = ledger, both_seats
+        self.repetitions = statistics.scoring.repetitions
+        self._statistics, self._both_seats = statistics, both_seats
 
     # Axelrod's own definitions serve for whatever follows from other attributes alone.
     ranking = cached_property(axl.ResultSet._build_ranking)
@@ -41,61 +41,65 @@ class LazyResultSet(axl.ResultSet):
 
     @cached_property
     def scores(self) -> list[list[float]]:
-        return self._ledger.player_totals(as_read_back(self._ledger.scores)).tolist()
+        return self._statistics.player_totals(as_read_back(self._statistics.scores)).tolist()
 
     @cached_property
     def normalised_scores(self) -> list[list[float]]:
-        return self._ledger.player_means(as_read_back(self._ledger.scores_per_turn)).tolist()
+        return self._statistics.player_means(
+            as_read_back(self._statistics.scores_per_turn)
+        ).tolist()
 
     @cached_property
     def wins(self) -> list[list[int]]:
-        return self._ledger.player_totals(self._ledger.score_differences > 0).tolist()
+        return self._statistics.player_totals(self._statistics.score_differences > 0).tolist()
 
     @cached_property
     def _payoffs(self) -> Array:
-        return self._ledger.cell_means(as_read_back(self._ledger.scores_per_turn))
+        return self._statistics.cell_means(as_read_back(self._statistics.scores_per_turn))
 
     @cached_property
     def payoffs(self) -> list[list[list[float]]]:
         payoffs: list[list[list[float]]] = [[[] for _ in self.players] for _ in self.players]
-        for player, opponent, each in zip(*self._ledger.cells, self._payoffs.tolist(), strict=True):
+        for player, opponent, each in zip(
+            *self._statistics.cells, self._payoffs.tolist(), strict=True
+        ):
             payoffs[player][opponent] = each
         return payoffs
 
     @cached_property
     def payoff_matrix(self) -> list[list[float]]:
-        return self._ledger.matrix(self._payoffs.mean(axis=1)).tolist()
+        return self._statistics.matrix(self._payoffs.mean(axis=1)).tolist()
 
     @cached_property
     def payoff_stddevs(self) -> list[list[float]]:
-        return self._ledger.matrix(self._payoffs.std(axis=1)).tolist()
+        return self._statistics.matrix(self._payoffs.std(axis=1)).tolist()
 
     @property
     def _score_diffs(self) -> Array:
-        return self._ledger.cell_means(as_read_back(self._ledger.differences_per_turn))
+        return self._statistics.cell_means(as_read_back(self._statistics.differences_per_turn))
 
     @cached_property
     def score_diffs(self) -> list[list[list[float]]]:
-        return self._ledger.matrix(self._score_diffs).tolist()
+        return self._statistics.matrix(self._score_diffs).tolist()
 
     @cached_property
     def payoff_diffs_means(self) -> list[list[float]]:
-        return self._ledger.matrix(self._score_diffs.mean(axis=1)).tolist()
+        return self._statistics.matrix(self._score_diffs.mean(axis=1)).tolist()
 
     @cached_property
     def match_lengths(self) -> list[list[list[float]]]:
-        lengths = self._ledger.matrix(self._ledger.cell_means(self._ledger.turns))
+        lengths = self._statistics.matrix(self._statistics.cell_means(self._statistics.turns))
         return lengths.transpose(2, 0, 1).tolist()
 
     @cached_property
     def _turns_played(self) -> Array:
-        lengths = self._ledger.cell_means(self._ledger.turns).cumsum(axis=1)[:, -1]
-        return self._ledger.matrix(lengths) * (1 + self._both_seats * self._others)
+        lengths = self._statistics.cell_means(self._statistics.turns).cumsum(axis=1)[:, -1]
+        return self._statistics.matrix(lengths) * (1 + self._both_seats * self._others)
 
     @cached_property
     def _cooperation(self) -> Array:
         # Self-play is counted from both sides.
-        return self._totals(self._ledger.cooperations.sum(axis=1)) // (2 - self._others)
+        return self._totals(self._statistics.cooperations.sum(axis=1)) // (2 - self._others)
 
     @cached_property
     def cooperation(self) -> list[list[int]]:
@@ -112,7 +116,7 @@ class LazyResultSet(axl.ResultSet):
 
     @cached_property
     def good_partner_matrix(self) -> list[list[int]]:
-        return (self._totals(self._ledger.good_partner.sum(axis=1)) * self._others).tolist()
+        return (self._totals(self._statistics.good_partner.sum(axis=1)) * self._others).tolist()
 
     @cached_property
     def good_partner_rating(self) -> list[float]:
@@ -120,7 +124,7 @@ class LazyResultSet(axl.ResultSet):
 
     @cached_property
     def initial_cooperation_count(self) -> list[int]:
-        return self._ledger.player_totals(self._ledger.replies[:, START, 0]).tolist()
+        return self._statistics.player_totals(self._statistics.replies[:, START, 0]).tolist()
 
     @cached_property
     def initial_cooperation_rate(self) -> list[float]:
@@ -128,11 +132,11 @@ class LazyResultSet(axl.ResultSet):
 
     @cached_property
     def state_distribution(self) -> list[list[Counter[Any]]]:
-        return self._counters(_STATES, self._ledger.outcomes)
+        return self._counters(_STATES, self._statistics.outcomes)
 
     @cached_property
     def state_to_action_distribution(self) -> list[list[Counter[Any]]]:
-        replies = self._ledger.replies[:, :START].reshape(-1, 8)
+        replies = self._statistics.replies[:, :START].reshape(-1, 8)
         return self._counters(list(product(_STATES, ACTIONS)), replies)
 
     @property
@@ -142,10 +146,10 @@ class LazyResultSet(axl.ResultSet):
     @property
     def _matches(self) -> Array:
         """How many each player had against others, or 1 if none."""
-        return (self._ledger.meetings * self.repetitions).clip(1)
+        return (self._statistics.meetings * self.repetitions).clip(1)
 
     def _totals(self, by_side: Array) -> Array:
-        return self._ledger.matrix(self._ledger.cell_totals(by_side))
+        return self._statistics.matrix(self._statistics.cell_totals(by_side))
 
     def _counters(self, keys: Sequence[Any], by_side: Array) -> list[list[Counter[Any]]]:
         return [

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from axelrod_ewa.bridge.tournament.standings.ledger import Array, Ledger
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
+from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
 from axelrod_ewa.games import OUTCOMES, as_payoffs
 from axelrod_ewa.intervals import mean_interval
 from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
@@ -29,11 +29,11 @@ class TournamentResult(LazyResultSet):
     def __init__(
         self,
         players: list[str],
-        ledger: Ledger,
+        statistics: PairStatistics,
         settings: dict[str, Any],
         reasons: dict[int, str],
     ) -> None:
-        super().__init__(players, ledger, not as_payoffs(settings["game"]).is_symmetric)
+        super().__init__(players, statistics, not as_payoffs(settings["game"]).is_symmetric)
         self.settings, self._reasons = settings, reasons
         self.not_compiled = {players[position]: reason for position, reason in reasons.items()}
 
@@ -72,23 +72,23 @@ class TournamentResult(LazyResultSet):
     def pair_frame(self, level: float = 0.95) -> pd.DataFrame:
         """One row for each player and each opponent that it met."""
         mean, low, high = mean_interval(self._payoffs, level)
-        outcomes = self._ledger.cell_totals(self._ledger.outcomes)
+        outcomes = self._statistics.cell_totals(self._statistics.outcomes)
         scores = {"mean_score": mean, "low": low, "high": high}
-        return pd.DataFrame(self._names(*self._ledger.cells) | scores | _shares(outcomes))
+        return pd.DataFrame(self._names(*self._statistics.cells) | scores | _shares(outcomes))
 
     def curve_frame(self) -> pd.DataFrame:
         """As ``pair_frame``, with a row for each of the ``curve_bins`` stretches of a match."""
-        ledger, (payoffs, _, bins, width) = self._ledger, self._ledger.scoring
-        curves = ledger.tally.curves
-        earned = ledger.cell_totals((curves @ payoffs).transpose(0, 2, 1).reshape(-1, bins))
-        outcomes = ledger.cell_totals(ledger.curves)
+        statistics, (payoffs, _, bins, width) = self._statistics, self._statistics.scoring
+        curves = statistics.tally.curves
+        earned = statistics.cell_totals((curves @ payoffs).transpose(0, 2, 1).reshape(-1, bins))
+        outcomes = statistics.cell_totals(statistics.curves)
         cell, time_bin = played = np.nonzero(outcomes.sum(axis=2))
         columns = {
             "first_turn": time_bin * width + 1,
             "last_turn": np.minimum((time_bin + 1) * width, self.settings["turns"] or np.inf),
             "mean_score": earned[played] / outcomes[played].sum(axis=1),
         }
-        names = self._names(*(index[cell] for index in ledger.cells))
+        names = self._names(*(index[cell] for index in statistics.cells))
         return pd.DataFrame(names | columns | _shares(outcomes[played])).astype({"last_turn": int})
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -101,7 +101,7 @@ class TournamentResult(LazyResultSet):
         """Write ranking.csv, pairs.csv, tournament.json and, if there are curves, curves.csv."""
         save_table(Path(folder, "ranking.csv"), self.to_frame())
         save_table(Path(folder, "pairs.csv"), self.pair_frame())
-        if self._ledger.scoring.bins > 1:
+        if self._statistics.scoring.bins > 1:
             save_table(Path(folder, "curves.csv"), self.curve_frame())
         record = json_ready({**self.settings, "not_compiled": self.not_compiled})
         save_json(Path(folder, "tournament.json"), "tournament", record)

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.ewa.choice import choice_probabilities, choose, new_dice, new_odds
-from axelrod_ewa.agents.ewa.lessons import new_lessons
+from axelrod_ewa.agents.ewa.choice import choice_probabilities, choose, new_choice_draws, new_odds
+from axelrod_ewa.agents.ewa.inferences import new_inferences
 from axelrod_ewa.agents.ewa.model import build_model
 from axelrod_ewa.agents.ewa.recent import (
-    draw_any_lesson,
+    draw_any_inference,
     forget_fits,
     new_fits,
     rival_states,
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from axelrod_ewa.agents.ewa.rule import LearningRule
 
 
-class Learner(Agent):
+class EWAAgent(Agent):
     """How a ``LearningRule``, which adds the settings, plays. It is one lane of the update."""
 
     constants = ("model", "rivals")
@@ -45,8 +45,8 @@ class Learner(Agent):
         self.state, self.turn, self.length = 0, 0, 0  # of the machine in play, and its cluster
         self.outcomes = np.zeros(self.longest, np.uint8)
         self.lane, self.fits = new_learners(self.model, 1), new_fits(self.rivals)
-        self.lesson, self.lesson_of = new_lessons(self.model, 1), np.zeros(1, np.uint32)
-        self.odds, self.dice = new_odds(self.lane, np.float32), new_dice(1)
+        self.inference, self.inference_of = new_inferences(self.model, 1), np.zeros(1, np.uint32)
+        self.odds, self.draws = new_odds(self.lane, np.float32), new_choice_draws(1)
 
     def reset(self) -> None:
         forget_fits(self.fits)
@@ -70,16 +70,16 @@ class Learner(Agent):
             model, lane, outcomes = self.model, self.lane, self.outcomes[: self.turn]
             # Told this, the compiler drops the loops over lanes from the kernels that it inlines.
             assert lane.attractions.shape[1] == 1
-            draw_any_lesson(model, self.rivals, self.fits, outcomes, self.lesson, np.int64(0))
-            update(model.settings, lane, self.lesson, self.lesson_of)
+            draw_any_inference(model, self.rivals, self.fits, outcomes, self.inference, np.int64(0))
+            update(model.settings, lane, self.inference, self.inference_of)
             self.turn = 0
 
     def begin_cluster(self) -> None:
-        model, lane, dice = self.model, self.lane, self.dice
+        model, lane, draws = self.model, self.lane, self.draws
         assert lane.attractions.shape[1] == 1
-        dice.streams[0] = self._stream
-        choose(model.settings, lane, self.odds, dice)
-        self._stream = dice.streams[0]
+        draws.streams[0] = self._stream
+        choose(model.settings, lane, self.odds, draws)
+        self._stream = draws.streams[0]
         self._clock, extra = below(self._clock, self.longest - self.shortest + 1)
         self.state, self.length = model.machines.start[lane.played[0]], self.shortest + extra
 

@@ -1,6 +1,6 @@
-"""What a cluster teaches: beliefs about the opponent's machine, and the payoffs that follow.
+"""What a learner infers from a cluster: beliefs about the opponent, and forgone payoffs.
 
-A lesson depends on the moves alone, not on attractions or on the machine that made the moves.
+An inference depends on the moves alone, not on attractions or on the machine that made the moves.
 """
 
 import math
@@ -15,18 +15,18 @@ from axelrod_ewa.machines.deterministic import mean_of
 from axelrod_ewa.runs.kernels import lean_kernel
 
 
-class Lessons(NamedTuple):
-    beliefs: NDArray[np.float64]  # p: [lesson, rival]
-    forgone: NDArray[np.float64]  # E: [lesson, machine]
-    obtained: NDArray[np.float64]  # R: [lesson]
-    lasting: int  # so many lessons, from the first, are drawn once and never replaced
+class Inferences(NamedTuple):
+    beliefs: NDArray[np.float64]  # p: [inference, rival]
+    forgone: NDArray[np.float64]  # E: [inference, machine]
+    obtained: NDArray[np.float64]  # R: [inference]
+    lasting: int  # so many inferences, from the first, are drawn once and never replaced
     attends_played: bool  # whether the machine that was played is known to get full attention
     mismatches: NDArray[np.int64]  # working space: [rival]
 
 
-def new_lessons(model: Model, count: int, lasting: int = 0) -> Lessons:
+def new_inferences(model: Model, count: int, lasting: int = 0) -> Inferences:
     _, rivals, machines = model.mean_payoffs.shape
-    return Lessons(
+    return Inferences(
         np.zeros((count, rivals)),
         np.zeros((count, machines)),
         np.zeros(count),
@@ -37,11 +37,13 @@ def new_lessons(model: Model, count: int, lasting: int = 0) -> Lessons:
 
 
 @lean_kernel(forceinline=True)
-def draw_lesson(model: Model, outcomes: NDArray[np.uint8], lessons: Lessons, lesson: int) -> None:
-    """Fill one lesson from a whole cluster's outcomes, as carried out, own move first."""
-    beliefs, forgone = lessons.beliefs[lesson], lessons.forgone[lesson]
-    count_mismatches(model.replays, model.rivals.start, outcomes, lessons.mismatches)
-    _form_beliefs(lessons.mismatches, model.settings.belief_sensitivity, beliefs)
+def draw_inference(
+    model: Model, outcomes: NDArray[np.uint8], inferences: Inferences, inference: int
+) -> None:
+    """Fill one inference from a whole cluster's outcomes, as carried out, own move first."""
+    beliefs, forgone = inferences.beliefs[inference], inferences.forgone[inference]
+    count_mismatches(model.replays, model.rivals.start, outcomes, inferences.mismatches)
+    _form_beliefs(inferences.mismatches, model.settings.belief_sensitivity, beliefs)
 
     # Long-run payoffs are one table for every length.
     table = min(len(outcomes) - model.settings.shortest_cluster, len(model.mean_payoffs) - 1)
@@ -52,7 +54,7 @@ def draw_lesson(model: Model, outcomes: NDArray[np.uint8], lessons: Lessons, les
         if belief > 0:
             for machine in range(len(forgone)):
                 forgone[machine] += belief * against_rival[machine]
-    lessons.obtained[lesson] = mean_obtained(model.payoffs, outcomes)
+    inferences.obtained[inference] = mean_obtained(model.payoffs, outcomes)
 
 
 @lean_kernel(forceinline=True)

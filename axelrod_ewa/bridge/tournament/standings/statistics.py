@@ -19,7 +19,7 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Ledger:
+class PairStatistics:
     size: int  # the number of players
     edges: NDArray[np.int64]
     tally: Tally
