@@ -1,9 +1,11 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import axelrod_ewa as ewa
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
 os.environ["MPLBACKEND"] = "Agg"
@@ -35,3 +37,15 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the outside data is not beside the project")
     return folder
+
+
+@pytest.fixture(scope="session")
+def class_names():
+    """The name of every class in the package, as often as it is defined."""
+    sources = (file.read_text("utf-8") for file in Path(ewa.__file__).parent.rglob("*.py"))
+    return [name for source in sources for name in re.findall(r"^class (\w+)", source, re.M)]
+
+
+@pytest.fixture(scope="session")
+def private_classes(class_names):
+    return set(class_names) - set(ewa.__all__)
