@@ -4,7 +4,7 @@ VENV ?= .venv
 AXELROD ?= axelrod==4.13.1
 BIN = $(VENV)/bin
 
-.PHONY: run test lint benchmarks
+.PHONY: run test lint docs benchmarks
 
 run: $(VENV)/.package
 	$(BIN)/axelrod-ewa tournament
@@ -18,6 +18,10 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(VENV)/.docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs docs/_build/html
+	@echo The manual is at docs/_build/html/index.html
+
 benchmarks: $(VENV)/.tools
 	for script in $$(grep -l __main__ benchmarks/*.py); do $(BIN)/python $$script || exit; done
 
@@ -28,4 +32,8 @@ $(VENV)/.package: pyproject.toml
 
 $(VENV)/.tools: $(VENV)/.package
 	$(BIN)/pip install --quiet $(AXELROD) --editable '.[dev]'
+	touch $@
+
+$(VENV)/.docs: $(VENV)/.package
+	$(BIN)/pip install --quiet $(AXELROD) --editable '.[docs]'
 	touch $@

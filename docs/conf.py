@@ -1,0 +1,39 @@
+"""Sphinx's settings for the manual, which ``make docs`` builds."""
+
+import os
+import sys
+from pathlib import Path
+
+import axelrod_ewa
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+project = "axelrod_ewa"
+release = axelrod_ewa.__version__
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "numpydoc", "site_pages"]
+exclude_patterns = ["_build", "**/.ipynb_checkpoints"]
+
+myst_heading_anchors = 3
+smartquotes = False  # it would turn the two hyphens of an option into a dash
+
+nb_execution_mode = "force"
+nb_execution_in_temp = True
+nb_execution_raise_on_error = True
+nb_execution_timeout = 600
+nb_output_stderr = "remove"  # progress bars, and notices of compiling
+os.environ.pop("MPLBACKEND", None)  # the notebook's kernel then draws figures into the page
+
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+autodoc_typehints = "none"  # the docstrings give the types
+autosummary_generate = False
+numpydoc_show_class_members = False
+maximum_signature_line_length = 90
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = f"{project} {release}"
+html_show_copyright = False
+html_copy_source = False
+html_static_path = ["manual.css"]
+html_css_files = ["manual.css"]

@@ -1,0 +1,97 @@
+"""A Sphinx extension for what the site has and plain Markdown lacks.
+
+It writes a page for each public name, links those names wherever a page mentions them, and takes
+the navigation from the lists in the ``index.md`` pages. So no list is kept twice.
+"""
+
+import inspect
+import re
+import shutil
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+from sphinx.application import Sphinx
+
+import axelrod_ewa as ewa
+from axelrod_ewa.runs.importing import quick_axelrod_import
+
+# A name goes under the first heading that lists its module's package.
+GROUPS = {
+    "Games": ("games", "bridge.games"),
+    "Learning rules": ("agents",),
+    "Players": ("bridge.players",),
+    "Machines and exact payoffs": ("machines", "play", "explanation"),
+    "Simulations": ("simulation", "plots.sweep"),
+    "Tournaments": ("bridge.tournament",),
+    "Evolution": ("evolution", "bridge.evolution"),
+    "Lab data": ("lab",),
+    "Other": ("",),
+}
+# The members that these give their subclasses are documented by their own libraries.
+FOREIGN_BASES = (
+    "object, tuple, dict, Mapping, Player, FSMPlayer, ResultSet, Game, AsymmetricGame, "
+    "DataFrame, NDFrame, IndexingMixin, OpsMixin, PandasObject"
+)
+
+
+def group_of(name: str) -> str:
+    module = getattr(ewa, name).__module__.removeprefix("axelrod_ewa.")
+    return next(heading for heading, packages in GROUPS.items() if module.startswith(packages))
+
+
+def page_of(name: str) -> str:
+    """Some file systems ignore case, and ``Fit`` and ``fit`` are both public."""
+    return f"{name}-class" if inspect.isclass(getattr(ewa, name)) else name
+
+
+def write_reference(app: Sphinx) -> None:
+    folder = Path(app.srcdir, "reference", "api")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    with quick_axelrod_import():
+        groups = {name: group_of(name) for name in ewa.__all__}
+    for name in groups:
+        directive = f".. autofunction:: axelrod_ewa.{name}\n"
+        if inspect.isclass(getattr(ewa, name)):
+            directive = f".. autoclass:: axelrod_ewa.{name}\n   :members:\n"
+            directive += f"   :inherited-members: {FOREIGN_BASES}\n"
+        page = f"{name}\n{'=' * len(name)}\n\n{directive}"
+        (folder / f"{page_of(name)}.rst").write_text(page, "utf-8")
+
+    index = ["Functions and classes", "=" * 21, "", ".. module:: axelrod_ewa", ""]
+    for heading in GROUPS:
+        if names := [name for name, group in groups.items() if group == heading]:
+            index += [heading, "-" * len(heading), "", ".. autosummary::", "   :signatures: none"]
+            index += ["", *(f"   {name}" for name in names), "", ".. toctree::", "   :hidden:"]
+            index += ["", *(f"   {page_of(name)}" for name in names), ""]
+    (folder / "index.rst").write_text("\n".join(index), "utf-8")
+
+
+def add_navigation(app: Sphinx, docname: str, source: list[str]) -> None:
+    """A part's pages are those that begin the rows of its index, in that order."""
+    if re.fullmatch(r"[^/]+/index", docname):
+        pages = dict.fromkeys(re.findall(r"^\| \[.*?\]\(([\w-]+)\.md\)", source[0], re.M))
+        generated = ["api/index"] if docname == "reference/index" else []
+        source[0] += "\n".join(["", "```{toctree}", ":hidden:", "", *generated, *pages, "```"])
+
+
+def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
+    """Link ``ewa.simulate`` and ``EWALite``. An ``ewa.name`` that does not exist is a warning."""
+    for literal in list(doctree.findall(nodes.literal)):
+        found = re.fullmatch(r"(ewa\.)?([A-Za-z]\w*)([.(].*)?", literal.astext())
+        if not found or not isinstance(literal.parent, nodes.paragraph):
+            continue
+        prefix, name, _ = found.groups()
+        # A bare word such as "rank" or "fit" is as likely to be a column or a command.
+        if prefix or (name in ewa.__all__ and not re.fullmatch("[a-z]+", name)):
+            link = pending_xref(refdomain="py", reftype="obj", reftarget=f"axelrod_ewa.{name}")
+            link["refwarn"] = True
+            literal.replace_self(link)
+            link += literal
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("builder-inited", write_reference)
+    app.connect("source-read", add_navigation)
+    app.connect("doctree-read", link_public_names)
