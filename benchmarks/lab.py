@@ -17,8 +17,8 @@ from timing import best_seconds, report
 
 import axelrod_ewa as ewa
 from axelrod_ewa.lab.estimation.candidates import Candidates
-from axelrod_ewa.lab.estimation.mixture.model import Model
-from axelrod_ewa.lab.estimation.mixture.search import climb
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
+from axelrod_ewa.lab.estimation.mixture.search import maximise
 from axelrod_ewa.lab.estimation.mixture.specification import Group, Specification
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.lab.strategies import LAB_STRATEGIES
@@ -48,14 +48,14 @@ def against_em() -> None:
     plays = ewa.read_plays(mixture_table(SHARES, 0.1, 500, 8, 5, seed=1))
     estimate, histories = ewa.strategy_frequencies(plays), as_histories(plays)
     everyone = Group(None, histories, np.zeros((estimate.subjects, 0)))
-    model = Model(Specification(LAB_STRATEGIES, False, False, [], [], {}), [everyone])
+    model = MixtureModel(Specification(LAB_STRATEGIES, False, False, [], [], {}), [everyone])
     arrays = model.counts[1], np.bincount(histories.subject).astype(float)
     steps = 16
     while em_log_likelihood(*arrays, steps) < estimate.log_likelihood - 1e-6:
         steps += steps // 4
-    ours = best_seconds(partial(climb, model, np.array([0.25])))
+    ours = best_seconds(partial(maximise, model, np.array([0.25])))
     plain = best_seconds(partial(em_log_likelihood, *arrays, steps))
-    report("one climb to the peak, 20,000 choices", f"{1000 * ours:.1f} ms")
+    report("one search for the maximum, 20,000 choices", f"{1000 * ours:.1f} ms")
     report(f"  against plain EM in NumPy ({steps:,} steps)", f"{plain / ours:.1f}× as fast")
     seconds = best_seconds(partial(estimate.bootstrap, 1000, **QUIET), 1)
     report("1,000 bootstrap resamples, 20,000 choices", f"{seconds:.2f} s")
@@ -78,7 +78,7 @@ def six_treatments(folder: Path | None) -> pd.DataFrame:
 
 
 def plain_logit(plays: pd.DataFrame, names: list[str], covariates: list[str]) -> float:
-    """The covariate model's peak by SciPy's BFGS, from as many starts as ours takes."""
+    """The covariate model's maximum by SciPy's BFGS, from as many starts as ours takes."""
     histories = as_histories(plays)
     candidates = Candidates(LAB_STRATEGIES[name] for name in names)
     followed, departed = candidates.count(histories, histories.subject, histories.period == 0)

@@ -12,10 +12,15 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from axelrod_ewa import checks
-from axelrod_ewa.cli.fit_models import DEFAULT_LEARNING, DEFAULT_MIXTURE, Learning, Mixture
+from axelrod_ewa.cli.fit_models import (
+    DEFAULT_LEARNING,
+    DEFAULT_MIXTURE,
+    LearningOptions,
+    MixtureOptions,
+)
 from axelrod_ewa.cli.fit_reading import (
-    DEFAULT_LAYOUT,
-    Layout,
+    DEFAULT_READING,
+    ReadingOptions,
     Several,
     account,
     chosen_files,
@@ -36,9 +41,9 @@ def fit(
     resamples: int = 1000,
     folds: int = 5,
     seed: int = 0,
-    mixture: Mixture = DEFAULT_MIXTURE,
-    learning: Learning = DEFAULT_LEARNING,
-    layout: Layout = DEFAULT_LAYOUT,
+    mixture: MixtureOptions = DEFAULT_MIXTURE,
+    learning: LearningOptions = DEFAULT_LEARNING,
+    reading: ReadingOptions = DEFAULT_READING,
     output: Output = DEFAULT_OUTPUT,
     running: Running = DEFAULT_RUNNING,
 ) -> None:
@@ -64,19 +69,19 @@ def fit(
         Fixes the simulations, resamples and folds.
     """
     import axelrod_ewa as ewa
-    from axelrod_ewa.cli.fit_results import Results
+    from axelrod_ewa.cli.fit_report import FitReport
     from axelrod_ewa.runs.chunks import part_of, rehearse
 
-    files = chosen_files(file, layout)
-    plays = read_files(files, layout, mixture.covariates or [])
+    files = chosen_files(file, reading)
+    plays = read_files(files, reading, mixture.covariates or [])
     labelled = plays if "treatment" in plays else plays.assign(treatment="all")
     checks.count("the number of treatments", labelled.treatment.nunique(), 1, MAX_TREATMENTS)
     strategies, rules = mixture.candidates(), learning.named_rules()
-    games = find_games(plays, game, layout)
+    games = find_games(plays, game, reading)
     digests = [hashlib.sha256(each.read_bytes()).hexdigest() for each in files]
     settings = {
         "file": digests[0] if len(files) == 1 else [*zip(map(str, files), digests, strict=True)],
-        **asdict(layout),
+        **asdict(reading),
         "game": {name: stage.name for name, stage in games.items()},
         **mixture.settings(),
         **learning.settings(),
@@ -94,19 +99,19 @@ def fit(
     estimates = ewa.strategy_frequencies(labelled, strategies, by="treatment", **mixture.keywords())
     folder = output.folder("fit", settings)
     with running.options(folder) as options:
-        results = Results(folder, title, len(plays))
+        report = FitReport(folder, title, len(plays))
         errors = estimates.bootstrap(resamples, seed, **part_of(options, "bootstrap"))
-        results.add_frequencies(estimates, errors)
+        report.add_frequencies(estimates, errors)
         if mixture.test_fit:
-            results.add_test(estimates.test_fit(resamples, seed, **part_of(options, "test")))
+            report.add_test(estimates.test_fit(resamples, seed, **part_of(options, "test")))
         if mixture.simulate:
-            results.add_simulated(estimates.simulate(seed))
+            report.add_simulated(estimates.simulate(seed))
         if games:
             # Simulated moves would take longer to save than to make again.
             sizes = {"last": last, "pairs": pairs, "resamples": resamples, "seed": seed}
             unsaved: Any = {**sizes, **options, "checkpoint": None}
-            results.add_comparison(ewa.compare_plays(plays, rules, games, **unsaved))
-            results.add_fit(fit_rules(**part_of(options, "rules")))
+            report.add_comparison(ewa.compare_plays(plays, rules, games, **unsaved))
+            report.add_fit(fit_rules(**part_of(options, "rules")))
         else:
             print("axelrod-ewa: give --game to compare and fit the models too", file=sys.stderr)
-    output.show(results.text(), results.data())
+    output.show(report.text(), report.data())

@@ -17,7 +17,7 @@ Flag = Annotated[bool, Parameter(negative="")]
 
 @Parameter(name="*", group="Strategy frequencies")
 @dataclass(frozen=True)
-class Mixture:
+class MixtureOptions:
     strategies: Several = None
     """Names, such as TFT and SGRIM, or saved machines; by default, the literature's 20.
     NAME=1,1,p,p,0 gives the chances of C at first and after CC, CD, DC and DD, with a word for one
@@ -42,9 +42,11 @@ class Mixture:
     """Save the experiment as subjects who follow the estimate would play it."""
 
     def candidates(self) -> dict[str, Candidate]:
-        from axelrod_ewa.lab.strategies import named_strategies
+        from axelrod_ewa.lab.strategies import candidate_strategies
 
-        return named_strategies(self.strategies and [_strategy(each) for each in self.strategies])
+        return candidate_strategies(
+            self.strategies and [_strategy(each) for each in self.strategies]
+        )
 
     def keywords(self) -> dict[str, Any]:
         """For ``strategy_frequencies``."""
@@ -62,7 +64,7 @@ class Mixture:
 
 @Parameter(name="*", group="Learning rules")
 @dataclass(frozen=True)
-class Learning:
+class LearningOptions:
     rules: Several = None
     """actions, automata, QLearner, a fixed strategy, or FILE.py:NAME for an Agent of your own; by
     default, the first two."""
@@ -98,7 +100,7 @@ class Learning:
         return {name: value for name, value in given.items() if value is not None}
 
 
-DEFAULT_MIXTURE, DEFAULT_LEARNING = Mixture(), Learning()
+DEFAULT_MIXTURE, DEFAULT_LEARNING = MixtureOptions(), LearningOptions()
 
 
 def _strategy(text: str) -> Any:

@@ -30,9 +30,11 @@ _OPTION_TYPES: dict[str, Any] = {
 }
 
 # An option for each keyword of read_plays, with the help from its docstring.
-Layout: Any = Parameter(name="*", group="Reading (columns are also found under these names)")(
+ReadingOptions: Any = Parameter(
+    name="*", group="Reading (columns are also found under these names)"
+)(
     make_dataclass(
-        "Layout",
+        "ReadingOptions",
         [
             (name, _OPTION_TYPES.get(KEYWORDS[name], str | None), field(default=default))
             for name, default in (read_plays.__kwdefaults__ or {}).items()
@@ -41,13 +43,13 @@ Layout: Any = Parameter(name="*", group="Reading (columns are also found under t
         frozen=True,
     )
 )
-Layout.__module__ = __name__  # cyclopts does not look inside the standard library's types
-DEFAULT_LAYOUT = Layout()
+ReadingOptions.__module__ = __name__  # cyclopts does not look inside the standard library's types
+DEFAULT_READING = ReadingOptions()
 
 
-def chosen_files(given: list[Path] | None, layout: Layout) -> list[Path]:
+def chosen_files(given: list[Path] | None, reading: ReadingOptions) -> list[Path]:
     """The files given, or the example unless an option with several values has swallowed one."""
-    for name, values in asdict(layout).items():
+    for name, values in asdict(reading).items():
         if (
             not given
             and isinstance(values, list)
@@ -58,12 +60,12 @@ def chosen_files(given: list[Path] | None, layout: Layout) -> list[Path]:
     return given or [SIMULATED_PLAYS]
 
 
-def read_files(files: list[Path], layout: Layout, covariates: list[str]) -> pd.DataFrame:
+def read_files(files: list[Path], reading: ReadingOptions, covariates: list[str]) -> pd.DataFrame:
     from axelrod_ewa.lab.reading.guessing import MissingColumnError
 
-    keywords: dict[str, Any] = asdict(layout) | {"where": _conditions(layout.where or [])}
+    keywords: dict[str, Any] = asdict(reading) | {"where": _conditions(reading.where or [])}
     keywords["keep"] = [
-        *(layout.keep or []),
+        *(reading.keep or []),
         *(each for each in covariates if each not in KEYWORDS),
     ]
     try:
@@ -72,7 +74,9 @@ def read_files(files: list[Path], layout: Layout, covariates: list[str]) -> pd.D
         raise ValueError(error.for_command()) from None
 
 
-def find_games(plays: pd.DataFrame, given: list[str] | None, layout: Layout) -> dict[Any, Payoffs]:
+def find_games(
+    plays: pd.DataFrame, given: list[str] | None, reading: ReadingOptions
+) -> dict[Any, Payoffs]:
     """Each treatment's game, or none if neither the user nor a payoff column gives it."""
     from axelrod_ewa.lab.reading.games import treatments
 
@@ -81,7 +85,7 @@ def find_games(plays: pd.DataFrame, given: list[str] | None, layout: Layout) -> 
     try:
         return {name: game for name, (_, game) in treatments(plays, _games(given)).items()}
     except ValueError as error:
-        if given or layout.payoff:
+        if given or reading.payoff:
             raise
         # Nobody pointed to this column, and oTree and z-Tree have one even where it is unused.
         print("axelrod-ewa:", error, file=sys.stderr)

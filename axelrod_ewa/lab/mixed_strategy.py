@@ -38,8 +38,10 @@ class MixedStrategy:
     name: str = ""
 
     def __post_init__(self) -> None:
-        chances = tuple(map(_chance, _listed("chances", self.chances)))
-        rows = [_listed("each row", row) for row in _listed("transitions", self.transitions)]
+        chances = tuple(map(_chance, _checked_list("chances", self.chances)))
+        rows = [
+            _checked_list("each row", row) for row in _checked_list("transitions", self.transitions)
+        ]
         if self.transitions is _MEMORY_ONE and len(chances) != 5:
             raise ValueError(
                 f"there are {len(chances)} chances; give five, for the first period and for after "
@@ -65,7 +67,7 @@ class MixedStrategy:
         return hashlib.sha256(repr((self.chances, self.transitions)).encode()).hexdigest()[:12]
 
 
-def _listed(name: str, values: Any) -> list[Any]:
+def _checked_list(name: str, values: Any) -> list[Any]:
     if isinstance(values, str | dict) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list, not {reprlib.repr(values)}")
     return list(values)

@@ -16,7 +16,7 @@ Strategies: TypeAlias = Mapping[str, _Given] | Iterable[_Given] | _Given
 MAX_STRATEGIES = 5000
 
 
-def named_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
+def candidate_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
     """Strategies by name, from a mapping or a list; by default, the literature's 20."""
     if strategies is None:
         return dict(LAB_STRATEGIES)
@@ -33,7 +33,7 @@ def named_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
 
 
 def _candidate(strategy: _Given) -> Candidate:
-    """Subjects tremble, so namesakes that part only after a slip must be told apart."""
+    """Subjects tremble, so namesakes that part only after a tremble must be told apart."""
     if isinstance(strategy, MixedStrategy):
         return strategy
     spelled = checks.spelling(strategy) if isinstance(strategy, str) else None

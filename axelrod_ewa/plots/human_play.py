@@ -16,7 +16,7 @@ from axelrod_ewa.plots.style import BLACK, BLUE, GREY, ORANGE, new_figure, plain
 _MOST_STRATEGIES = 40
 
 
-def plot_shares(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_strategy_shares(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """A bar for each strategy's ``estimate``, with a line from ``low`` to ``high`` if known."""
     ax = styled(ax)
     if len(table) > _MOST_STRATEGIES:

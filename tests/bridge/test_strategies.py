@@ -13,7 +13,7 @@ from axelrod_ewa.bridge.entries import as_player, as_players
 from axelrod_ewa.bridge.named_players import FIELDS, player_classes
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.lab.strategies import named_strategies
+from axelrod_ewa.lab.strategies import candidate_strategies
 from axelrod_ewa.strategies.names import MACHINES, NAMESAKES
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.resolution import as_machine
@@ -110,7 +110,7 @@ def test_a_name_means_the_same_to_every_command(capsys, tmp_path):
 def test_learners_studies_and_estimates_take_players():
     grim = ewa.named_machine("Grim")
     assert ewa.LearningRule([axl.Grudger(), "Grudger"]).machines == (grim, grim)
-    assert named_strategies([axl.Grudger()]) == {"Grudger": grim}
+    assert candidate_strategies([axl.Grudger()]) == {"Grudger": grim}
     study = ewa.sink_study("evolution", [axl.Random(0.75), 0.25], 2, turns=5, seed=1, **QUIET)
     by_player, by_chance = study.pop("expected_fitness").to_numpy().reshape(2, 2).tolist()
     assert by_player == by_chance

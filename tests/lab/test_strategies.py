@@ -6,7 +6,7 @@ import json
 import pytest
 
 from axelrod_ewa import Machine
-from axelrod_ewa.lab.strategies import LAB_STRATEGIES, named_strategies
+from axelrod_ewa.lab.strategies import LAB_STRATEGIES, candidate_strategies
 from tests.oracles.lab import prescriptions
 
 
@@ -67,10 +67,10 @@ def test_the_reference_differs_only_after_own_trembles(shared):
 
 
 def test_names():
-    assert list(named_strategies(["GRIM", "tf2t", "All-D"])) == ["GRIM", "TF2T", "All-D"]
+    assert list(candidate_strategies(["GRIM", "tf2t", "All-D"])) == ["GRIM", "TF2T", "All-D"]
     for strategies, message in [
         ([], "number of"),
         (["TFT", "tft"], "same name"),
     ]:
         with pytest.raises(ValueError, match=message):
-            named_strategies(strategies)
+            candidate_strategies(strategies)

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.lab.strategies import named_strategies
+from axelrod_ewa.lab.strategies import candidate_strategies
 from axelrod_ewa.machines.literature import LAB_STRATEGIES
 from axelrod_ewa.strategies.resolution import resolve
 
@@ -18,7 +18,7 @@ def test_every_function_takes_a_saved_machine(tmp_path):
         assert ewa.best_response(saved, turns=10).payoff == pytest.approx(3.2)
         assert ewa.absorption(saved, 0.5).mean_turn == pytest.approx(3)
         assert ewa.LearningRule([saved, "TF2T"]).machines == (GRIM, LAB_STRATEGIES["TF2T"])
-        assert named_strategies([saved, 7]) == {"Grim": GRIM, "Tit-for-Tat": resolve("7")}
+        assert candidate_strategies([saved, 7]) == {"Grim": GRIM, "Tit-for-Tat": resolve("7")}
 
 
 @pytest.mark.parametrize("name", ["Alternator", "win-stay lose-shift"])
@@ -29,14 +29,14 @@ def test_a_name_of_two_strategies_is_refused_where_they_differ(name):
     with pytest.raises(ValueError, match=f"ambiguous.*'axelrod:.*'paper:{machine.name}'"):
         ewa.expected_payoffs(name, 0.3, noise=0.05)
     with pytest.raises(ValueError, match="ambiguous"):
-        named_strategies([name])
+        candidate_strategies([name])
 
 
 def test_the_two_grims_are_never_mistaken():
-    assert resolve("GRIM") == named_strategies(["GRIM"])["GRIM"] == LAB_STRATEGIES["GRIM"]
-    assert resolve("Grim") == named_strategies(["paper:Grim"])["Grim"] == GRIM
+    assert resolve("GRIM") == candidate_strategies(["GRIM"])["GRIM"] == LAB_STRATEGIES["GRIM"]
+    assert resolve("Grim") == candidate_strategies(["paper:Grim"])["Grim"] == GRIM
     with pytest.raises(ValueError, match=r"'GRIM'.*'paper:Grim'"):
-        named_strategies(["grim"])
+        candidate_strategies(["grim"])
 
 
 def test_numbers():

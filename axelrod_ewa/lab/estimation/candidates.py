@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.lab.mixed_strategy import MixedStrategy
-from axelrod_ewa.lab.reading.histories import Histories
+from axelrod_ewa.lab.reading.histories import SubjectHistories
 from axelrod_ewa.lab.strategies import Candidate
 from axelrod_ewa.machines.tables import Table, pack, table_of
 from axelrod_ewa.runs.kernels import lean_kernel
@@ -50,7 +50,7 @@ class Candidates:
 
     def count(
         self,
-        histories: Histories,
+        histories: SubjectHistories,
         stretch: NDArray[np.int64],
         restart: NDArray[np.bool_],
         prescribed: bool = False,

@@ -18,12 +18,12 @@ from axelrod_ewa.lab.estimation.distance import (
     resampled,
     resampled_by_unit,
 )
-from axelrod_ewa.lab.estimation.model_payoffs import Staging
+from axelrod_ewa.lab.estimation.model_payoffs import SimulatedTreatment
 from axelrod_ewa.lab.estimation.pairing import schedules, sessions, supergame_records
 from axelrod_ewa.lab.estimation.replay import observed_noise
 from axelrod_ewa.lab.estimation.rules import Rules, named_rules
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
-from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.streams import resolve_seed
 
@@ -123,10 +123,12 @@ def compare_plays(
         humans, stretch, units = _humans(own, stage, is_series, resamples, random)
         level = observed_noise(histories) if noise is None else noise
         session_pairs = max(int(np.median(np.bincount(session))) // 2, 1)
-        staging = Staging(stage, plans, session_pairs, level, last, pairs, seed)
+        simulated_treatment = SimulatedTreatment(
+            stage, plans, session_pairs, level, last, pairs, seed
+        )
         simulated, draws = {}, {}
         for index, (name, rule) in enumerate(models.items()):
-            ends, unit = staging.final_payoffs(rule, part_of(running, f"{number}-{index}"))
+            ends, unit = simulated_treatment.play(rule, part_of(running, f"{number}-{index}"))
             sample = _model(_folded(ends, stage), unit if is_series else None, resamples, random)
             values = energy_distance(humans, sample)
             simulated[name], draws[name] = ends, values + (stretch - 1) * (values - values[0])
@@ -142,7 +144,7 @@ def compare_plays(
     return Comparison(table.set_index(["treatment", "model"]), payoffs, games, seed)
 
 
-def final_payoffs(plays: pd.DataFrame, game: Games = None, last: int = 10) -> Floats:
+def human_payoffs(plays: pd.DataFrame, game: Games = None, last: int = 10) -> Floats:
     """Both players' mean payoffs over the ``last`` periods, for each subject and supergame.
 
     The subject's own comes first or, in an asymmetric game, the row player's.
@@ -152,7 +154,7 @@ def final_payoffs(plays: pd.DataFrame, game: Games = None, last: int = 10) -> Fl
     return records[records.turns > 0][["own", "other"]].to_numpy()
 
 
-def _records(histories: Histories, game: Payoffs, last: int) -> pd.DataFrame:
+def _records(histories: SubjectHistories, game: Payoffs, last: int) -> pd.DataFrame:
     """The ``supergame_records``, with the final payoffs."""
     records, outcome = supergame_records(histories), histories.outcome
     supergame, turns = (histories.period == 0).cumsum() - 1, records.turns.to_numpy()

@@ -16,13 +16,14 @@ from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.lab.estimation.estimator import Estimate, estimate
+from axelrod_ewa.lab.estimation.estimator import RuleEstimate, estimate
+from axelrod_ewa.lab.estimation.objectives import FilteredObjective, Objective, ReplayedObjective
 from axelrod_ewa.lab.estimation.pairing import histories_key, partners
 from axelrod_ewa.lab.estimation.parameters import Cohort, holdable
 from axelrod_ewa.lab.estimation.rules import Rules, named_rules
-from axelrod_ewa.lab.estimation.surfaces import FilteredSurface, ReplayedSurface, Surface
+from axelrod_ewa.lab.reading.cells import as_list
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
-from axelrod_ewa.lab.reading.histories import Histories, as_histories
+from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Resolved, as_table
@@ -121,23 +122,23 @@ def fit(
     folds = checks.count("folds", folds, 2, 1000)
     depth = None if depth is None else checks.count("depth", depth, 1, 64)
     particles = checks.count("particles", particles, 2, 100_000)
-    held = _checked_hold([hold] if isinstance(hold, str) else list(hold), agents.values())
+    held = _checked_hold(as_list(hold), agents.values())
     cohorts = _cohorts(plays, game)
     units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
     if units < 2:
         raise ValueError("a fit needs at least 2 subjects, or 2 pairs if partners are fixed")
     folds = min(folds, units)
     fold_of = np.random.default_rng(seed).permutation(units) % folds
-    surfaces: dict[str, Surface] = {
-        name: FilteredSurface(cohorts, agent, held, seed, depth)
+    objectives: dict[str, Objective] = {
+        name: FilteredObjective(cohorts, agent, held, seed, depth)
         if type(agent) is LearningRule
-        else ReplayedSurface(cohorts, agent, held, seed, particles)
+        else ReplayedObjective(cohorts, agent, held, seed, particles)
         for name, agent in agents.items()
     }
     settings = {"hold": held, "folds": folds, "depth": depth, "particles": particles, "seed": seed}
     if running.get("checkpoint") is not None:
         settings |= _identities(agents, cohorts)
-    found = estimate(surfaces, fold_of, settings, running)
+    found = estimate(objectives, fold_of, settings, running)
     estimates = pd.DataFrame(
         [(name, key, *row) for name in found for key, row in found[name].parameters.items()],
         columns=["rule", "parameter", "estimate", "low", "high"],
@@ -174,12 +175,12 @@ def _identities(agents: Mapping[str, Agent], cohorts: Sequence[Cohort]) -> dict[
     return {"rules": rules, "plays": plays, "games": [each.game.name for each in cohorts]}
 
 
-def _filled_in(rule: Any, estimate: Estimate) -> Any:
+def _filled_in(rule: Any, estimate: RuleEstimate) -> Any:
     numbers = {name: row[0] for name, row in estimate.parameters.items() if name != "tremble"}
     return replace(rule, **numbers) if numbers else rule
 
 
-def _scores(found: Mapping[str, Estimate], subjects: int, choices: int) -> pd.DataFrame:
+def _scores(found: Mapping[str, RuleEstimate], subjects: int, choices: int) -> pd.DataFrame:
     ranked = sorted(found, key=lambda name: -found[name].held_out.sum())
     rows = []
     for name in ranked:
@@ -216,7 +217,7 @@ def _cohorts(plays: pd.DataFrame, game: Games) -> list[Cohort]:
     return cohorts
 
 
-def _units(histories: Histories) -> NDArray[np.int64]:
+def _units(histories: SubjectHistories) -> NDArray[np.int64]:
     """A number for each subject, shared by two who met only each other."""
     own = np.arange(histories.subject[-1] + 1)
     met = partners(histories)

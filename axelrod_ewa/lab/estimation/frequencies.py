@@ -9,18 +9,18 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.lab.estimation.mixture import selection
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates, check_identified
-from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import check_possible
 from axelrod_ewa.lab.estimation.mixture.results import FrequenciesByGroup, StrategyFrequencies
-from axelrod_ewa.lab.estimation.mixture.search import CRITERIA, best_peak
+from axelrod_ewa.lab.estimation.mixture.search import CRITERIA, maximum_likelihood
 from axelrod_ewa.lab.estimation.mixture.specification import (
     POOLABLE,
     Group,
     Specification,
-    as_list,
 )
+from axelrod_ewa.lab.reading.cells import as_list
 from axelrod_ewa.lab.reading.histories import as_histories
-from axelrod_ewa.lab.strategies import Strategies, named_strategies
+from axelrod_ewa.lab.strategies import Strategies, candidate_strategies
 
 
 @overload
@@ -89,7 +89,7 @@ def strategy_frequencies(  # type: ignore[misc]
     whole = as_histories(plays)
     columns = Covariates.of(plays, as_list(covariates))
     specification = Specification(
-        named_strategies(strategies),
+        candidate_strategies(strategies),
         checks.option("own_action", own_action, ("observed", "prescribed")) == "prescribed",
         checks.option("trembles", trembles, ("common", "strategy")) == "strategy",
         columns.names,
@@ -113,12 +113,12 @@ def strategy_frequencies(  # type: ignore[misc]
     estimates = {}
     for full in models:
         if criterion:
-            model, peak = selection.select(full, criterion, starts)
+            model, maximum = selection.select(full, criterion, starts)
         else:
-            model, peak = full, best_peak(full, starts)
-        check_possible(model, peak)
+            model, maximum = full, maximum_likelihood(full, starts)
+        check_possible(model, maximum)
         for number, group in enumerate(model.groups):
-            estimates[group.label] = StrategyFrequencies(model, peak, number, columns)
+            estimates[group.label] = StrategyFrequencies(model, maximum, number, columns)
     return estimates[None] if by is None else FrequenciesByGroup(estimates, by)
 
 
@@ -130,11 +130,11 @@ def _checked_pooled(pooled: Sequence[str], by: str | None) -> list[str]:
 
 def _checked_model(
     specification: Specification, groups: Sequence[Group], are_several: bool
-) -> Model:
+) -> MixtureModel:
     names = specification.covariates
     if "shares" in specification.pooled or not are_several:
         check_identified(names, np.vstack([group.covariates for group in groups]), "")
     else:
         for group in groups:
             check_identified(names, group.covariates, f" in {group.label!r}")
-    return Model(specification, groups)
+    return MixtureModel(specification, groups)

@@ -24,7 +24,7 @@ from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
 from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
-from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
 from axelrod_ewa.runs.kernels import lean_kernel
 
 _NO_STREAMS = np.zeros(0, np.uint64)
@@ -36,7 +36,9 @@ class Likelihood:
     Attractions carry over from one supergame to the next, whose start ends the cluster early.
     """
 
-    def __init__(self, histories: Histories, rule: LearningRule, game: Payoffs, seat: int) -> None:
+    def __init__(
+        self, histories: SubjectHistories, rule: LearningRule, game: Payoffs, seat: int
+    ) -> None:
         length, longest = rule.cluster_range
         if length != longest:
             raise ValueError("a rule with random cluster lengths cannot be fitted; fix the length")

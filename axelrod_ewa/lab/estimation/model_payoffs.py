@@ -17,7 +17,7 @@ from axelrod_ewa.strategies.resolution import Resolved
 Schedule = tuple[tuple[int, int], ...]  # each supergame's periods, and how many are recorded
 
 
-class Staging(NamedTuple):
+class SimulatedTreatment(NamedTuple):
     """How one treatment is simulated."""
 
     game: Payoffs
@@ -28,9 +28,7 @@ class Staging(NamedTuple):
     pairs: int
     seed: int
 
-    def final_payoffs(
-        self, rule: Resolved, running: RunOptions
-    ) -> tuple[Floats, NDArray[np.int64]]:
+    def play(self, rule: Resolved, running: RunOptions) -> tuple[Floats, NDArray[np.int64]]:
         """``[pair and supergame, seat]``, and the simulated session that each row is from."""
         ends, sessions, begun = [], [], 0
         allotted = self._allotted()

@@ -7,11 +7,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from axelrod_ewa.games import MIRRORED
-from axelrod_ewa.lab.reading.histories import Histories, bounds
+from axelrod_ewa.lab.reading.histories import SubjectHistories, bounds
 from axelrod_ewa.lab.reading.matching import present, subject_key
 
 
-def partners(histories: Histories) -> NDArray[np.int64]:
+def partners(histories: SubjectHistories) -> NDArray[np.int64]:
     """For each choice, the partner's number as a subject; or -1 if that is unknown."""
     if "partner" not in histories.rows:
         return np.full(len(histories.subject), -1)
@@ -20,7 +20,7 @@ def partners(histories: Histories) -> NDArray[np.int64]:
     return subjects.get_indexer(pd.MultiIndex.from_frame(named)).astype(np.int64)
 
 
-def supergame_records(histories: Histories) -> pd.DataFrame:
+def supergame_records(histories: SubjectHistories) -> pd.DataFrame:
     """A row for each subject and supergame.
 
     It has the ``first`` row, the ``periods``, the ``turns`` whose outcome is recorded, the
@@ -85,7 +85,7 @@ def sessions(records: pd.DataFrame) -> NDArray[np.int64]:
     return connected_components(graph, directed=False)[1].astype(np.int64)
 
 
-def histories_key(histories: Histories) -> list[np.ndarray]:
+def histories_key(histories: SubjectHistories) -> list[np.ndarray]:
     """All that an estimate can depend on, for a checkpoint's digest."""
     moves = histories.action, histories.executed, histories.other_action
     return [

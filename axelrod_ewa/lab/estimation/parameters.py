@@ -13,24 +13,24 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 
-_REACH = 1000  # how many knees up the search goes, where a parameter has no upper bound
+_REACH = 1000  # how many linear ranges up the search goes, where a parameter has no upper bound
 
 
 class Cohort(NamedTuple):
     """Subjects in one seat of one game."""
 
-    histories: Histories
+    histories: SubjectHistories
     game: Payoffs
     seat: int
     unit: NDArray[np.int64]  # [subject]: the independent unit, a subject or a fixed pair
 
 
 class Parameter(NamedTuple):
-    """The search runs over log(1 + (value − low) / knee): even steps near ``low``, then ratios."""
+    """Searched as log(1 + (value − low) / linear_range): even steps near ``low``, then ratios."""
 
-    knee: float
+    linear_range: float
     low: float
     high: float
     starts: tuple[float, ...]
@@ -38,14 +38,14 @@ class Parameter(NamedTuple):
 
     @property
     def ends(self) -> Floats:
-        span = self.high - self.low if self.high < math.inf else _REACH * self.knee
-        return np.log1p(np.array([self.margin, span]) / self.knee)
+        span = self.high - self.low if self.high < math.inf else _REACH * self.linear_range
+        return np.log1p(np.array([self.margin, span]) / self.linear_range)
 
     def point(self, value: float) -> float:
-        return float(np.clip(np.log1p(max(value - self.low, 0) / self.knee), *self.ends))
+        return float(np.clip(np.log1p(max(value - self.low, 0) / self.linear_range), *self.ends))
 
     def value(self, point: float) -> float:
-        return min(float(self.low + self.knee * np.expm1(point)), self.high)
+        return min(float(self.low + self.linear_range * np.expm1(point)), self.high)
 
     def reported(self, estimate: float, low: float, high: float) -> tuple[float, float, float]:
         """Three points as values, with the search's limits as the bounds that they stand for."""
@@ -108,8 +108,8 @@ def _bounded(rule: Agent, name: str, bounds: Any) -> Parameter:
     high = checks.number(f"the upper bound of {name}", bounds[1], low, math.inf)
     if high == low:
         raise ValueError(f"{where} leaves {name} no room; hold it, or leave it out")
-    knee = high - low if high < math.inf else value - low if low < value < math.inf else 1.0
-    parameter = Parameter(knee, low, high, (value,))
+    span = high - low if high < math.inf else value - low if low < value < math.inf else 1.0
+    parameter = Parameter(span, low, high, (value,))
     for end in parameter.ends:  # so that the rule's own checks speak before any work is done
         settings: dict[str, Any] = {name: parameter.value(end)}
         replace(rule, **settings)

@@ -19,7 +19,7 @@ from axelrod_ewa.agents.memory import CLOCK, PENDING, Memory
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NOTHING, checked_chance, end_match, seed_agent, step
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
 from axelrod_ewa.play.loop import raise_failure
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import random_bits, uniform
@@ -32,7 +32,7 @@ def draws_at_random(agent: Agent) -> bool:
     return not _SOURCES_OF_CHANCE.isdisjoint(compiled_methods(type(agent))[1])
 
 
-def observed_noise(histories: Histories) -> float:
+def observed_noise(histories: SubjectHistories) -> float:
     known = histories.executed >= 0
     return float((histories.executed != histories.action)[known].sum() / max(known.sum(), 1))
 
@@ -43,7 +43,7 @@ class Replay:
     As in a simulation of supergames, it is not told their lengths, and keeps what it learns.
     """
 
-    def __init__(self, histories: Histories, agent: Agent, game: Payoffs, seat: int) -> None:
+    def __init__(self, histories: SubjectHistories, agent: Agent, game: Payoffs, seat: int) -> None:
         self._first = bounds(histories.subject)
         opens, outcome = histories.period == 0, histories.outcome
         self._choices = (

@@ -5,6 +5,7 @@ import reprlib
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def refuse(bad: pd.Series, problem: Callable[[int], str]) -> None:
         raise ValueError(f"row {bad.index[first]}: {problem(first)}{others}")
 
 
-def listed(values: object) -> list[object]:
+def as_list(values: object) -> list[Any]:
     """A keyword's one value or several, or none for None."""
     if isinstance(values, Iterable) and not isinstance(values, str):
         return list(values)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.lab.reading import wide, ztree
-from axelrod_ewa.lab.reading.cells import as_text, has_value_labels, listed, natural, refuse
+from axelrod_ewa.lab.reading.cells import as_list, as_text, has_value_labels, natural, refuse
 from axelrod_ewa.lab.reading.guessing import missing_column
 from axelrod_ewa.lab.reading.headers import positions
 
@@ -36,7 +36,7 @@ def sought(asked: Asked, usual: Mapping[str, str] = OTREE) -> dict[str, list[str
     return {
         role: [*dict.fromkeys([role, usual.get(role, role)])]
         if names is None
-        else [str(name) for name in listed(names) if name != ""]
+        else [str(name) for name in as_list(names) if name != ""]
         for role, names in asked.items()
     }
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import SEATS, GameLike, Payoffs, as_payoffs
 from axelrod_ewa.lab.reading.cells import trimmed
-from axelrod_ewa.lab.reading.histories import Histories, as_histories
+from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories
 from axelrod_ewa.lab.reading.payoffs import check_game, read_game
 
 Games: TypeAlias = "GameLike | Mapping[Any, GameLike] | None"
 
 
-def treatments(plays: pd.DataFrame, game: Games) -> dict[Any, tuple[Histories, Payoffs]]:
+def treatments(plays: pd.DataFrame, game: Games) -> dict[Any, tuple[SubjectHistories, Payoffs]]:
     """Each treatment's histories and game. Plays without treatments have one, called "all"."""
     whole = as_histories(plays)
     parts = {"all": whole}
@@ -25,7 +25,7 @@ def treatments(plays: pd.DataFrame, game: Games) -> dict[Any, tuple[Histories, P
     return {name: (part, _game_of(name, part, game)) for name, part in parts.items()}
 
 
-def seats(histories: Histories, game: Payoffs) -> NDArray[np.int64]:
+def seats(histories: SubjectHistories, game: Payoffs) -> NDArray[np.int64]:
     """Each choice's seat, 0 for the row. In a symmetric game everybody is the row player."""
     if game.is_symmetric:
         return np.zeros(len(histories.action), np.int64)
@@ -34,7 +34,7 @@ def seats(histories: Histories, game: Payoffs) -> NDArray[np.int64]:
     return (histories.rows.seat == SEATS[1]).to_numpy(np.int64)
 
 
-def _game_of(treatment: Any, histories: Histories, game: Games) -> Payoffs:
+def _game_of(treatment: Any, histories: SubjectHistories, game: Games) -> Payoffs:
     rows = histories.rows
     if game is None:
         if "payoff" not in rows:

@@ -24,7 +24,7 @@ def gather(
     sheet: str | None,
     encoding: str,
 ) -> Text:
-    """A row for each subject and period. "fate" says if it is kept, and "line" where it stood."""
+    """A row for each subject and period. "status" says if it is kept, and "line" where it stood."""
     wanted, candidates = selection.conditions(where), sought(asked)
     names = [*wanted, *(name for each in candidates.values() for name in each)]
     sources = named_sources(source)
@@ -41,8 +41,8 @@ def gather(
                 table.attrs[ADDED] = FILE
             chosen = selection.wanted_rows(table, wanted)
             text = by_role(table, asked, values, chosen)
-            text["fate"] = selection.fates(table, text, wanted, long is not None).where(
-                chosen, selection.Fate.UNWANTED
+            text["status"] = selection.row_statuses(table, text, wanted, long is not None).where(
+                chosen, selection.RowStatus.UNWANTED
             )
         if len(sources) > 1:
             rows = pd.Index([f"{row} of {file}" for row in table.index])
@@ -52,7 +52,7 @@ def gather(
         parts.append(text)
     selection.refuse_unknown_values(tables, wanted)
     text = _stacked(parts, asked)
-    text["line"] = pd.Series(range(len(text["fate"])), text["fate"].index)
+    text["line"] = pd.Series(range(len(text["status"])), text["status"].index)
     return _one_row_a_subject(text)
 
 
@@ -61,10 +61,10 @@ def _stacked(parts: list[Text], asked: Asked) -> Text:
         return parts[0]
     text = {}
     for role, name in {role: each.name for part in parts for role, each in part.items()}.items():
-        columns = [part.get(role, pd.Series("", part["fate"].index, object)) for part in parts]
+        columns = [part.get(role, pd.Series("", part["status"].index, object)) for part in parts]
         text[role] = pd.concat(columns).rename(name)
     files = text.pop(FILE)
-    kept = text["fate"] == selection.Fate.KEPT
+    kept = text["status"] == selection.RowStatus.KEPT
     subjects = pd.DataFrame({FILE: files, "subject": text["subject"]})[kept].drop_duplicates()
     one_each = subjects[FILE].is_unique and subjects.subject.is_unique
     in_supergames = "supergame" in text and positions(sought(asked)["supergame"], FILE)
@@ -88,7 +88,7 @@ def _one_row_a_subject(text: Text) -> Text:
         raise ValueError("with one row a pair, give both executed and other_executed, or neither")
     sides = {role: (role, f"other_{role}") for role in _TWO_SIDED}
     sides["partner"] = ("other_subject", "subject")
-    for role in ("treatment", "session", "supergame", "rank", "period", "fate", "line"):
+    for role in ("treatment", "session", "supergame", "rank", "period", "status", "line"):
         sides[role] = (role, role)
     sides |= {role: (role, role) for role in text if role.startswith(EXTRA)}
     text = {"other_payoff": pd.Series("", text["line"].index, object, "payoff")} | text

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from axelrod_ewa.lab.reading.cells import as_text, listed
+from axelrod_ewa.lab.reading.cells import as_list, as_text
 from axelrod_ewa.lab.reading.headers import ADDED, positions, spelling
 from axelrod_ewa.lab.reading.moves import explains_itself
 from axelrod_ewa.lab.reading.plays import KEYWORDS
@@ -44,7 +44,7 @@ class MissingColumnError(ValueError):
 
     def for_command(self) -> str:
         options = [
-            f"--{name.replace('_', '-')} {shlex.join(map(str, listed(value)))}"
+            f"--{name.replace('_', '-')} {shlex.join(map(str, as_list(value)))}"
             for name, value in self.keywords.items()
         ]
         problem = str(self).removesuffix(self._advice)

@@ -1,4 +1,4 @@
-"""Plays as arrays, and how far each machine is from them."""
+"""Plays as arrays, for the estimators."""
 
 import reprlib
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Histories:
+class SubjectHistories:
     """Every choice, by subject, supergame and period. An unrecorded last move is -1."""
 
     rows: pd.DataFrame
@@ -38,7 +38,7 @@ class Histories:
         return np.where(known, 2 * self.executed + self.other_action, -1).astype(np.int8)
 
 
-def as_histories(plays: pd.DataFrame) -> Histories:
+def as_histories(plays: pd.DataFrame) -> SubjectHistories:
     """The arrays of a frame from ``read_plays``, checked again since users filter and edit it."""
     needed = {"subject", "supergame", "period", *MOVE_COLUMNS}
     if not isinstance(plays, pd.DataFrame) or not needed <= set(plays.columns):
@@ -60,7 +60,9 @@ def as_histories(plays: pd.DataFrame) -> Histories:
         (action < 0) | (~last & ((executed < 0) | (other < 0))), lambda _: "a move is not C or D"
     )
     subject = starts(rows, key).to_numpy().cumsum() - 1
-    return Histories(rows, action, executed, other, rows.period.to_numpy(np.int64) - 1, subject)
+    return SubjectHistories(
+        rows, action, executed, other, rows.period.to_numpy(np.int64) - 1, subject
+    )
 
 
 def bounds(label: NDArray[np.int64]) -> NDArray[np.int64]:

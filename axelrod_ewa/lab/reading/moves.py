@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.games import SEATS
-from axelrod_ewa.lab.reading.cells import folded, is_among, listed, refuse
+from axelrod_ewa.lab.reading.cells import as_list, folded, is_among, refuse
 
 _SYNONYMS = {
     **dict.fromkeys(["cooperate", "cooperates", "cooperated", "cooperation", "coop"], "c"),
@@ -23,7 +23,7 @@ def coded_moves(
 
     ``series`` tells one subject's supergame from the next.
     """
-    kind, unkind = ([*dict.fromkeys(map(_word, listed(each)))] for each in (cooperate, defect))
+    kind, unkind = ([*dict.fromkeys(map(_word, as_list(each)))] for each in (cooperate, defect))
     if both := set(kind) & set(unkind):
         raise ValueError(f"cooperate and defect are both {min(both)!r}")
     words = {
@@ -56,10 +56,10 @@ def named_seats(text: pd.Series, row: object) -> pd.Series:
     """Each cell as "row" or "column", given the word or words for the row."""
     seats = text.str.casefold()
     seen = f"the seats are {reprlib.repr(sorted(seats.unique()))}"
-    if not listed(row):
+    if not as_list(row):
         refuse(~seats.isin(SEATS), lambda _: f"{seen}; say which is the row player's with row")
         return seats
-    is_row = is_among(text, listed(row))
+    is_row = is_among(text, as_list(row))
     if not is_row.any():
         raise ValueError(f"row is {row!r}, but {seen}")
     columns = seats[~is_row].value_counts().index[: seats[is_row].nunique()]

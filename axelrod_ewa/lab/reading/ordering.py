@@ -10,7 +10,7 @@ import pandas as pd
 from axelrod_ewa.lab.reading.cells import natural, refuse
 from axelrod_ewa.lab.reading.columns import Text, are_numbered
 from axelrod_ewa.lab.reading.matching import starts, subject_key, whose
-from axelrod_ewa.lab.reading.selection import Fate
+from axelrod_ewa.lab.reading.selection import RowStatus
 
 
 def in_natural_order(label: pd.Series) -> pd.Series:
@@ -153,7 +153,7 @@ def _what_precedes(text: Text) -> tuple[np.ndarray, np.ndarray]:
     rows["period"] = pd.to_numeric(text["period"], errors="coerce").to_numpy(float)
     who: list[str] = [role for role in ("session", "subject") if role in text]
     if "supergame" not in text:  # then ``where`` is what marks the parts
-        rows["unwanted"] = (text["fate"] == Fate.UNWANTED).to_numpy()
+        rows["unwanted"] = (text["status"] == RowStatus.UNWANTED).to_numpy()
 
     def follows(key: list[str], among: pd.DataFrame) -> np.ndarray:
         before = pd.MultiIndex.from_frame(among[key].assign(period=among.period + 1))

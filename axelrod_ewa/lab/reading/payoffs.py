@@ -90,7 +90,7 @@ def check_game(rows: pd.DataFrame, outcome: NDArray[np.int8], game: Payoffs) -> 
 
 
 def _seats_agree(table: np.ndarray, cell: np.ndarray) -> bool:
-    """Whether both seats are paid alike. A difference that rests on one row may be a slip."""
+    """Whether both seats are paid alike. A difference that rests on one row may be a typo."""
     shared = ~np.isnan(table).any(axis=0)
     rows = np.bincount(cell[cell >= 0], minlength=8).reshape(2, 4).min(axis=0)
     return bool(shared.any() and rows[shared & (table[0] != table[1])].sum() <= 1)
@@ -166,7 +166,7 @@ def _usual(cell: np.ndarray, paid: np.ndarray) -> np.ndarray:
 
 
 def _are_few(odd: np.ndarray, cell: np.ndarray) -> bool:
-    """Whether odd rows are slips: rare, and not the rule for any outcome."""
+    """Whether odd rows are typos: rare, and not the rule for any outcome."""
     rows = np.bincount(cell[cell >= 0], minlength=8)
     wrong = np.bincount(cell[odd], minlength=8)
     rare = wrong.sum() <= max(0.05 * rows.sum(), min(2, rows.sum() / 8))

@@ -126,12 +126,14 @@ def read_plays(
     given = locals()
     asked = {name: given[name] for name, kind in KEYWORDS.items() if kind.startswith("Column")}
     # Imported here, so that the command's help does not wait for pandas.
-    from axelrod_ewa.lab.reading.cells import listed
+    from axelrod_ewa.lab.reading.cells import as_list
     from axelrod_ewa.lab.reading.gathering import gather
     from axelrod_ewa.lab.reading.tidying import MOVE_ROLES, extra_roles, tidy
 
     asked |= extra_roles(keep)
-    values = dict.fromkeys(MOVE_ROLES, listed(cooperate) + listed(defect)) | {"seat": listed(row)}
+    values = dict.fromkeys(MOVE_ROLES, as_list(cooperate) + as_list(defect)) | {
+        "seat": as_list(row)
+    }
     text = gather(source, asked, values, where, sheet, encoding)
     if row is not None and seat is None:
         raise ValueError("row is a value of the seat column, so name that column as seat")

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.lab.reading import wide, ztree
-from axelrod_ewa.lab.reading.cells import as_text, folded, is_among, listed, refuse
+from axelrod_ewa.lab.reading.cells import as_list, as_text, folded, is_among, refuse
 from axelrod_ewa.lab.reading.columns import FILE, OTREE, Text
 from axelrod_ewa.lab.reading.headers import positions
 
 
-class Fate(IntEnum):
+class RowStatus(IntEnum):
     KEPT = 0
     UNWANTED = 1  # by ``where``
     UNPLAYED = 2
@@ -23,11 +23,11 @@ class Fate(IntEnum):
     PRACTICE = 5
 
 
-_FLAGS = {Fate.BOT: "participant._is_bot", Fate.DEMO: "session.is_demo"}
+_FLAGS = {RowStatus.BOT: "participant._is_bot", RowStatus.DEMO: "session.is_demo"}
 _NO_SUBJECTS = {
-    Fate.DEMO: "in oTree's demo sessions",
-    Fate.BOT: "by oTree's bots",
-    Fate.PRACTICE: "in z-Tree's practice periods",
+    RowStatus.DEMO: "in oTree's demo sessions",
+    RowStatus.BOT: "by oTree's bots",
+    RowStatus.PRACTICE: "in z-Tree's practice periods",
 }
 FLAG_COLUMNS = (*_FLAGS.values(), "participant.visited")
 
@@ -36,7 +36,7 @@ def conditions(where: object) -> dict[str, list[object]]:
     if not isinstance(where, Mapping | None):
         raise TypeError(f"where must be a dict of columns and values, not {reprlib.repr(where)}")
     return {
-        str(name): [None] if values is None else listed(values)
+        str(name): [None] if values is None else as_list(values)
         for name, values in (where or {}).items()
     }
 
@@ -48,11 +48,11 @@ def wanted_rows(table: pd.DataFrame, where: Mapping[str, list[object]]) -> np.nd
     return wanted
 
 
-def fates(
+def row_statuses(
     table: pd.DataFrame, text: Text, where: Mapping[str, list[object]], was_wide: bool
 ) -> pd.Series:
     """What becomes of each row. Naming a flag in ``where`` leaves that flag to the user."""
-    header, fate = list(table.columns), np.zeros(len(table), np.int8)
+    header, status = list(table.columns), np.zeros(len(table), np.int8)
 
     def flagged(name: str, value: int) -> np.ndarray:
         if not positions(header, name) or positions(where, name):
@@ -68,21 +68,21 @@ def fates(
         return is_among(flag, [value]).to_numpy()
 
     for reason, name in _FLAGS.items():
-        fate[flagged(name, 1)] = reason
+        status[flagged(name, 1)] = reason
     if ztree.SESSION in header and not positions(where, "Period"):
-        fate[pd.to_numeric(_column(table, "Period"), errors="coerce") < 1] = Fate.PRACTICE
+        status[pd.to_numeric(_column(table, "Period"), errors="coerce") < 1] = RowStatus.PRACTICE
 
     played = np.any([column != "" for column in text.values() if column.name != FILE], axis=0)
     if was_wide or all(positions(header, OTREE[role]) for role in ("subject", "period")):
         played &= _finished(table, text) & ~flagged("participant.visited", 0)
     elif ztree.SESSION in header:  # other runs, such as a quiz, lack the variable
         played &= table[text["action"].name].notna().to_numpy()
-    fate[~played] = Fate.UNPLAYED
-    return pd.Series(fate, table.index)
+    status[~played] = RowStatus.UNPLAYED
+    return pd.Series(status, table.index)
 
 
 def refuse_unknown_values(tables: list[pd.DataFrame], where: Mapping[str, list[object]]) -> None:
-    """A word that matches nothing is a slip. Of a range of numbers, one must match."""
+    """A word that matches nothing is a typo. Of a range of numbers, one must match."""
     for name, values in where.items():
         cells = pd.concat([_column(table, name, values) for table in tables]).drop_duplicates()
         words = [value for value in values if np.isnan(_number(value))]
@@ -94,19 +94,19 @@ def refuse_unknown_values(tables: list[pd.DataFrame], where: Mapping[str, list[o
                 )
 
 
-def report_left_out(fate: pd.Series) -> None:
+def report_left_out(status: pd.Series) -> None:
     counts = [
-        f"{(fate == reason).sum():,} choices {words}"
+        f"{(status == reason).sum():,} choices {words}"
         for reason, words in _NO_SUBJECTS.items()
-        if (fate == reason).any()
+        if (status == reason).any()
     ]
-    if counts and not (fate == Fate.KEPT).any():
+    if counts and not (status == RowStatus.KEPT).any():
         raise ValueError(
             f"there are only {' and '.join(counts)}; to read them, give where the column that "
             "marks them, such as session.is_demo, and its value"
         )
-    if not (fate == Fate.KEPT).any():
-        kept = " that where keeps" if (fate == Fate.UNWANTED).any() else " under the header"
+    if not (status == RowStatus.KEPT).any():
+        kept = " that where keeps" if (status == RowStatus.UNWANTED).any() else " under the header"
         raise ValueError(f"there are no rows of play{kept}")
     if counts:
         warnings.warn(f"left out {' and '.join(counts)}", stacklevel=3)

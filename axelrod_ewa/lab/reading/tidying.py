@@ -9,7 +9,7 @@ from axelrod_ewa.lab.reading.matching import present, with_partners
 from axelrod_ewa.lab.reading.moves import coded_moves, named_seats
 from axelrod_ewa.lab.reading.ordering import in_natural_order, in_order, in_order_of_play
 from axelrod_ewa.lab.reading.payoffs import SOURCE_ROWS, source_rows
-from axelrod_ewa.lab.reading.selection import Fate, report_left_out
+from axelrod_ewa.lab.reading.selection import RowStatus, report_left_out
 from axelrod_ewa.machines.notation import MOVES
 
 MOVE_COLUMNS = ("action", "executed", "other_action")
@@ -26,7 +26,7 @@ def tidy(
     first_period: object,
     supergames_named: bool,
 ) -> pd.DataFrame:
-    report_left_out(everything["fate"])
+    report_left_out(everything["status"])
     needed = _needed(everything)
     text = {role: column[needed] for role, column in everything.items()}
     rows = _parsed(text, cooperate, defect, row).assign(place=np.flatnonzero(needed))
@@ -41,7 +41,7 @@ def tidy(
         rows["executed"] = rows.action
     if present(rows, "partner", "group"):
         rows = with_partners(rows, supergames_named)
-    rows = in_order_of_play(rows[rows.fate == Fate.KEPT])
+    rows = in_order_of_play(rows[rows.status == RowStatus.KEPT])
 
     plays = rows[present(rows, *_KEPT, *MOVE_COLUMNS, "payoff")]
     spelled = {role: pd.Categorical.from_codes(plays[role], list(MOVES)) for role in MOVE_COLUMNS}
@@ -55,7 +55,7 @@ def tidy(
 
 def extra_roles(keep: object) -> dict[str, str]:
     """A role for each column that is to be kept as it is."""
-    names = [str(name) for name in cells.listed(keep)]
+    names = [str(name) for name in cells.as_list(keep)]
     for name in names:
         if name in (*_KEPT, *MOVE_COLUMNS, "payoff"):
             raise ValueError(f"keep cannot name {name!r}, as the plays have their own such column")
@@ -71,14 +71,16 @@ def _values(text: pd.Series) -> pd.Series:
 
 def _needed(text: Text) -> np.ndarray:
     """The rows that are kept, and those of bots among people, which hold partners' moves."""
-    kept, bots = ((text["fate"] == fate).to_numpy() for fate in (Fate.KEPT, Fate.BOT))
+    kept, bots = (
+        (text["status"] == status).to_numpy() for status in (RowStatus.KEPT, RowStatus.BOT)
+    )
     if "session" in text:
         bots = bots & text["session"].isin(text["session"][kept].unique()).to_numpy()
     return kept | bots
 
 
 def _first_periods(given: object) -> list[int]:
-    texts = [cells.trimmed(each) for each in cells.listed(given)]
+    texts = [cells.trimmed(each) for each in cells.as_list(given)]
     if not all(text.isdecimal() for text in texts):
         raise ValueError(f"first_period must be a whole number from 0, not {given!r}")
     return [int(text) for text in texts]
@@ -90,7 +92,7 @@ def _parsed(text: Text, cooperate: object, defect: object, row: object) -> pd.Da
     if "supergame" in text and text["supergame"].name == text["period"].name:
         period = pd.Series(1, period.index)
     parsed = {"period": period, "supergame": pd.Series(1, period.index)}
-    parsed |= {name: text[name] for name in ("fate", "line", "rank") if name in text}
+    parsed |= {name: text[name] for name in ("status", "line", "rank") if name in text}
     for role in IDENTIFIERS:
         if role in text:
             require(text[role], text[role] == "")

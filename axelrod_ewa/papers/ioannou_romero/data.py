@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
-from axelrod_ewa.lab.estimation.comparison import final_payoffs
+from axelrod_ewa.lab.estimation.comparison import human_payoffs
 from axelrod_ewa.lab.reading.plays import read_plays
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
@@ -63,7 +63,7 @@ def read_people(path: PathLike) -> People:
         for each in plays.treatment.unique()
     }
     by_game = plays.groupby(plays.treatment.map(games), observed=True)
-    return {game: final_payoffs(part, game, last=10) for game, part in by_game}
+    return {game: human_payoffs(part, game, last=10) for game, part in by_game}
 
 
 def select(table: pd.DataFrame, **values: object) -> pd.DataFrame:

@@ -12,8 +12,8 @@ import pytest
 
 from axelrod_ewa import Agent, MatchAttributes, QLearning, fit, simulate, strategy_frequencies
 from axelrod_ewa.games import as_payoffs
+from axelrod_ewa.lab.estimation.derivative_free import maximise
 from axelrod_ewa.lab.estimation.replay import Replay
-from axelrod_ewa.lab.estimation.rough_peaks import climb
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.runs.streams import streams
 from tests.oracles.lab import agent_likelihood
@@ -67,13 +67,13 @@ def subjects(rule, pairs, supergames, tremble=0.05):
 def replayed(plays, agent, particles=1):
     histories = as_histories(plays)
     everyone = np.arange(histories.subject[-1] + 1)
-    replay, dice = Replay(histories, agent, GAME, 0), streams(0, 0, len(everyone))
+    replay, own_streams = Replay(histories, agent, GAME, 0), streams(0, 0, len(everyone))
     moves = np.column_stack([histories.action, histories.executed, histories.other_action])
     by_subject = [
         np.split(moves[own], np.flatnonzero(histories.period[own] == 0)[1:])
         for own in histories.subject == everyone[:, None]
     ]
-    return replay.by_subject(everyone, {"tremble": 0.1}, particles, dice), by_subject
+    return replay.by_subject(everyone, {"tremble": 0.1}, particles, own_streams), by_subject
 
 
 @pytest.mark.parametrize("agent", [QLearning(memory=2), Trust(0.7)], ids=str)
@@ -182,9 +182,9 @@ def test_an_agents_failure_is_its_own_error():
         fit(subjects(0.5, 2, [9]), kind(), GAME, **QUIET)
 
 
-def test_a_rough_climb_finds_the_coin_toss_beside_a_spike():
+def test_a_derivative_free_search_finds_the_coin_toss_beside_a_spike():
     def by_unit(point):
         return np.array([0 if point[1] == 0.5 else 5 if point[0] == 1 else -100])
 
     box, random = np.array([[0.9, 0.9], [0, 0.5]]), np.random.default_rng(0)
-    assert list(climb(by_unit, np.array([1.0, 0]), np.full(2, 1e-3), box, random)) == [0.9, 0.5]
+    assert list(maximise(by_unit, np.array([1.0, 0]), np.full(2, 1e-3), box, random)) == [0.9, 0.5]

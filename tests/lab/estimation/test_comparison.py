@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist, pdist
 
 from analysis.simulated_plays import simulated_table
 from axelrod_ewa import LearningRule, Payoffs, QLearning, compare_plays, read_plays, simulate
-from axelrod_ewa.lab.estimation.comparison import final_payoffs
+from axelrod_ewa.lab.estimation.comparison import human_payoffs
 from axelrod_ewa.lab.estimation.distance import energy_distance, resampled, resampled_by_unit
 from axelrod_ewa.lab.estimation.pairing import sessions, supergame_records
 from axelrod_ewa.lab.reading.histories import as_histories
@@ -38,17 +38,17 @@ def test_its_interval_covers_a_known_distance():
 
 def test_final_payoffs():
     plays = pair_plays(("DDCC", "DDCD"), ("D", "C"))
-    assert final_payoffs(plays, GAME, last=2).tolist() == [[2, 3.5], [3.5, 2], [4, 1], [1, 4]]
+    assert human_payoffs(plays, GAME, last=2).tolist() == [[2, 3.5], [3.5, 2], [4, 1], [1, 4]]
     lopsided = Payoffs([[1, 2], [3, 4]], [[10, 20], [30, 40]])
-    assert final_payoffs(plays, lopsided, last=1).tolist() == [[2, 20]] * 2 + [[3, 30]] * 2
+    assert human_payoffs(plays, lopsided, last=1).tolist() == [[2, 20]] * 2 + [[3, 30]] * 2
 
 
 def test_the_payoff_column_gives_the_game_only_if_it_is_plain():
     plays = pair_plays(("CCDD", "CDCD"))
-    assert final_payoffs(plays.assign(payoff=[3, 0, 5, 0.5, 3, 5, 0, 0.5])).mean() == 8.5 / 4
+    assert human_payoffs(plays.assign(payoff=[3, 0, 5, 0.5, 3, 5, 0, 0.5])).mean() == 8.5 / 4
     for payoffs in ([3, 0, 5, 1, 3, 5, 0, 2], ["1.500"] * 8, ["1,500"] * 8):
         with pytest.raises(ValueError, match="not one plain number"):
-            final_payoffs(plays.assign(payoff=payoffs))
+            human_payoffs(plays.assign(payoff=payoffs))
 
 
 @pytest.mark.parametrize("source", ["actions", "automata"])

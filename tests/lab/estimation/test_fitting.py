@@ -9,7 +9,7 @@ from scipy import stats
 from analysis.simulated_plays import example, simulated_table
 from axelrod_ewa import LearningRule, Payoffs, all_machines, fit, read_plays
 from axelrod_ewa.lab import SIMULATED_PLAYS
-from axelrod_ewa.lab.estimation.peaks import climb, interval_end, widths
+from axelrod_ewa.lab.estimation.gradient_search import interval_end, maximise, widths
 from tests.lab.subjects import pair_plays
 
 GAME = "prisoners-dilemma"
@@ -119,9 +119,10 @@ def test_intervals_are_the_wider_of_the_models_and_the_sandwich(spread):
     def by_unit(point):
         return -((sample[:, 0] - point[0]) ** 2 + (sample[:, 1] - point.sum()) ** 2) / 2
 
-    peak = climb(by_unit, np.ones(2), np.ones(2), box)
+    maximum = maximise(by_unit, np.ones(2), np.ones(2), box)
     ends = [
-        interval_end(by_unit, peak, widths(by_unit, peak, box), box, 0, side) for side in (0, 1)
+        interval_end(by_unit, maximum, widths(by_unit, maximum, box), box, 0, side)
+        for side in (0, 1)
     ]
     error = max(1, sample[:, 0].std(ddof=1)) / 200**0.5
     assert ends == pytest.approx(stats.t.interval(0.95, 199, sample[:, 0].mean(), error), abs=2e-3)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from analysis.simulated_plays import mixture_table
 from axelrod_ewa import read_plays, strategy_frequencies
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
-from axelrod_ewa.lab.estimation.mixture.model import Model
-from axelrod_ewa.lab.estimation.mixture.search import best_peak
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
+from axelrod_ewa.lab.estimation.mixture.search import maximum_likelihood
 from axelrod_ewa.lab.estimation.mixture.specification import Group, Specification
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.lab.strategies import LAB_STRATEGIES
@@ -68,17 +68,19 @@ def test_mismatches_against_the_oracle(machine, prescribed):
 
 @settings(max_examples=25)
 @given(st.integers(0, 1000), st.integers(1, 30), st.integers(1, 12))
-def test_climbs_at_least_as_high_as_em(seed, subjects, strategies):
+def test_the_likelihood_is_at_least_that_of_em(seed, subjects, strategies):
     random = np.random.default_rng(seed)
     choices = random.integers(1, 40, subjects)
     mismatches = random.binomial(choices[:, None], random.random((subjects, strategies)))
     named = dict(list(LAB_STRATEGIES.items())[:strategies])
     counts = np.array([choices[:, None] - mismatches, mismatches], float)
     group = Group(None, None, np.zeros((subjects, 0)))
-    peak = best_peak(Model(Specification(named, False, False, [], [], {}), [group], counts))
-    (tremble,), height = peak.rates, peak.by_subject.sum()
+    maximum = maximum_likelihood(
+        MixtureModel(Specification(named, False, False, [], [], {}), [group], counts)
+    )
+    (tremble,), height = maximum.rates, maximum.by_subject.sum()
     joint = tremble**mismatches * (1 - tremble) ** (choices[:, None] - mismatches)
-    assert height == pytest.approx(np.log(joint @ peak.prior[0]).sum(), abs=1e-6)
+    assert height == pytest.approx(np.log(joint @ maximum.prior[0]).sum(), abs=1e-6)
     assert height >= em_log_likelihood(mismatches, choices, 300) - 1e-6
 
 
@@ -89,8 +91,10 @@ def test_flawless_subjects_and_strategies_that_fit_alike():
     assert estimate.indistinguishable == [["TF3T", "ALLC"]]
     assert list(estimate.posterior.loc[0]) == pytest.approx([0, 0, 0.5, 0.5])
     assert estimate.tremble == pytest.approx(0, abs=1e-9)
-    peak = 4 * math.log(2 / 3) + 2 * math.log(1 / 3)
-    assert (estimate.aic, estimate.bic) == pytest.approx((6 - 2 * peak, 3 * math.log(6) - 2 * peak))
+    maximum = 4 * math.log(2 / 3) + 2 * math.log(1 / 3)
+    assert (estimate.aic, estimate.bic) == pytest.approx(
+        (6 - 2 * maximum, 3 * math.log(6) - 2 * maximum)
+    )
 
 
 def test_intervals_cover_the_truth():

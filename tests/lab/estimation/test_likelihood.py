@@ -86,8 +86,11 @@ def test_sampling_is_unbiased_and_settles_with_more_particles():
     wanted = learning_log_likelihood(moves, rule, GAME.by_outcome(), 0.2)
 
     def errors(runs, particles):
-        dice = streams(0, 0, runs)
-        return likelihood.by_subject(FIRST.repeat(runs), {"tremble": 0.2}, particles, dice) - wanted
+        own_streams = streams(0, 0, runs)
+        return (
+            likelihood.by_subject(FIRST.repeat(runs), {"tremble": 0.2}, particles, own_streams)
+            - wanted
+        )
 
     ratios = np.exp(errors(20_000, 8))
     assert abs(ratios.mean() - 1) < 4 * ratios.std() / len(ratios) ** 0.5

@@ -101,7 +101,7 @@ def plain_height(plays, values, prescribed=False):
         ({"fixed": {"ALLD": 0.5}}, 3),
     ],
 )
-def test_is_at_the_peak_of_the_plain_likelihood(options, parameters):
+def test_is_at_the_maximum_of_the_plain_likelihood(options, parameters):
     plays, fixed = following(TRUTH, 10, noise=0.1), options.get("fixed", {})
     estimate = strategy_frequencies(plays, THREE, **options)
     values, prescribed = estimate.parameters, "own_action" in options

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from axelrod_ewa import Payoffs, compare_plays, fit, read_plays
-from axelrod_ewa.lab.estimation.comparison import final_payoffs
+from axelrod_ewa.lab.estimation.comparison import human_payoffs
 from axelrod_ewa.lab.reading.games import treatments
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -36,7 +36,7 @@ def test_the_wrong_move_as_cooperation(estimator):
 
 def test_the_right_move_as_cooperation():
     plays = read_plays(LAYOUTS / "game_contradicts_payoff.csv", **PAIRED, cooperate="in")
-    assert final_payoffs(plays, "6,0,4,3").mean() == 3.125
+    assert human_payoffs(plays, "6,0,4,3").mean() == 3.125
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_a_log_of_one_subject(saved):
         ({"game": "SH", "choice": "teal"}, "no rows of play that where keeps"),
     ],
 )
-def test_slips_in_where(where, message):
+def test_typos_in_where(where, message):
     with pytest.raises(ValueError, match=message):
         read_plays(LAYOUTS / "two_games.csv", **PAIRED, cooperate="in", where=where)
 

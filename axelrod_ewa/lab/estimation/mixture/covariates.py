@@ -10,7 +10,7 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.lab.estimation.mixture.specification import INTERCEPT
 from axelrod_ewa.lab.reading.cells import refuse
-from axelrod_ewa.lab.reading.histories import Floats, Histories, bounds
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
 
 _MOST_LEVELS = 50
 _LABELS = ("treatment", "session")
@@ -35,7 +35,7 @@ class Covariates:
         ]
         return [INTERCEPT, *names] if self.levels else []
 
-    def values(self, histories: Histories) -> Floats:
+    def values(self, histories: SubjectHistories) -> Floats:
         """``[subject, covariate]``."""
         first = bounds(histories.subject)[:-1]
         parts = [np.ones((len(first), 1 if self.levels else 0))]

@@ -51,7 +51,7 @@ class LogitShares:
         return products.reshape(len(chances), -1) @ self._basis
 
     def step(self, fits: Floats, portion: Floats, covariates: Floats, point: Floats) -> Step:
-        """Newton's step, turned uphill where the surface is convex and kept short where flat."""
+        """Newton's step, reversed where the likelihood is convex and kept short where flat."""
         here = self.at(fits, covariates, point)
         posterior = here.prior * here.ratio
         before, after = (self.spread(each, covariates) for each in (here.prior, posterior))
@@ -60,14 +60,14 @@ class LogitShares:
         within = block_diag(*((covariates.T * each) @ covariates for each in excess.T))
         curvature = self._basis.T @ within @ self._basis
         curvature += (after.T * portion) @ after - (before.T * portion) @ before
-        bends, directions = np.linalg.eigh(curvature)
+        curvatures, directions = np.linalg.eigh(curvature)
         reach = 1 + np.abs(point).max(initial=0) / 4
-        lengths = (slope @ directions / np.maximum(np.abs(bends), 1e-12)).clip(-reach, reach)
+        lengths = (slope @ directions / np.maximum(np.abs(curvatures), 1e-12)).clip(-reach, reach)
         move = directions @ lengths
         for step in HALVINGS:
             there = self.at(fits, covariates, point + step * move)
             if portion @ (there.log_likelihood - here.log_likelihood) > 0:
-                return there._replace(headroom=step * slope @ move)
+                return there._replace(possible_gain=step * slope @ move)
         return here
 
     def prior(self, covariates: Floats, point: Floats) -> Floats:

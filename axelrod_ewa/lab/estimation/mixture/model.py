@@ -28,7 +28,7 @@ class Rate(NamedTuple):
     is_tremble: bool
 
 
-class Model:
+class MixtureModel:
     """Subjects are numbered through the groups. A *population* is those who have the same shares.
 
     ``counts`` is as ``Specification.count`` gives it, for all the groups' subjects.
@@ -96,9 +96,9 @@ class Model:
         twin._edges = bounds(twin.group_of)
         return twin
 
-    def among(self, strategies: Sequence[int]) -> "Model":
+    def among(self, strategies: Sequence[int]) -> "MixtureModel":
         counts = self.counts[:, :, np.isin(self.strategy_of, strategies)]
-        return Model(self.specification.among(strategies), self.groups, counts)
+        return MixtureModel(self.specification.among(strategies), self.groups, counts)
 
     def _rates_in(self, group: int) -> list[Rate]:
         """By cell. Strategies that fit alike cannot be given different trembles."""

@@ -1,4 +1,4 @@
-"""A peak in the terms that users know: parameters by name, and the errors of coefficients."""
+"""A maximum in the terms that users know: parameters by name, and the errors of coefficients."""
 
 from typing import cast
 
@@ -6,53 +6,53 @@ import numpy as np
 from scipy.special import expit, logit
 
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares
-from axelrod_ewa.lab.estimation.mixture.model import Model
-from axelrod_ewa.lab.estimation.mixture.search import Peak
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
+from axelrod_ewa.lab.estimation.mixture.search import Maximum
 from axelrod_ewa.lab.reading.histories import Floats
 
 _LEAST_EVIDENCE = 1e-4  # in choices
 _STEP = 1e-4
 
 
-def parameter_names(model: Model) -> list[str]:
+def parameter_names(model: MixtureModel) -> list[str]:
     """The shares, the trembles and estimated chances, and then the coefficients."""
     spec = model.specification
     coefficients = [each for name in spec.names[1:] for each in spec.coefficient_names(name)]
     return [*spec.names, *_rate_cells(model), *coefficients]
 
 
-def parameter_values(model: Model, peak: Peak) -> Floats:
+def parameter_values(model: MixtureModel, maximum: Maximum) -> Floats:
     """``[group, parameter]``. A rate is NaN if nobody follows the strategy into its states."""
     rates = np.where(
-        np.isnan(model.given) & (_trials(model, peak) < _LEAST_EVIDENCE), np.nan, peak.rates
+        np.isnan(model.given) & (_trials(model, maximum) < _LEAST_EVIDENCE), np.nan, maximum.rates
     )
     cells, rows = list(_rate_cells(model).values()), []
     for group in range(len(model.groups)):
         own, population = model.rows(range(group, group + 1)), model.population_of(group)
         parts = [
-            model.weights[own] @ peak.prior[own] / model.weights[own].sum(),
+            model.weights[own] @ maximum.prior[own] / model.weights[own].sum(),
             rates[model.rate_of[group, cells]],
         ]
         if isinstance(shares := model.shares[population], LogitShares):
-            parts.append(shares.coefficients(peak.points[population])[1:].ravel())
+            parts.append(shares.coefficients(maximum.points[population])[1:].ravel())
         rows.append(np.concatenate(parts))
     return np.array(rows)
 
 
-def mean_tremble(model: Model, peak: Peak, group: int) -> float:
+def mean_tremble(model: MixtureModel, maximum: Maximum, group: int) -> float:
     """The chance of a tremble, over a group's choices in pure states."""
     own, rates = model.rows(range(group, group + 1)), model.rate_of[group]
     is_tremble = np.array([rate.is_tremble for rate in model.rates])[rates]
-    trials = (peak.posterior[own][:, model.strategy_of] * model.counts[:, own].sum(0)).sum(0)
+    trials = (maximum.posterior[own][:, model.strategy_of] * model.counts[:, own].sum(0)).sum(0)
     if not trials[is_tremble].sum():
         return float("nan")
-    trembles = peak.rates[rates][is_tremble]
+    trembles = maximum.rates[rates][is_tremble]
     return float(np.average(trembles - trembles[0], weights=trials[is_tremble]) + trembles[0])
 
 
-def check_possible(model: Model, peak: Peak) -> None:
+def check_possible(model: MixtureModel, maximum: Maximum) -> None:
     """Refuse a rate fixed at 0 or 1 that leaves some choice without an explanation."""
-    weights = peak.posterior[:, model.strategy_of]
+    weights = maximum.posterior[:, model.strategy_of]
     followed, departed = (model.by_rate(weights * each) for each in model.counts)
     impossible = departed * (model.given == 0) + followed * (model.given == 1)
     if impossible.sum() > 0.5:
@@ -60,15 +60,15 @@ def check_possible(model: Model, peak: Peak) -> None:
         raise ValueError(f"with {name} fixed at {given:g}, no strategy explains some subjects")
 
 
-def coefficient_errors(model: Model, peak: Peak, group: int) -> Floats:
+def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Floats:
     """``[strategy, covariate]``, from the log-likelihood's curvature in all the parameters."""
     logits = cast("list[LogitShares]", model.shares)
-    inside = model.is_free & (peak.rates > 1e-6) & (peak.rates < model.ceiling - 1e-6)
+    inside = model.is_free & (maximum.rates > 1e-6) & (maximum.rates < model.ceiling - 1e-6)
     edges = np.cumsum([each.free_parameters for each in logits])
 
     def slope(point: Floats) -> Floats:
         *points, log_odds = np.split(point, edges)
-        rates, slopes, posteriors = peak.rates.copy(), [], []
+        rates, slopes, posteriors = maximum.rates.copy(), [], []
         rates[inside] = expit(log_odds)
         fits = model.fits(rates)
         for shares, population, own in zip(logits, model.populations, points, strict=True):
@@ -80,19 +80,19 @@ def coefficient_errors(model: Model, peak: Peak, group: int) -> Floats:
         followed, departed = (model.by_rate(weights * each) for each in model.counts)
         return np.concatenate([*slopes, (departed * (1 - rates) - followed * rates)[inside]])
 
-    top = np.concatenate([*peak.points, logit(peak.rates[inside])])
+    top = np.concatenate([*maximum.points, logit(maximum.rates[inside])])
     curvature = [(slope(top - h) - slope(top + h)) / (2 * _STEP) for h in _STEP * np.eye(len(top))]
-    bends, directions = np.linalg.eigh(np.reshape(curvature, (len(top), len(top))))
+    curvatures, directions = np.linalg.eigh(np.reshape(curvature, (len(top), len(top))))
     # Where the data say nothing of a coefficient, its error must come out huge rather than fail.
-    roots = np.split(directions / np.sqrt(np.maximum(bends, 1e-12)), edges)
+    roots = np.split(directions / np.sqrt(np.maximum(curvatures, 1e-12)), edges)
     return logits[model.population_of(group)].errors(roots[model.population_of(group)])
 
 
-def _trials(model: Model, peak: Peak) -> Floats:
-    return model.by_rate(peak.posterior[:, model.strategy_of] * model.counts.sum(axis=0))
+def _trials(model: MixtureModel, maximum: Maximum) -> Floats:
+    return model.by_rate(maximum.posterior[:, model.strategy_of] * model.counts.sum(axis=0))
 
 
-def _rate_cells(model: Model) -> dict[str, int]:
+def _rate_cells(model: MixtureModel) -> dict[str, int]:
     """A cell for each named rate, with the trembles first."""
     spec = model.specification
     order = sorted(enumerate(spec.candidates.cells), key=lambda each: each[1].chance is not None)

@@ -9,12 +9,12 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
-from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import parameter_names, parameter_values
-from axelrod_ewa.lab.estimation.mixture.search import Peak, climb, rates_from
-from axelrod_ewa.lab.estimation.mixture.simulation import Restaging
+from axelrod_ewa.lab.estimation.mixture.search import Maximum, maximise, rates_from
+from axelrod_ewa.lab.estimation.mixture.simulation import MixtureSimulator
 from axelrod_ewa.lab.estimation.pairing import histories_key
-from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import resolve_seed
@@ -26,14 +26,16 @@ Draw = Callable[[np.random.Generator], Floats]
 
 
 def bootstrap(
-    model: Model, peak: Peak, resamples: int, seed: int | None, running: RunOptions
+    model: MixtureModel, maximum: Maximum, resamples: int, seed: int | None, running: RunOptions
 ) -> list[pd.DataFrame]:
     """For each group, every parameter with its standard error and 95% percentile interval."""
     if min(len(group.covariates) for group in model.groups) < 2:
         raise ValueError("a bootstrap needs at least 2 subjects")
-    draws = _draws("Resampling", model, partial(_resample, model, peak), resamples, seed, running)
+    draws = _draws(
+        "Resampling", model, partial(_resample, model, maximum), resamples, seed, running
+    )
     index, tables = pd.Index(parameter_names(model), name="strategy"), []
-    for group, estimate in enumerate(parameter_values(model, peak)):
+    for group, estimate in enumerate(parameter_values(model, maximum)):
         own = pd.DataFrame(draws[:, group], columns=index)
         columns = {"error": own.std(), "low": own.quantile(0.025), "high": own.quantile(0.975)}
         tables.append(pd.DataFrame({"estimate": estimate, **columns}, index))
@@ -41,13 +43,13 @@ def bootstrap(
 
 
 def goodness_of_fit(
-    model: Model, peak: Peak, resamples: int, seed: int | None, running: RunOptions
+    model: MixtureModel, maximum: Maximum, resamples: int, seed: int | None, running: RunOptions
 ) -> list[pd.DataFrame]:
     """For each group, χ² in all and by strategy, and how often the model itself gives as much."""
     real = [group.histories for group in model.groups]
-    simulate = partial(_simulate, model, peak, [Restaging(each) for each in real])
+    simulate = partial(_simulate, model, maximum, [MixtureSimulator(each) for each in real])
     draws = _draws("Testing", model, simulate, resamples, seed, running)
-    observed = _chi_squares(model, peak, real)
+    observed = _chi_squares(model, maximum, real)
     p_values = (1 + (draws >= observed - 1e-9).sum(axis=0)) / (1 + len(draws))
     index = pd.Index([WHOLE_MODEL, *model.specification.names], name="strategy")
     columns = {"chi_square": observed, "expected": draws.mean(axis=0), "p_value": p_values}
@@ -58,7 +60,12 @@ def goodness_of_fit(
 
 
 def _draws(
-    label: str, model: Model, draw: Draw, resamples: int, seed: int | None, running: RunOptions
+    label: str,
+    model: MixtureModel,
+    draw: Draw,
+    resamples: int,
+    seed: int | None,
+    running: RunOptions,
 ) -> Floats:
     resamples, seed = checks.count("resamples", resamples, 2, 1_000_000), resolve_seed(seed)
     spec = model.specification
@@ -83,24 +90,32 @@ def _repeat(draw: Draw, seed: int, runs: range) -> Arrays:
     return {"draws": np.array(draws)}
 
 
-def _resample(model: Model, peak: Peak, random: np.random.Generator) -> Floats:
+def _resample(model: MixtureModel, maximum: Maximum, random: np.random.Generator) -> Floats:
     resampled = model.resampled(random)
-    return parameter_values(resampled, climb(resampled, rates_from(model, peak, model)))
+    return parameter_values(resampled, maximise(resampled, rates_from(model, maximum, model)))
 
 
 def _simulate(
-    model: Model, peak: Peak, restagings: Sequence[Restaging], random: np.random.Generator
+    model: MixtureModel,
+    maximum: Maximum,
+    simulators: Sequence[MixtureSimulator],
+    random: np.random.Generator,
 ) -> Floats:
     played = []
-    for group, restaging in enumerate(restagings):
-        prior, rates = peak.prior[model.rows(range(group, group + 1))], peak.rates[model.rate_of]
-        played.append(restaging.play(model.specification, prior, rates[group], random))
+    for group, simulator in enumerate(simulators):
+        prior, rates = (
+            maximum.prior[model.rows(range(group, group + 1))],
+            maximum.rates[model.rate_of],
+        )
+        played.append(simulator.play(model.specification, prior, rates[group], random))
     groups = [g._replace(histories=each) for g, each in zip(model.groups, played, strict=True)]
-    refitted = Model(model.specification, groups)
-    return _chi_squares(refitted, climb(refitted, rates_from(model, peak, refitted)), played)
+    refitted = MixtureModel(model.specification, groups)
+    return _chi_squares(refitted, maximise(refitted, rates_from(model, maximum, refitted)), played)
 
 
-def _chi_squares(model: Model, peak: Peak, played: Sequence[Histories]) -> Floats:
+def _chi_squares(
+    model: MixtureModel, maximum: Maximum, played: Sequence[SubjectHistories]
+) -> Floats:
     """``[group, all and then each strategy]``: Pearson's χ² of the departures after each outcome.
 
     Each subject counts towards a strategy by its posterior chance of following it.
@@ -108,14 +123,14 @@ def _chi_squares(model: Model, peak: Peak, played: Sequence[Histories]) -> Float
     rows = []
     for group, histories in enumerate(played):
         context = np.where(histories.period > 0, 1 + np.roll(histories.outcome, 1), 0)
-        posterior = peak.posterior[model.rows(range(group, group + 1))][:, model.strategy_of]
+        posterior = maximum.posterior[model.rows(range(group, group + 1))][:, model.strategy_of]
         counts = np.zeros((2, _CONTEXTS * len(posterior), len(model.strategy_of)))
         found = model.specification.count(histories, _CONTEXTS * histories.subject + context)
         counts[:, : found.shape[1]] = found
         counts = np.einsum(
             "dsxc,sc->dxc", counts.reshape(2, len(posterior), _CONTEXTS, -1), posterior
         )
-        trials, rates = counts.sum(axis=0), peak.rates[model.rate_of[group]]
+        trials, rates = counts.sum(axis=0), maximum.rates[model.rate_of[group]]
         terms = (counts[DEPARTED] - trials * rates) ** 2 / (trials * rates * (1 - rates) + 1e-6)
         by_strategy = np.bincount(model.strategy_of, terms.sum(axis=0))
         rows.append([by_strategy.sum(), *by_strategy])

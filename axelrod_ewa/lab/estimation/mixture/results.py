@@ -11,9 +11,9 @@ import pandas as pd
 from axelrod_ewa.lab.estimation.mixture import reporting, resampling
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares
-from axelrod_ewa.lab.estimation.mixture.model import Model
-from axelrod_ewa.lab.estimation.mixture.search import Peak, criteria
-from axelrod_ewa.lab.estimation.mixture.simulation import Restaging, as_plays
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
+from axelrod_ewa.lab.estimation.mixture.search import Maximum, criteria
+from axelrod_ewa.lab.estimation.mixture.simulation import MixtureSimulator, as_plays
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.streams import resolve_seed
@@ -44,33 +44,40 @@ class StrategyFrequencies:
         The measures of fit, and what they count.
     """
 
-    def __init__(self, model: Model, peak: Peak, group: int, covariates: Covariates) -> None:
-        self._model, self._peak, self._group, self._covariates = model, peak, group, covariates
+    def __init__(
+        self, model: MixtureModel, maximum: Maximum, group: int, covariates: Covariates
+    ) -> None:
+        self._model, self._maximum, self._group, self._covariates = (
+            model,
+            maximum,
+            group,
+            covariates,
+        )
         specification, histories = model.specification, model.groups[group].histories
         own, population = range(group, group + 1), model.population_of(group)
         names, shares = pd.Index(specification.names, name="strategy"), model.shares[population]
-        values = reporting.parameter_values(model, peak)[group]
+        values = reporting.parameter_values(model, maximum)[group]
         self.parameters = pd.Series(values, reporting.parameter_names(model), name="estimate")
         self.shares = pd.Series(values[: len(names)], names, name="share")
-        self.tremble = reporting.mean_tremble(model, peak, group)
+        self.tremble = reporting.mean_tremble(model, maximum, group)
         subjects = histories.subjects.set_index(list(histories.subjects)).index
         self.prior, self.posterior = (
             pd.DataFrame(each[model.rows(own)], subjects, names)
-            for each in (peak.prior, peak.posterior)
+            for each in (maximum.prior, maximum.posterior)
         )
         self.indistinguishable = [
             list(alike) for alike in names.groupby(shares.classes).values() if len(alike) > 1
         ]
         self.coefficients = self.coefficient_errors = None
         if isinstance(shares, LogitShares):
-            found = shares.coefficients(peak.points[population])
+            found = shares.coefficients(maximum.points[population])
             self.coefficients, self.coefficient_errors = (
                 pd.DataFrame(each, names, list(specification.covariates)).iloc[1:]
-                for each in (found, reporting.coefficient_errors(model, peak, group))
+                for each in (found, reporting.coefficient_errors(model, maximum, group))
             )
         self.subjects, self.choices = len(subjects), len(histories.action)
         self.log_likelihood, self.free_parameters, self.aic, self.bic, self.icl = criteria(
-            model, peak, own
+            model, maximum, own
         )
 
     @property
@@ -96,7 +103,9 @@ class StrategyFrequencies:
         pandas.DataFrame
             Each parameter's ``estimate``, standard ``error``, and 95% ``low`` and ``high``.
         """
-        return resampling.bootstrap(self._model, self._peak, resamples, seed, running)[self._group]
+        return resampling.bootstrap(self._model, self._maximum, resamples, seed, running)[
+            self._group
+        ]
 
     def test_fit(
         self, resamples: int = 1000, seed: int | None = None, **running: Unpack[RunOptions]
@@ -117,7 +126,7 @@ class StrategyFrequencies:
             For the whole model and each strategy: Pearson's ``chi_square``, its ``expected`` value
             if the model is true, and the ``p_value``.
         """
-        tables = resampling.goodness_of_fit(self._model, self._peak, resamples, seed, running)
+        tables = resampling.goodness_of_fit(self._model, self._maximum, resamples, seed, running)
         return tables[self._group]
 
     def simulate(self, like: pd.DataFrame | None = None, seed: int | None = None) -> pd.DataFrame:
@@ -139,23 +148,27 @@ class StrategyFrequencies:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the shares as bars."""
-        from axelrod_ewa.plots.human_play import plot_shares
+        from axelrod_ewa.plots.human_play import plot_strategy_shares
 
-        return plot_shares(self.shares.to_frame("estimate"), ax)
+        return plot_strategy_shares(self.shares.to_frame("estimate"), ax)
 
     def __repr__(self) -> str:
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
         return f"{self.parameters.round(4).to_string()}\n{self.subjects:,} subjects, {fit}"
 
     def _simulated(self, like: pd.DataFrame | None, random: np.random.Generator) -> pd.DataFrame:
-        model, peak, population = self._model, self._peak, self._model.population_of(self._group)
+        model, maximum, population = (
+            self._model,
+            self._maximum,
+            self._model.population_of(self._group),
+        )
         histories = model.groups[self._group].histories if like is None else as_histories(like)
         covariates, shares = self._covariates.values(histories), model.shares[population]
         prior = np.tile(self.shares.to_numpy(), (len(covariates), 1))
         if isinstance(shares, LogitShares):
-            prior = shares.prior(covariates, peak.points[population])
-        rates = peak.rates[model.rate_of[self._group]]
-        return as_plays(Restaging(histories).play(model.specification, prior, rates, random))
+            prior = shares.prior(covariates, maximum.points[population])
+        rates = maximum.rates[model.rate_of[self._group]]
+        return as_plays(MixtureSimulator(histories).play(model.specification, prior, rates, random))
 
 
 class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
@@ -170,7 +183,7 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
     def __init__(self, estimates: Mapping[Any, StrategyFrequencies], by: str) -> None:
         super().__init__(estimates)
         self._by = by
-        self._fitted = list({id(e._model): (e._model, e._peak) for e in self.values()}.values())
+        self._fitted = list({id(e._model): (e._model, e._maximum) for e in self.values()}.values())
         self.log_likelihood = sum(each.log_likelihood for each in self.values())
         self.free_parameters = sum(model.free_parameters for model, _ in self._fitted)
         subjects = sum(each.subjects for each in self.values())

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import entr
 
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
-from axelrod_ewa.lab.estimation.mixture.model import LEAST_RATE, Model
+from axelrod_ewa.lab.estimation.mixture.model import LEAST_RATE, MixtureModel
 from axelrod_ewa.lab.reading.histories import Floats
 
 CRITERIA = ("aic", "bic", "icl")
@@ -16,7 +16,7 @@ _TOLERANCE = 1e-8
 _MAX_STEPS = 20_000
 
 
-class Peak(NamedTuple):
+class Maximum(NamedTuple):
     rates: Floats
     points: Sequence[Floats]  # for each population, its shares or coefficients
     prior: Floats  # [subject, strategy]
@@ -32,23 +32,25 @@ class Criteria(NamedTuple):
     icl: float
 
 
-def best_peak(model: Model, starts: int | None = None) -> Peak:
-    """The highest peak from several starts, which are the same on every run."""
+def maximum_likelihood(model: MixtureModel, starts: int | None = None) -> Maximum:
+    """The highest maximum from several starts, which are the same on every run."""
     if starts is None:
         rates = int(model.is_free[np.unique(model.rate_of[0])].sum())
         starts = min(10 * rates, 100) if rates > 1 else 10 if model.specification.covariates else 3
-    peaks = [climb(model, *start) for _, start in zip(range(starts), _starts(model), strict=False)]
+    maxima = [
+        maximise(model, *start) for _, start in zip(range(starts), _starts(model), strict=False)
+    ]
     if len(model.groups) > 1:
-        peaks.append(climb(model, *_best_of_each_group(model, peaks)))
-    return highest(peaks)
+        maxima.append(maximise(model, *_best_of_each_group(model, maxima)))
+    return highest(maxima)
 
 
-def highest(peaks: Sequence[Peak]) -> Peak:
-    return max(peaks, key=lambda peak: peak.by_subject.sum())
+def highest(maxima: Sequence[Maximum]) -> Maximum:
+    return max(maxima, key=lambda maximum: maximum.by_subject.sum())
 
 
-def climb(model: Model, rates: Floats, points: Sequence[Floats] | None = None) -> Peak:
-    """The peak above these rates, and these points or else equal shares."""
+def maximise(model: MixtureModel, rates: Floats, points: Sequence[Floats] | None = None) -> Maximum:
+    """The local maximum reached from these rates, and these points or else equal shares."""
     rates = np.where(np.isnan(model.given), rates.clip(LEAST_RATE, model.ceiling), model.given)
     points = points or [shares.start() for shares in model.shares]
     rows = [model.rows(population) for population in model.populations]
@@ -73,21 +75,21 @@ def climb(model: Model, rates: Floats, points: Sequence[Floats] | None = None) -
         )
         moved = np.minimum(moved, model.ceiling, out=moved, where=model.is_free)
         change = trials @ np.abs(moved - rates) / trials.sum()
-        if max(change, *(step.headroom for step in steps)) < _TOLERANCE:
+        if max(change, *(step.possible_gain for step in steps)) < _TOLERANCE:
             by_subject = np.concatenate([step.log_likelihood for step in steps])
             rates = np.where(model.is_free & (moved < 1e-9), 0, rates)
-            return Peak(rates, points, prior, prior * ratio, by_subject)
+            return Maximum(rates, points, prior, prior * ratio, by_subject)
         rates = moved
     raise ValueError(f"the mixture did not converge in {_MAX_STEPS:,} steps; use fewer strategies")
 
 
-def rates_from(source: Model, peak: Peak, target: Model) -> Floats:
-    """A start for one model from the peak of another, which has many of the same rates."""
-    known = dict(zip(source.rates, peak.rates.clip(1e-3, 1 - 1e-3), strict=True))
+def rates_from(source: MixtureModel, maximum: Maximum, target: MixtureModel) -> Floats:
+    """A start for one model from the maximum of another, which has many of the same rates."""
+    known = dict(zip(source.rates, maximum.rates.clip(1e-3, 1 - 1e-3), strict=True))
     return np.array([known.get(rate, 0.25) for rate in target.rates])
 
 
-def criteria(model: Model, peak: Peak, groups: range | None = None) -> Criteria:
+def criteria(model: MixtureModel, maximum: Maximum, groups: range | None = None) -> Criteria:
     """The information criteria of these groups' subjects, with every parameter that they use."""
     groups = groups or range(len(model.groups))
     parameters = int(model.is_free[np.unique(model.rate_of[groups])].sum())
@@ -97,17 +99,17 @@ def criteria(model: Model, peak: Peak, groups: range | None = None) -> Criteria:
     entropy = 0.0
     for group in groups:
         classes = model.shares[model.population_of(group)].classes
-        posterior = peak.posterior[model.rows(range(group, group + 1))]
+        posterior = maximum.posterior[model.rows(range(group, group + 1))]
         sizes = np.bincount(classes)[classes]  # which of a class a subject follows is no question
         entropy += float((entr(posterior * sizes) / sizes).sum())
-    by_subject = peak.by_subject[model.rows(groups)]
+    by_subject = maximum.by_subject[model.rows(groups)]
     log_likelihood = float(by_subject.sum())
     bic = math.log(len(by_subject)) * parameters - 2 * log_likelihood
     aic = 2 * parameters - 2 * log_likelihood
     return Criteria(log_likelihood, parameters, aic, bic, bic + 2 * entropy)
 
 
-def _starts(model: Model) -> Iterator[tuple[Floats, list[Floats] | None]]:
+def _starts(model: MixtureModel) -> Iterator[tuple[Floats, list[Floats] | None]]:
     """Three even trembles; then rates about those of subjects drawn at random, for ever."""
     choices, departures = model.counts.sum(axis=0), model.counts[DEPARTED]
     is_tremble = np.array([rate.is_tremble for rate in model.rates])
@@ -124,13 +126,15 @@ def _starts(model: Model) -> Iterator[tuple[Floats, list[Floats] | None]]:
         yield rates, [shares.start(random) for shares in model.shares]
 
 
-def _best_of_each_group(model: Model, peaks: Sequence[Peak]) -> tuple[Floats, list[Floats]]:
+def _best_of_each_group(
+    model: MixtureModel, maxima: Sequence[Maximum]
+) -> tuple[Floats, list[Floats]]:
     """One start is seldom the best for every group at once, so combine the best of each."""
-    top = highest(peaks)
+    top = highest(maxima)
     rates, points = top.rates.copy(), list(top.points)
     for group in range(len(model.groups)):
         rows = model.rows(range(group, group + 1))
-        best = peaks[int(np.argmax([peak.by_subject[rows].sum() for peak in peaks]))]
+        best = maxima[int(np.argmax([maximum.by_subject[rows].sum() for maximum in maxima]))]
         is_own = np.array([rate.group == group for rate in model.rates])
         rates[is_own] = best.rates[is_own]
         if len(points) > 1:

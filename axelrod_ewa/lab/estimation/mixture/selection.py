@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from axelrod_ewa.lab.estimation.mixture.model import Model
+from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.search import (
-    Peak,
-    best_peak,
-    climb,
+    Maximum,
     criteria,
     highest,
+    maximise,
+    maximum_likelihood,
     rates_from,
 )
 from axelrod_ewa.lab.estimation.mixture.specification import first_alike
@@ -19,12 +19,12 @@ from axelrod_ewa.lab.estimation.mixture.specification import first_alike
 MAX_TO_SELECT_FROM = 100
 
 
-def select(model: Model, criterion: str, starts: int | None) -> tuple[Model, Peak]:
+def select(model: MixtureModel, criterion: str, starts: int | None) -> tuple[MixtureModel, Maximum]:
     """From the strategies in use, drop, add or swap one at a time while the criterion falls.
 
     Strategies that fit alike come and go together, and those with a fixed parameter stay.
     """
-    specification, full = model.specification, best_peak(model, starts)
+    specification, full = model.specification, maximum_likelihood(model, starts)
     classes = first_alike(zip(*(shares.classes for shares in model.shares), strict=True))
     pinned = {int(classes[k]) for k in range(len(classes)) if specification.is_pinned(k)}
     if pinned and specification.covariates:
@@ -35,12 +35,12 @@ def select(model: Model, criterion: str, starts: int | None) -> tuple[Model, Pea
     is_full = sum(specification.fixed.get(name, 0) for name in specification.names) > 1 - 1e-9
 
     @cache
-    def fitted(chosen: frozenset[int]) -> tuple[Model, Peak]:
+    def fitted(chosen: frozenset[int]) -> tuple[MixtureModel, Maximum]:
         smaller = model.among(np.flatnonzero(np.isin(classes, list(chosen))).tolist())
         rates = rates_from(model, full, smaller)
         if smaller.is_free.sum() <= 1:
-            return smaller, climb(smaller, rates)
-        return smaller, highest([climb(smaller, rates), best_peak(smaller, 1)])
+            return smaller, maximise(smaller, rates)
+        return smaller, highest([maximise(smaller, rates), maximum_likelihood(smaller, 1)])
 
     def score(chosen: frozenset[int]) -> float:
         if not (is_full or chosen - with_fixed_share):  # none could take the rest of the shares
@@ -56,6 +56,6 @@ def select(model: Model, criterion: str, starts: int | None) -> tuple[Model, Pea
             swaps = [rest | {each} for rest, each in product([current, *drops], outside)]
             best = min([current, *swaps], key=lambda chosen: round(score(chosen), 4))
         if best == current:
-            smaller, peak = fitted(current)
-            return smaller, highest([peak, best_peak(smaller, starts)])
+            smaller, maximum = fitted(current)
+            return smaller, highest([maximum, maximum_likelihood(smaller, starts)])
         current = best

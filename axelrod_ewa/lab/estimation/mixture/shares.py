@@ -19,7 +19,7 @@ class Step(NamedTuple):
     prior: Floats  # [subject or all, strategy]
     ratio: Floats  # [subject, strategy]: the strategy's likelihood over the mixture's
     log_likelihood: Floats  # [subject]
-    headroom: float  # about how much further the mean log-likelihood could rise
+    possible_gain: float  # about how much further the mean log-likelihood could rise
 
 
 class Shares(Protocol):
@@ -54,15 +54,15 @@ class CommonShares:
     def step(self, fits: Floats, portion: Floats, covariates: Floats, point: Floats) -> Step:
         best = fits.max(axis=1, where=self._is_possible, initial=-np.inf)
         likelihood = np.exp(np.minimum(fits - best[:, None], 0))
-        shares, headroom = self._fixed.copy(), 0.0
+        shares, possible_gain = self._fixed.copy(), 0.0
         if self.free_parameters:
             # The free shares divide the room that is left, and each brings the fixed part along.
             whole = self._room * likelihood[:, self._firsts] + (likelihood @ shares)[:, None]
             point = _newton_step(whole, portion, _em_step(whole, portion, point))
-            headroom = ((portion / (whole @ point)) @ whole).max() - 1
+            possible_gain = ((portion / (whole @ point)) @ whole).max() - 1
         shares[self._is_free] = (self._room * point / self._sizes)[self._class_of]
         mixed = likelihood @ shares
-        return Step(point, shares, likelihood / mixed[:, None], np.log(mixed) + best, headroom)
+        return Step(point, shares, likelihood / mixed[:, None], np.log(mixed) + best, possible_gain)
 
 
 def _em_step(likelihood: Floats, portion: Floats, shares: Floats) -> Floats:

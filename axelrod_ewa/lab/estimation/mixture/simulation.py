@@ -7,14 +7,14 @@ import pandas as pd
 
 from axelrod_ewa.lab.estimation.mixture.specification import Specification
 from axelrod_ewa.lab.estimation.pairing import supergame_records
-from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.machines.notation import MOVES
 
 
-class Restaging:
+class MixtureSimulator:
     """The same pairs, lengths and noise. A partner who is not in the plays moves as recorded."""
 
-    def __init__(self, histories: Histories) -> None:
+    def __init__(self, histories: SubjectHistories) -> None:
         self._histories = histories
         records = supergame_records(histories)
         firsts = records.groupby("pair")["first"]
@@ -32,12 +32,12 @@ class Restaging:
         prior: Floats,
         rates: Floats,
         random: np.random.Generator,
-    ) -> Histories:
+    ) -> SubjectHistories:
         """``prior`` is ``[subject, strategy]``, and ``rates`` has one for each cell."""
         real, tables = self._histories, specification.candidates
         strategy = (prior.cumsum(axis=1)[:, :-1] < random.random((len(prior), 1))).sum(axis=1)
         state = tables.start[strategy][real.subject]
-        draws, flips = random.random(len(state)), real.action != real.executed
+        draws, is_noise = random.random(len(state)), real.action != real.executed
         action, executed, other = real.action.copy(), real.executed.copy(), real.other_action.copy()
         for period, rows in enumerate(self._by_period):
             if period:
@@ -48,14 +48,14 @@ class Restaging:
             action[rows] = tables.move[state[rows]] ^ (
                 draws[rows] < rates[tables.cell_of[state[rows]]]
             )
-            executed[rows] = action[rows] ^ flips[rows]
+            executed[rows] = action[rows] ^ is_noise[rows]
             paired = rows[self._to_partner[rows] != 0]
             other[paired] = executed[paired + self._to_partner[paired]]
         executed[real.executed < 0], other[real.other_action < 0] = -1, -1
         return replace(real, action=action, executed=executed, other_action=other)
 
 
-def as_plays(histories: Histories) -> pd.DataFrame:
+def as_plays(histories: SubjectHistories) -> pd.DataFrame:
     """The rows with the histories' own moves, and without the payoffs of the earlier ones."""
     moves = {
         name: pd.Categorical.from_codes(getattr(histories, name), list(MOVES))

@@ -12,7 +12,7 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.lab.estimation.candidates import Candidates, Cell
-from axelrod_ewa.lab.reading.histories import Floats, Histories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.lab.strategies import Candidate
 
 POOLABLE = ("shares", "tremble", "chances")
@@ -23,7 +23,7 @@ class Group(NamedTuple):
     """The subjects of one treatment, or of whatever else the estimate is by."""
 
     label: Any
-    histories: Histories
+    histories: SubjectHistories
     covariates: Floats  # [subject, covariate]; without covariates, it has no columns
 
 
@@ -54,7 +54,7 @@ class Specification:
     def coefficient_names(self, strategy: str) -> list[str]:
         return [f"{strategy} {covariate}" for covariate in self.covariates]
 
-    def count(self, histories: Histories, stretch: np.ndarray | None = None) -> Floats:
+    def count(self, histories: SubjectHistories, stretch: np.ndarray | None = None) -> Floats:
         """Choices by ``[FOLLOWED or DEPARTED, stretch, cell]``; by default, of each subject."""
         stretch = histories.subject if stretch is None else stretch
         counts = self.candidates.count(histories, stretch, histories.period == 0, self.prescribed)
@@ -107,10 +107,6 @@ class Specification:
         if cell.chance is None:
             return f"{strategy} tremble" if self.trembles_by_strategy else "tremble"
         return f"{strategy} {cell.chance}" if isinstance(cell.chance, str) else None
-
-
-def as_list(names: str | Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(() if names is None else names)
 
 
 def first_alike(keys: Iterable[Any]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The peak of a log-likelihood that is a sum over independent units, and intervals around it."""
+"""The maximum of a log-likelihood that is a sum over independent units, and its intervals."""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,8 +12,8 @@ from axelrod_ewa.lab.reading.histories import Floats
 ByUnit = Callable[[Floats], Floats]
 
 
-def climb(by_unit: ByUnit, start: Floats, scale: Floats, box: Floats) -> Floats:
-    """The peak above ``start`` within ``box``, [parameter, (low, high)], in steps of ``scale``."""
+def maximise(by_unit: ByUnit, start: Floats, scale: Floats, box: Floats) -> Floats:
+    """A local maximum in ``box``, [parameter, (low, high)], sought in steps of ``scale``."""
     free = box[:, 0] < box[:, 1]
     start = start.clip(*box.T)
     if not free.any():
@@ -38,22 +38,22 @@ def widths(by_unit: ByUnit, point: Floats, box: Floats) -> Floats:
     """How far each parameter moves, alone, before the log-likelihood falls by a half."""
     step = 1e-3
     centre = point.clip(box[:, 0] + 2 * step, box[:, 1] - 2 * step)
-    height = by_unit(centre).sum()
-    bends = [
-        2 * height - by_unit(centre + shift).sum() - by_unit(centre - shift).sum()
+    log_likelihood = by_unit(centre).sum()
+    curvatures = [
+        2 * log_likelihood - by_unit(centre + shift).sum() - by_unit(centre - shift).sum()
         for shift in step * np.eye(len(point))
     ]
-    return np.maximum(np.abs(bends) / step**2, 1) ** -0.5
+    return np.maximum(np.abs(curvatures) / step**2, 1) ** -0.5
 
 
 def interval_end(
     by_unit: ByUnit,
-    peak: Floats,
+    maximum: Floats,
     scale: Floats,
     box: Floats,
     parameter: int,
     side: int,
-    climb: Callable[[ByUnit, Floats, Floats, Floats], Floats] = climb,
+    maximise: Callable[[ByUnit, Floats, Floats, Floats], Floats] = maximise,
     tolerance: float = 0.02,
 ) -> float:
     """The low (``side`` 0) or high (1) end of a 95% profile-likelihood interval.
@@ -62,10 +62,10 @@ def interval_end(
     the evidence. It is then scaled by its spread over units, which to second order gives the
     sandwich interval. ``tolerance`` is in units of ``scale``.
     """
-    at_peak, origin, limit = by_unit(peak), peak[parameter], box[parameter, side]
-    units = len(at_peak)
+    at_maximum, origin, limit = by_unit(maximum), maximum[parameter], box[parameter, side]
+    units = len(at_maximum)
     critical = stdtrit(units - 1, 0.975)
-    ridge = {origin: peak}
+    profile = {origin: maximum}
 
     @cache
     def excess(value: float) -> float:
@@ -73,9 +73,9 @@ def interval_end(
             return -critical
         pinned = box.copy()
         pinned[parameter] = value
-        nearest = min(ridge, key=lambda known: abs(known - value))
-        ridge[value] = climb(by_unit, ridge[nearest], scale, pinned)
-        losses = at_peak - by_unit(ridge[value])
+        nearest = min(profile, key=lambda known: abs(known - value))
+        profile[value] = maximise(by_unit, profile[nearest], scale, pinned)
+        losses = at_maximum - by_unit(profile[value])
         ratio = 2 * losses.sum()
         if ratio <= 1e-9:
             return -critical

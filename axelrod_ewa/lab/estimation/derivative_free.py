@@ -1,20 +1,22 @@
-"""The peak of a log-likelihood with steps and many small summits, by differential evolution."""
+"""Differential evolution, for a log-likelihood with jumps and many local maxima."""
 
 import numpy as np
 from scipy.optimize import differential_evolution
 
-from axelrod_ewa.lab.estimation.peaks import ByUnit
+from axelrod_ewa.lab.estimation.gradient_search import ByUnit
 from axelrod_ewa.lab.reading.histories import Floats
 
 
-def explore(by_unit: ByUnit, guess: Floats, box: Floats, random: np.random.Generator) -> Floats:
+def maximise_globally(
+    by_unit: ByUnit, guess: Floats, box: Floats, random: np.random.Generator
+) -> Floats:
     """The highest point found anywhere in ``box``."""
     points = np.vstack([guess, random.uniform(box[:, 0], box[:, 1], (40 * len(box), len(box)))])
     order = np.argsort([-by_unit(point).sum() for point in points], kind="stable")
     return _evolve(by_unit, points[order[: 5 + 8 * len(box)]], box, random, 30, 0.01)
 
 
-def climb(
+def maximise(
     by_unit: ByUnit, start: Floats, scale: Floats, box: Floats, random: np.random.Generator
 ) -> Floats:
     """The highest point found near ``start``, or near where one parameter is moved to a bound.
@@ -28,26 +30,26 @@ def climb(
     return _evolve(by_unit, np.vstack([start, far, near]).clip(*box.T), box, random, 8, 0.1)
 
 
-def widths(by_unit: ByUnit, peak: Floats, box: Floats) -> Floats:
+def widths(by_unit: ByUnit, maximum: Floats, box: Floats) -> Floats:
     """A third of each parameter's longest move, alone, that costs the log-likelihood under 8.
 
-    At a smooth peak that is about the standard error. A short move would measure only one step.
+    At a smooth maximum that is about the standard error. A short move would measure only one step.
     """
-    height, found = by_unit(peak).sum(), np.ptp(box, axis=1)
-    for at, direction in enumerate(np.eye(len(peak))):
+    log_likelihood, found = by_unit(maximum).sum(), np.ptp(box, axis=1)
+    for at, direction in enumerate(np.eye(len(maximum))):
         for _ in range(20):
-            moved = [peak + side * found[at] * direction for side in (-1, 1)]
+            moved = [maximum + side * found[at] * direction for side in (-1, 1)]
             inside = [point for point in moved if box[at, 0] <= point[at] <= box[at, 1]]
-            if any(by_unit(point).sum() > height - 8 for point in inside):
+            if any(by_unit(point).sum() > log_likelihood - 8 for point in inside):
                 break
             found[at] /= 2
     return found / 3
 
 
-def is_smooth(by_unit: ByUnit, peak: Floats, scale: Floats, box: Floats) -> bool:
-    """Whether, all round the peak, the slope over a tiny step is that over a modest one."""
+def is_smooth(by_unit: ByUnit, maximum: Floats, scale: Floats, box: Floats) -> bool:
+    """Whether, all round the maximum, the slope over a tiny step is that over a modest one."""
     for shift in np.vstack([np.diag(scale), -np.diag(scale)]):
-        point = (peak + 2 * shift).clip(box[:, 0] + 0.2 * scale, box[:, 1] - 0.2 * scale)
+        point = (maximum + 2 * shift).clip(box[:, 0] + 0.2 * scale, box[:, 1] - 0.2 * scale)
         tiny, modest = (
             (by_unit(point + step * shift) - by_unit(point - step * shift)).sum() / step
             for step in (1e-6, 0.1)

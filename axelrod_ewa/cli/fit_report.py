@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from axelrod_ewa.lab.estimation.comparison import Comparison
 from axelrod_ewa.lab.estimation.fitting import Fit
-from axelrod_ewa.lab.estimation.mixture.results import FrequenciesByGroup
-from axelrod_ewa.plots.human_play import comparison_size, plot_shares
+from axelrod_ewa.lab.estimation.mixture.report import FrequenciesByGroup
+from axelrod_ewa.plots.human_play import comparison_size, plot_strategy_shares
 from axelrod_ewa.plots.style import panels, plain, save_figure
 from axelrod_ewa.runs.files import save_table
 
@@ -26,7 +26,7 @@ _SUMMARY = (
 )
 
 
-class Results:
+class FitReport:
     def __init__(self, folder: Path, file: str, choices: int) -> None:
         self._folder, self._tables = folder, dict[str, pd.DataFrame]()
         self._paragraphs = [f"{file}: {choices:,} choices"]
@@ -70,7 +70,7 @@ class Results:
         figure, axes = panels(-(-len(estimates) // columns), columns, (4, height), sharex=True)
         for ax, (treatment, each) in zip(axes, estimates.items(), strict=False):
             table = parameters.loc[treatment].loc[each.shares.index]
-            plot_shares(table, ax).set_title(plain(treatment))
+            plot_strategy_shares(table, ax).set_title(plain(treatment))
         for ax in axes[len(estimates) :]:
             ax.remove()
         save_figure(figure, self._folder / "shares")

@@ -1,4 +1,4 @@
-"""A rule's log-likelihood as a function of its parameters, and how to climb it."""
+"""A rule's log-likelihood as a function of its parameters, and how to maximise it."""
 
 import itertools
 import math
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.lab.estimation import peaks, rough_peaks
+from axelrod_ewa.lab.estimation import derivative_free, gradient_search
+from axelrod_ewa.lab.estimation.gradient_search import ByUnit
 from axelrod_ewa.lab.estimation.likelihood import Likelihood
 from axelrod_ewa.lab.estimation.parameters import Cohort, free_parameters
-from axelrod_ewa.lab.estimation.peaks import ByUnit
 from axelrod_ewa.lab.estimation.replay import Replay, draws_at_random
 from axelrod_ewa.lab.reading.histories import Floats
 from axelrod_ewa.runs.chunks import report_progress
@@ -26,11 +26,11 @@ _DEFAULT_LANES = 8
 _STEPS_A_BATCH = 3 * 10**7
 
 
-class Surface:
+class Objective:
     """Over all cohorts. A *point* has a coordinate for each free parameter, within ``box``."""
 
     exact: bool
-    searches: int  # how many separate ones look for the peak
+    searches: int  # how many separate ones look for the maximum
 
     def __init__(
         self, cohorts: Sequence[Cohort], rule: Agent, hold: Collection[str], seed: int
@@ -51,11 +51,11 @@ class Surface:
         return totals[units]
 
     def search(self, by_unit: ByUnit, number: int) -> Floats:
-        """One of the ``searches`` for the highest peak."""
+        """One of the ``searches`` for the highest maximum."""
         raise NotImplementedError
 
-    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
-        """Each parameter's scale at a peak, and whether a climb from there can follow slopes."""
+    def scale_and_smoothness(self, by_unit: ByUnit, maximum: Floats) -> tuple[Floats, bool]:
+        """Each parameter's scale at a maximum, and whether a search there can use gradients."""
         raise NotImplementedError
 
     def _by_subject(
@@ -79,8 +79,8 @@ class Surface:
                     yield cohort, each
 
 
-class FilteredSurface(Surface):
-    """EWA's, which sums over the hidden machines. It is smooth, so the search follows its slope."""
+class FilteredObjective(Objective):
+    """EWA's, which sums over the hidden machines. It is smooth, so the search uses gradients."""
 
     def __init__(
         self,
@@ -113,18 +113,19 @@ class FilteredSurface(Surface):
         first, *others = ([each.point(x) for x in each.starts] for each in self.free.values())
         candidates = np.array(list(itertools.product([first[number]], *others)))
         start = max(candidates, key=lambda point: by_unit(point).sum())
-        return peaks.climb(by_unit, start, peaks.widths(by_unit, start, self.box), self.box)
+        scale = gradient_search.widths(by_unit, start, self.box)
+        return gradient_search.maximise(by_unit, start, scale, self.box)
 
-    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
-        return peaks.widths(by_unit, peak, self.box), True
+    def scale_and_smoothness(self, by_unit: ByUnit, maximum: Floats) -> tuple[Floats, bool]:
+        return gradient_search.widths(by_unit, maximum, self.box), True
 
     def _by_subject(
         self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
     ) -> Floats:
         if not sampled:
             return self._parts[cohort].by_subject(subjects, values, self._lanes)
-        dice = streams(self.seed, 0, len(self._unit_of[cohort]), cohort)[subjects]
-        return self._parts[cohort].by_subject(subjects, values, PARTICLES, dice)
+        own_streams = streams(self.seed, 0, len(self._unit_of[cohort]), cohort)[subjects]
+        return self._parts[cohort].by_subject(subjects, values, PARTICLES, own_streams)
 
     def _work(self, cohort: int, sampled: bool) -> NDArray[np.int64]:
         return (self._parts[cohort].updates + 1) * self._steps(
@@ -136,8 +137,8 @@ class FilteredSurface(Surface):
         return lanes * self._machines * (self._machines + 30)
 
 
-class ReplayedSurface(Surface):
-    """Any agent's. A greedy choice or a particle can make it jump, so the search uses no slopes."""
+class ReplayedObjective(Objective):
+    """Any agent's. A greedy choice or a particle can make it jump, so no gradients are used."""
 
     def __init__(
         self,
@@ -153,22 +154,24 @@ class ReplayedSurface(Surface):
         self._parts = [Replay(c.histories, rule, c.game, c.seat) for c in cohorts]
         for part in self._parts:
             part.check_memory(self._particles[1])
-        self._dice = [streams(seed, 0, len(c.unit), at) for at, c in enumerate(cohorts)]
+        self._streams = [streams(seed, 0, len(c.unit), at) for at, c in enumerate(cohorts)]
 
     def search(self, by_unit: ByUnit, number: int) -> Floats:
         given = np.array([each.point(each.starts[-1]) for each in self.free.values()])
         random = np.random.default_rng([self.seed, number])
-        return rough_peaks.explore(by_unit, given, self.box, random)
+        return derivative_free.maximise_globally(by_unit, given, self.box, random)
 
-    def survey(self, by_unit: ByUnit, peak: Floats) -> tuple[Floats, bool]:
-        scale = rough_peaks.widths(by_unit, peak, self.box)
-        return scale, self.exact and rough_peaks.is_smooth(by_unit, peak, scale, self.box)
+    def scale_and_smoothness(self, by_unit: ByUnit, maximum: Floats) -> tuple[Floats, bool]:
+        scale = derivative_free.widths(by_unit, maximum, self.box)
+        return scale, self.exact and derivative_free.is_smooth(by_unit, maximum, scale, self.box)
 
     def _by_subject(
         self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
     ) -> Floats:
-        dice = self._dice[cohort][subjects]
-        return self._parts[cohort].by_subject(subjects, values, self._particles[sampled], dice)
+        own_streams = self._streams[cohort][subjects]
+        return self._parts[cohort].by_subject(
+            subjects, values, self._particles[sampled], own_streams
+        )
 
     def _work(self, cohort: int, sampled: bool) -> Floats:
         return self._parts[cohort].work * self._particles[sampled]
