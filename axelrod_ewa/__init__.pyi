@@ -24,6 +24,7 @@ from .bridge.players.trained import EvolutionaryFSM as EvolutionaryFSM
 from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM
 from .bridge.tournament.ranking.rank import rank as rank
 from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
+from .bridge.tournament.standings.tournament_tables import TournamentTables as TournamentTables
 from .bridge.tournament.tournament import Tournament as Tournament
 from .evolution.matrix import PayoffMatrix as PayoffMatrix
 from .evolution.payoffs import payoff_matrix as payoff_matrix
@@ -43,6 +44,9 @@ from .play.absorption import absorption as absorption
 from .play.best_response import best_response as best_response
 from .play.exact import expected_payoffs as expected_payoffs
 from .plots.sweep import plot_sweep as plot_sweep
+from .result_frames import Ranking as Ranking
+from .result_frames import SinkStudy as SinkStudy
+from .result_frames import Sweep as Sweep
 from .simulation.experiment import Experiment as Experiment
 from .simulation.populations import simulate_populations as simulate_populations
 from .simulation.result import Simulation as Simulation

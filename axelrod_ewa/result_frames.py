@@ -1,1 +1,240 @@
-"""Results that are frames."""
+"""Results that are pandas frames, and that also save with their settings and draw themselves."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import pandas as pd
+
+from axelrod_ewa.intervals import mean_interval
+from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.runs.files import PathLike, fields_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class _Plotter(pd.plotting.PlotAccessor):
+    """Draws the result's own figure, unless it is asked for one of pandas's."""
+
+    def __init__(self, result: _ResultFrame) -> None:
+        super().__init__(result)
+        self._result = result
+
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        if named.keys() <= {"ax", "measure"} and all(hasattr(each, "figure") for each in given):
+            return self._result._draw(*given, **named)
+        return super().__call__(*given, **named)
+
+
+class _ResultFrame(pd.DataFrame):
+    """Any frame that is made from one, such as a selection of its rows, is a plain frame."""
+
+    _format: ClassVar[str]
+
+    @classmethod
+    def _of(cls, frame: pd.DataFrame, settings: dict[str, Any]) -> Self:
+        result = cls(frame)
+        result.attrs = settings
+        return result
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the result was made with, including the seed. It is also the frame's ``attrs``."""
+        return self.attrs
+
+    @property
+    def plot(self) -> Any:
+        """Call ``plot()`` or ``plot(ax)`` to draw the result, and get the matplotlib axes.
+
+        With pandas's arguments, such as ``x`` and ``y``, it plots as any frame does.
+        """
+        return _Plotter(self)
+
+    def save(self, path: PathLike) -> None:
+        """Write the table and its settings to an npz file.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. For a spreadsheet, use ``to_csv`` instead.
+        """
+        if Path(path).suffix.lower() == ".csv":
+            raise ValueError("save writes an npz file, with the settings; to_csv writes a CSV file")
+        table = pd.DataFrame(self)
+        save_values(path, self._format, {"settings": self.attrs, "table": table})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a file that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        Self
+            The table, with its settings.
+        """
+        values = load_values(path, cls._format)
+        with fields_of(path):
+            return cls._of(values["table"], dict(values["settings"]))
+
+    def _draw(self, ax: Axes | None = None) -> Axes:
+        raise NotImplementedError
+
+
+class Sweep(_ResultFrame):
+    """The result of ``sweep``: a pandas frame with a row for each point of the grid and measure.
+
+    ``plot()`` draws the first measure as ``plot_sweep`` does, and ``plot(measure="CC")`` another.
+
+    Attributes
+    ----------
+    columns : pandas.Index
+        One for each keyword that was varied, then the name of the ``measure``, its ``mean``, and
+        the ``low`` and ``high`` ends of its confidence interval.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, pairs=20, turns=100, seed=1)
+    >>> frame.save("noise.npz")
+    >>> loaded = ewa.Sweep.load("noise.npz")
+    >>> loaded.settings["fixed"]
+    {'pairs': 20, 'turns': 100}
+    >>> loaded.plot(measure="CC").get_xlabel()
+    'noise'
+    """
+
+    _format = "sweep"
+
+    def _draw(self, ax: Axes | None = None, measure: str | None = None) -> Axes:
+        from axelrod_ewa.plots.sweep import plot_sweep
+
+        return plot_sweep(self, measure, ax)
+
+
+class SinkStudy(_ResultFrame):
+    """The result of ``sink_study``: a pandas frame with a row for each trained machine.
+
+    ``plot()`` draws the mean number of sinks against each opponent, with its 95% interval, and
+    ``plot(measure="expected_fitness")`` draws another column.
+
+    Attributes
+    ----------
+    opponent : pandas.Series
+        A random player's chance of defecting, or any other opponent's name.
+    sinks : pandas.Series
+        The number of states that the machine can never leave, reachable or not.
+    reachable_sinks, defecting_sinks : pandas.Series
+        How many of those it can reach from its start, and how many of these play D.
+    recorded_fitness : pandas.Series
+        The thesis's fitness, which is the total payoff of one game.
+    expected_fitness : pandas.Series
+        The exact mean of that total.
+    generations : pandas.Series
+        After evolution, how many generations the run took.
+    weight_c, weight_d : pandas.Series
+        After reinforcement, the weight of each move, as a mean over the states.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> study = ewa.sink_study("evolution", [0.65, "tit-for-tat"], runs=10, seed=1)
+    >>> study.save("sinks.npz")
+    >>> summary = ewa.SinkStudy.load("sinks.npz").summary()
+    >>> summary[summary.measure == "sinks"].opponent.tolist()
+    [0.65, 'tit-for-tat']
+    >>> ax = study.plot()
+    """
+
+    _format = "sink-study"
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        """The mean of each column over the runs against each opponent.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The confidence level of the intervals, which are Student's.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns ``opponent``, ``measure``, ``mean``, ``low`` and ``high``.
+        """
+        rows = [
+            (opponent, measure, *map(float, mean_interval(values, level, _limits(measure))))
+            for opponent, runs in self.groupby("opponent", sort=False)
+            for measure, values in runs.drop(columns="opponent").select_dtypes("number").items()
+        ]
+        return pd.DataFrame(rows, columns=["opponent", "measure", "mean", "low", "high"])
+
+    def _draw(self, ax: Axes | None = None, measure: str = "sinks") -> Axes:
+        from axelrod_ewa.plots.sweep import plot_sweep
+
+        ax = plot_sweep(self.summary(), measure, ax)
+        is_random = any(isinstance(each, float) for each in self["opponent"].unique())
+        ax.set_xlabel("Opponent" + " (a number is its chance of defecting)" * is_random)
+        ax.set_ylabel(f"Mean {ax.get_ylabel()}, with its 95% interval")
+        return ax
+
+
+def _limits(measure: object) -> tuple[float, float]:
+    return (0 if str(measure).endswith("sinks") else -float("inf")), float("inf")
+
+
+class Ranking(_ResultFrame):
+    """The result of ``rank``: a pandas frame, whose rows depend on its ``table``.
+
+    ``plot()`` draws the rows' mean scores with their intervals. Scores are per turn.
+
+    Attributes
+    ----------
+    name, mean_score, low, high : pandas.Series
+        Every table has a strategy's name, its mean score, and the ends of that mean's interval.
+    rank, median_score : pandas.Series
+        In the summary and the standings. As in Axelrod, the median over the repetitions decides
+        the rank. Strategies that tie share one.
+    out_of, gains_most, loses_most : pandas.Series
+        In the summary: the size of the round robin, and up to three opponents against whom the
+        player's ``gain`` is highest, and lowest.
+    player : pandas.Series
+        In the standings and the opponents: which of the ranked players a row is about, from 0.
+    newcomer : pandas.Series
+        In the standings: whether the row is that player's own.
+    opponent_name, opponent_score, field_score, gain : pandas.Series
+        In the opponents: a member of the field, its score against the player, the field's mean
+        score against it, and by how much the player's score exceeds that.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> ewa.rank("Grudger", ["Cooperator", "Defector"], table="standings").save("grudger.npz")
+    >>> standings = ewa.Ranking.load("grudger.npz")
+    >>> standings["name"].tolist()
+    ['Defector', 'Grudger', 'Cooperator']
+    >>> ax = standings.plot()
+    """
+
+    _format = "ranking"
+
+    def _draw(self, ax: Axes | None = None) -> Axes:
+        from axelrod_ewa.plots.ranking import plot_ranking
+
+        level, rows = self.attrs["level"], pd.DataFrame(self)
+        if "player" not in rows:
+            places = rows["rank"].astype(str) + " of " + rows["out_of"].astype(str)
+            return plot_ranking(rows.assign(name=rows["name"] + ", " + places), (), ax, level)
+        players = self.attrs["players"]
+        if len(players) > 1:
+            rows["group"] = [f"{at + 1}. {players[at]}" for at in rows["player"]]
+        if "newcomer" in rows:
+            return plot_ranking(rows, (), ax, level, ("Ranked player", "The field"))
+        ax = plot_ranking(rows.assign(name=rows["opponent_name"]), (), ax, level)
+        ax.set_ylabel("Opponent")
+        return ax

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from axelrod_ewa import LearningRule, Simulation, expected_payoffs, simulate
-from axelrod_ewa.runs.files import load_arrays, load_json, load_table
+from axelrod_ewa.runs.files import load_arrays
 from axelrod_ewa.simulation import simulator
 from tests.training.jobs import YARDSTICKS, field_of, run, task_of
 
@@ -47,9 +47,3 @@ def test_a_search_goes_on(saved):
     machine, record = run(field_of([opponent], task_of(turns=20, states=3)), 3, saved / "training")
     assert (record["steps"], record["history"][:2]) == (3, earlier)
     assert expected_payoffs(machine, opponent, turns=20)[0] >= 4
-
-
-def test_a_tournament_reads(saved):
-    assert load_json(saved / "tournament/tournament.json", "tournament")["turns"] == 4
-    ranking = load_table(saved / "tournament/ranking.csv").set_index("name")
-    assert ranking["mean_score"].to_dict() == {"Defector": 2, "Tit For Tat": 0.75}

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
+    from axelrod_ewa.result_frames import Ranking
+
 _LEADERS, _NEIGHBOURS, _OPPONENTS = 3, 2, 5
 
 
@@ -60,7 +62,7 @@ def rank(
     settings: dict[str, Any] = {"game": as_payoffs(game).name, "turns": turns}
     settings |= {"prob_end": prob_end, "noise": noise, "repetitions": repetitions, "seed": seed}
 
-    from axelrod_ewa.bridge.tournament.ranking.placings import RankingJob
+    from axelrod_ewa.bridge.tournament.ranking.placings import TABLES, RankingJob
     from axelrod_ewa.identity.digest import digest
 
     job, folder = RankingJob(players, field, **settings), None
@@ -72,7 +74,7 @@ def rank(
     with running.options(folder) as options:
         placings = job.play(None, options)
 
-    summary, standings, opponents = placings.summary(), placings.standings(), placings.opponents()
+    summary, standings, opponents = map(placings.table, TABLES)
     parts = [game_title(game)]
     for position, row in enumerate(summary.to_dict("records")):
         parts += [
@@ -92,7 +94,7 @@ def _verdict(row: dict[Any, Any]) -> str:
     interval = f" (95%: {row['low']:.3f} to {row['high']:.3f})" if row["low"] <= row["high"] else ""
     return (
         f"{row['name']} ranks {row['rank']} of {row['out_of']}, "
-        f"with {row['mean_score']:.3f} a turn{interval}."
+        f"with {row['mean_score']:.3f} per turn{interval}."
     )
 
 
@@ -131,12 +133,11 @@ def _extreme_opponents(opponents: pd.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def _save(
-    summary: pd.DataFrame, standings: pd.DataFrame, opponents: pd.DataFrame, folder: Path
-) -> None:
+def _save(summary: pd.DataFrame, standings: Ranking, opponents: pd.DataFrame, folder: Path) -> None:
     from axelrod_ewa.runs.files import save_table
 
     named = {name: summary[name].map("; ".join) for name in ("gains_most", "loses_most")}
     save_table(folder / "summary.csv", summary.assign(**named))
     save_table(folder / "standings.csv", standings)
+    standings.save(folder / "standings.npz")
     save_table(folder / "opponents.csv", opponents)

@@ -124,7 +124,6 @@ def simulate(
         How many pairs are matched among themselves; 10 by default.
     """
     from axelrod_ewa.simulation.design import Design
-    from axelrod_ewa.strategies.resolution import label
 
     if row and column and rule != _PAPER_RULE:
         raise ValueError("with --row and --column there is no EWA learner for the rule's options")
@@ -145,7 +144,7 @@ def simulate(
     folder = output.out and output.folder("simulate", summary)
     with running.options(folder) as options:
         run = ewa.simulate(game, first, second, pairs=pairs, **match, **series, **options)
-    summary["rules"] = [str(label(each)) for each in run.rules]
+    summary["rules"] = run.settings["rules"]
     if isinstance(run, ewa.Experiment):
         if folder:
             _save_experiment(run, folder)

@@ -5,32 +5,48 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
-from axelrod_ewa.plots.style import BLUE, RED, plain, styled
+from axelrod_ewa.plots.style import BLUE, RED, short, styled
 
 MAX_ROWS = 250
 _MAX_NAME_LENGTH = 44
 
 
 def plot_ranking(
-    ranking: pd.DataFrame, highlight: Collection[str] = (), ax: Axes | None = None
+    ranking: pd.DataFrame,
+    highlight: Collection[str] = (),
+    ax: Axes | None = None,
+    level: float = 0.95,
+    key: tuple[str, str] = ("This package's players", "Other players"),
 ) -> Axes:
-    """Each ``name``'s ``mean_score`` from ``low`` to ``high``, for the first ``MAX_ROWS`` rows.
+    """Each ``name``'s ``mean_score`` from ``low`` to ``high``, for the highest ``MAX_ROWS``.
 
-    If there is a ``group``, each gets a labelled band and an equal share of those rows.
+    A ``newcomer``, or else a name in ``highlight``, is always shown, in the first colour that
+    ``key`` explains. If there is a ``group``, each gets a band and an equal share of the rows.
     """
-    if grouped := "group" in ranking and ranking["group"].notna().all():
-        ranking = ranking.groupby("group").head(MAX_ROWS // ranking["group"].nunique())
-    ranking = ranking.head(MAX_ROWS)
+    ranking = ranking.assign(marked=ranking.get("newcomer", ranking["name"].isin(highlight)))
+    grouped = "group" in ranking and ranking["group"].notna().all()
+    groups = [rows for _, rows in ranking.groupby("group", sort=False)] if grouped else [ranking]
+    groups = [rows.sort_values("mean_score", ascending=False, kind="stable") for rows in groups]
+    each, everyone = max(MAX_ROWS // len(groups), 1), len(ranking)
+    ranking = pd.concat(rows[rows["marked"] | (np.arange(len(rows)) < each)] for rows in groups)
     ax = styled(ax, ranking_size(len(ranking)))
-    rows, marked = np.arange(len(ranking)), ranking["name"].isin(highlight).to_numpy()
+    rows, marked = np.arange(len(ranking)), ranking["marked"].to_numpy()
     colours = np.where(marked, RED, BLUE).tolist()
     ax.hlines(rows, ranking["low"], ranking["high"], colors=colours)
     ax.scatter(ranking["mean_score"], rows, c=colours, s=20, zorder=3)
-    ax.set_yticks(rows, [plain(_shortened(name)) for name in ranking["name"]])
+    ax.set_yticks(rows, [short(name, _MAX_NAME_LENGTH) for name in ranking["name"]])
     for label, is_marked in zip(ax.get_yticklabels(), marked, strict=True):
         label.set_fontweight("bold" if is_marked else "normal")
-    ax.set(ylim=(len(ranking) - 0.5, -0.5), xlabel="Mean score a turn")
+    interval = f", with its {100 * level:g}% interval" * bool(ranking["low"].notna().any())
+    measure = f"Mean score per turn{interval}" + "\n(the lowest are left out)" * (
+        len(ranking) < everyone
+    )
+    ax.set(ylim=(len(ranking) - 0.5, -0.5), xlabel=measure)
+    if marked.any():
+        marks = [Line2D([], [], color=colour, marker="o", ms=4) for colour in (RED, BLUE)]
+        ax.legend(marks, key, loc="best", fontsize="small")
     ax.grid(axis="y", color="0.92")
     if grouped:
         _mark_groups(ranking["group"], ax)
@@ -42,7 +58,7 @@ def _mark_groups(groups: pd.Series, ax: Axes) -> None:
     for rows in list(bands.values())[1:]:
         ax.axhline(rows[0] - 0.5, color="0.3", linewidth=1)
     side = ax.secondary_yaxis("right")
-    side.set_yticks([rows.mean() for rows in bands.values()], [plain(name) for name in bands])
+    side.set_yticks([rows.mean() for rows in bands.values()], [short(name) for name in bands])
     side.tick_params(length=0)
     side.spines["right"].set_visible(False)
 
@@ -50,7 +66,3 @@ def _mark_groups(groups: pd.Series, ax: Axes) -> None:
 def ranking_size(players: int) -> tuple[float, float]:
     """The width and height, in inches, that give each name a line."""
     return 6, 1 + 0.22 * min(players, MAX_ROWS)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _MAX_NAME_LENGTH else f"{name[: _MAX_NAME_LENGTH - 1]}…"

@@ -108,7 +108,7 @@ def payoff_progression(
     ax.plot(turns, row, color=BLUE, label="Row player")
     ax.plot(turns, column, "--", color=ORANGE, label="Column player")
     ax.legend(frameon=False)
-    ax.set(xlabel="Turn", ylabel="Mean payoff a turn", title="Payoffs over time")
+    ax.set(xlabel="Turn", ylabel="Mean payoff per turn", title="Payoffs over time")
     return ax
 
 

@@ -13,7 +13,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.plots.style import HEAT_MAP, plain, styled
 
 _MOST_NUMBERED = 8  # cells along a side
-_MOST_TICKS = 20
+_MOST_TICKS = 25
 
 
 def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None = None) -> Axes:
@@ -21,22 +21,24 @@ def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None 
 
     Parameters
     ----------
-    frame
+    frame : pandas.DataFrame
         The result of ``sweep``, or some of its rows. One or two settings may vary in it.
-    measure
+    measure : str, optional
         The measure to draw; by default, the first.
-    ax
+    ax : matplotlib.axes.Axes, optional
         The axes to draw in; by default, those of a new figure.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes that were drawn in.
 
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05], "sensitivity": [1, 5]}, seed=1)
-    >>> ewa.plot_sweep(frame, "CC").get_xlabel()
+    >>> grid = {"noise": [0, 0.05], "sensitivity": [1, 5]}
+    >>> frame = ewa.sweep(ewa.simulate, grid, pairs=20, turns=100, seed=1)
+    >>> ewa.plot_sweep(frame[frame.noise == 0], "CC").get_xlabel()
     'sensitivity'
     """
     if not isinstance(frame, pd.DataFrame) or "measure" not in frame.columns[1:] or frame.empty:
@@ -91,6 +93,8 @@ def _places(values: pd.Series, axis: Axis) -> NDArray[np.int64]:
     names = [f"{each:.4g}" if isinstance(each, float) else plain(each) for each in distinct[::step]]
     crowded = axis is axis.axes.xaxis and len(names) * max(map(len, names)) > 45
     slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if crowded else {}
+    if crowded and len(names) > 12:
+        slant = {"rotation": 90}
     axis.set_ticks(range(0, len(distinct), step), names, **slant)
     return places
 

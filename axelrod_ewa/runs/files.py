@@ -9,7 +9,7 @@ import os
 import secrets
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -156,11 +156,11 @@ def save_table(path: PathLike, frame: pd.DataFrame) -> None:
         safe.to_csv(draft, index=False)
 
 
-def load_table(path: PathLike) -> pd.DataFrame:
-    """A table written by ``save_table``, with its text as it was."""
+def load_table(path: PathLike, text: Iterable[str] = ()) -> pd.DataFrame:
+    """A table written by ``save_table``. The ``text`` columns stay so, even if all digits."""
     import pandas as pd
 
-    frame = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    frame = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(text, str))
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         frame[column] = frame[column].map(_from_text)
     return frame.rename(columns=_from_text)

@@ -172,6 +172,10 @@ class Design(MatchSettings):
         unusual |= {} if self.shared_clock else {"shared_clock": False}
         return {"game": self.payoffs.name, "rules": rules, **numbers, **unusual}
 
+    def described(self) -> dict[str, Any]:
+        """As a result's ``settings`` show it."""
+        return self.summary() | {"rules": [str(label(rule)) for rule in self.rules]}
+
     def _identity(self, seat: int) -> str:
         rule = self.rules[seat]
         if type(rule) is LearningRule:

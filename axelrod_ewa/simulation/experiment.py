@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.display import as_html
 from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, game_title
 from axelrod_ewa.runs.files import Arrays, PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.simulation.design import Design
@@ -22,24 +23,34 @@ if TYPE_CHECKING:
 class Experiment:
     """Simulated subjects who played a series of supergames, and kept what they learnt.
 
-    ``simulate`` returns one when it is given ``supergames`` or ``prob_end``. A *pair* is a place
-    where two subjects meet. Seat 0 is the row.
+    ``simulate`` returns one when it is given ``supergames`` or ``prob_end``. A *supergame* is one
+    repeated game, and a *pair* is a place where two subjects meet. Seat 0 is the row.
 
     Attributes
     ----------
-    game, rules, pairs, supergames, session_pairs, prob_end, noise, seed
-        The settings. With fixed partners, each pair is a session of its own.
+    game : Payoffs
+        The game.
+    rules : tuple
+        The row's and the column's strategy.
+    pairs, supergames, session_pairs, prob_end, noise, seed : int or float
+        The run's settings. With fixed partners, each pair is a session of its own.
     lengths : numpy.ndarray
-        ``[pair, supergame]``: the number of turns.
+        The number of turns, as ``[pair, supergame]``.
     subjects : numpy.ndarray
-        ``[pair, supergame, seat]``: who played, from 0.
+        Who played, counting from 0, as ``[pair, supergame, seat]``.
 
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> run = ewa.simulate("chicken", supergames=30, prob_end=0.25, seed=1, progress_bar=False)
+    >>> run = ewa.simulate("chicken", pairs=20, supergames=5, prob_end=0.25, seed=1)
     >>> run.to_plays().subject.nunique()
-    1000
+    40
+    >>> len(run.summary()), len(run.to_frame())  # ten measures, in all and for each supergame
+    (10, 50)
+    >>> figure = run.plot()
+    >>> run.save("experiment.npz")
+    >>> ewa.Experiment.load("experiment.npz").settings == run.settings
+    True
     """
 
     def __init__(self, design: Design, sessions: Sessions, arrays: Arrays) -> None:
@@ -49,6 +60,11 @@ class Experiment:
         self.pairs, self.session_pairs, self.supergames = sessions[:3]
         self.prob_end, self.noise, self.seed = design.prob_end, design.noise, design.seed
         self.lengths, self.subjects = arrays["lengths"], arrays["subjects"]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the run was made with, including the seed. The strategies are in ``rules``."""
+        return self._design.described() | self._sessions._asdict()
 
     @property
     def outcomes(self) -> NDArray[np.uint8]:
@@ -133,22 +149,24 @@ class Experiment:
         Parameters
         ----------
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in.
+            An empty figure to draw in; by default, a new one.
 
         Returns
         -------
         matplotlib.figure.Figure
+            The figure that was drawn in.
         """
         from axelrod_ewa.plots.supergames import plot_supergames
 
         return plot_supergames(self.to_frame(), game_title(self.game), figure)
 
     def save(self, path: PathLike) -> None:
-        """Write an npz file with the moves, the settings and the seed.
+        """Write an npz file with the play, the settings and the seed.
 
         Parameters
         ----------
         path : str or path
+            The file to write.
         """
         settings = {**self._design.to_json(), "sessions": self._sessions._asdict()}
         arrays = {"lengths": self.lengths, "subjects": self.subjects, "moves": self._moves}
@@ -161,10 +179,12 @@ class Experiment:
         Parameters
         ----------
         path : str or path
+            The file to read.
 
         Returns
         -------
         Experiment
+            The run. A strategy that is code of your own, or of Axelrod's, comes back as its name.
         """
         content, arrays = load_arrays(path, "experiment")
         with fields_of(path):
@@ -176,6 +196,11 @@ class Experiment:
     def __repr__(self) -> str:
         sizes = f"{2 * self.pairs:,} subjects, {self.supergames:,} supergames"
         return f"<Experiment in {self.game.name}: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        sizes = f"{2 * self.pairs:,} subjects, {self.supergames:,} supergames, seed {self.seed}"
+        title = f"{game_title(self.game)}: {sizes}. Means per turn, with 95% intervals."
+        return as_html(title, self.summary())
 
     def _counts(self) -> NDArray[np.int64]:
         """``[session, supergame, all turns or the first, outcome]``."""

@@ -55,6 +55,13 @@ def _labelled(name: str, values: Iterable[Any]) -> dict[Any, Any]:
     return dict(zip(labels, found, strict=True))
 
 
+def as_setting(value: Any) -> Any:
+    """A value as a result records it: numbers and lists as they are, and anything else by name."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return [as_setting(each) for each in value]
+    return value if isinstance(value, int | float | np.number | None) else _text(value)
+
+
 def _text(value: Any) -> str:
     if isinstance(value, Payoffs) or hasattr(value, "scores"):
         return as_payoffs(value).name

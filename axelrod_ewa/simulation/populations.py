@@ -43,12 +43,56 @@ def simulate_populations(
     checkpoint: PathLike | None = None,
     **settings: Any,
 ) -> Simulation:
-    """Match learners at random in each cluster for ``turns``, then keep pairs for ``fixed_turns``.
+    """Simulate EWA learners who meet a new partner, drawn at random, in each cluster of turns.
 
-    There is one population of ``size`` learners. In an asymmetric game, or with an
-    ``opponent_rule``, there are two of that size, one for each seat. A "pair" of the result is a
-    place where two learners meet; the repetitions' pairs follow one another. Other keywords replace
-    settings of ``rule``, as in ``simulate``.
+    There is one population. In an asymmetric game, or with an ``opponent_rule``, there are two, one
+    for each seat. To rematch other strategies, give ``simulate`` a number of ``supergames``.
+
+    Parameters
+    ----------
+    game : str, Payoffs or axelrod.Game, default "prisoners-dilemma"
+        The game.
+    rule : LearningRule, optional
+        How the learners learn; by default, ``LearningRule()``. It needs one fixed cluster length,
+        and ``beliefs="cluster"``.
+    opponent_rule : LearningRule, optional
+        The rule of a second population, which takes the column's seat.
+    size : int, default 1000
+        The number of learners in each population, up to a million. For one population it must be
+        even.
+    turns : int, default 1000
+        For how many turns partners change.
+    fixed_turns : int, default 0
+        For how many more turns the learners then keep one partner.
+    noise : float, default 0
+        The chance that each move is flipped.
+    repetitions : int, default 1
+        How many independent populations to simulate. The intervals of ``summary`` need at least
+        two.
+    seed : int, optional
+        Fixes the result. Without it, one is drawn and recorded.
+    trace : int, optional
+        For how many final turns each pair's own moves and choices are kept; by default, all.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
+    **settings : dict
+        Settings of ``rule`` to replace, such as ``sensitivity=3``. For the default rule, they are
+        the parameters of ``LearningRule``. They leave an ``opponent_rule`` as it is.
+
+    Returns
+    -------
+    Simulation
+        A "pair" in it is a place where two learners meet. The repetitions' pairs follow one
+        another.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> run = ewa.simulate_populations("stag-hunt", size=20, turns=100, repetitions=3, seed=1)
+    >>> run.pairs
+    30
     """
     turns = checks.count("turns", turns, 0)
     total = turns + checks.count("fixed_turns", fixed_turns, 0)

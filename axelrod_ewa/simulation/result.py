@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.watching import watch
+from axelrod_ewa.display import as_html
 from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, Seat, checked_seat, game_title
 from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.simulation.design import Design
@@ -27,10 +28,40 @@ FINAL_TURNS = 200  # the paper's measure of where play has settled
 
 
 class Simulation:
-    """Means over pairs cover every turn. Arrays with a row a pair cover the traced turns.
+    """What ``simulate`` and ``simulate_populations`` return: the play of many pairs.
 
-    Outcomes are CC, CD, DC, DD as 0 to 3, the row player's move first. Turns count from 0, and
-    seat 0 is the row.
+    Means over the pairs cover every turn. Arrays with a row for each pair cover the *traced* turns,
+    which are all of them unless the run was given a ``trace``. The outcomes CC, CD, DC and DD are
+    numbered 0 to 3, with the row player's move first. Turns count from 0, and seat 0 is the row.
+
+    Attributes
+    ----------
+    game : Payoffs
+        The game.
+    rules : tuple
+        The row's and the column's strategy.
+    option_labels : list of lists of str
+        For each seat, the machines among which it chooses. Any other strategy is its own only
+        option.
+    pairs, turns, trace, noise, seed : int or float
+        The run's settings.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> run = ewa.simulate("chicken", pairs=50, turns=100, seed=1)
+    >>> run.summary().measure.tolist()[:3]
+    ['row_payoff', 'column_payoff', 'row_cooperation']
+    >>> run.final_payoffs(20).shape, run.pair_frequencies().shape
+    ((50, 2), (26, 26))
+    >>> list(run.to_frame())
+    ['turn', 'seat', 'machine', 'probability', 'share', 'payoff']
+    >>> run.over_time(pair=0).quantity.unique().tolist()
+    ['attraction', 'probability', 'belief', 'cumulative_belief']
+    >>> figures = run.plot(), run.plot_learner(pair=0)
+    >>> run.save("chicken.npz")
+    >>> ewa.Simulation.load("chicken.npz").settings == run.settings
+    True
     """
 
     def __init__(
@@ -45,13 +76,18 @@ class Simulation:
         self.noise, self.seed = design.noise, design.seed
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """What the run was made with, including the seed. The strategies are in ``rules``."""
+        return {**self._design.described(), "pairs": self.pairs, **(self._matching or {})}
+
+    @property
     def outcome_shares(self) -> NDArray[np.float64]:
-        """``[turn, outcome]``: the share of pairs."""
+        """The share of pairs with each outcome, as ``[turn, outcome]``."""
         return self._record.outcome_counts / self.pairs
 
     @property
     def payoffs(self) -> NDArray[np.float64]:
-        """``[turn, seat]``: the mean over pairs."""
+        """The mean payoff over the pairs, as ``[turn, seat]``."""
         return self.outcome_shares @ self._payoffs_by_outcome
 
     @property
@@ -61,25 +97,36 @@ class Simulation:
 
     @property
     def choice_probabilities(self) -> tuple[NDArray[np.float64], ...]:
-        """For each seat, ``[choice turn, machine]``: the mean over pairs."""
+        """For each seat, the mean chance of each machine, as ``[choice turn, machine]``."""
         sums = self._record.row_probabilities, self._record.column_probabilities
         return tuple(each / each.sum(axis=1, keepdims=True) for each in sums)
 
     @property
     def choices(self) -> NDArray[np.uint16]:
-        """``[pair, traced choice turn, seat]``: the index of the machine in play."""
+        """The index of the machine in play, as ``[pair, traced choice turn, seat]``."""
         return self._record.choices.transpose(2, 0, 1)
 
     @property
     def outcomes(self) -> NDArray[np.uint8]:
-        """``[pair, traced turn]``: what was played, after noise."""
+        """The outcome that was played, after noise, as ``[pair, traced turn]``."""
         checks.fits_in_memory("outcomes", self.pairs * self.trace, "trace fewer turns")
         unpacked = self._record.outcomes[:, None] >> np.array([[0], [2], [4], [6]], np.uint8)
         unpacked &= 3
         return unpacked.reshape(4 * len(unpacked), self.pairs)[-self.trace % 4 :].T
 
     def final_payoffs(self, turns: int | None = None) -> NDArray[np.float64]:
-        """``[pair, seat]``: the mean payoff over the last ``turns``: 200, or a shorter trace."""
+        """Each pair's mean payoffs per turn at the end of play.
+
+        Parameters
+        ----------
+        turns : int, optional
+            How many final turns to average over; by default 200, or all of a shorter trace.
+
+        Returns
+        -------
+        numpy.ndarray
+            The payoffs, as ``[pair, seat]``.
+        """
         if turns is None:
             turns = min(FINAL_TURNS, self.trace) or FINAL_TURNS
         if checks.count("turns", turns) > self.trace:
@@ -92,23 +139,17 @@ class Simulation:
 
         Parameters
         ----------
-        turns
+        turns : int, default 200
             How many final turns to average over. A shorter run is taken whole.
-        level
+        level : float, default 0.95
             The confidence level of the intervals, which are over pairs or, for populations, over
             repetitions. They are NaN if there is only one, or if those turns were not traced.
 
         Returns
         -------
         pandas.DataFrame
-            The columns ``measure``, ``mean``, ``low`` and ``high``.
-
-        Examples
-        --------
-        >>> import axelrod_ewa as ewa
-        >>> summary = ewa.simulate("chicken", seed=1).summary().set_index("measure")
-        >>> print(round(summary.loc["CC", "mean"], 1))
-        0.7
+            Each ``measure``, with its ``mean`` per turn and the ``low`` and ``high`` ends of its
+            interval.
         """
         from axelrod_ewa.simulation.summary import summarise
 
@@ -123,7 +164,13 @@ class Simulation:
         return summarise(self.game, counts, level, not self._matching).reset_index(drop=True)
 
     def pair_frequencies(self) -> NDArray[np.float64]:
-        """``[row's machine, column's machine]``: the share of the traced choices."""
+        """How often each pair of machines met, among the traced choices.
+
+        Returns
+        -------
+        numpy.ndarray
+            The shares, as ``[row's machine, column's machine]``.
+        """
         if not self.trace:
             raise ValueError("the run traced no turns, so it has no pairs of choices")
         rows, columns = self._design.machine_counts
@@ -133,11 +180,21 @@ class Simulation:
         return counts.reshape(rows, columns) / counts.sum()
 
     def to_frame(self, by: Literal["machine", "pair"] = "machine", every: int = 1) -> pd.DataFrame:
-        """A tidy frame with a row for each choice turn, seat, and machine or pair.
+        """The course of play, with a row for each choice turn, seat, and machine or pair.
 
-        By machine: its ``probability``, the ``share`` of pairs that had it in play, and the
-        seat's mean ``payoff`` until the next choice turn. By pair: its ``machine`` and ``payoff``.
-        ``every=10`` keeps every tenth choice turn, and each payoff then spans ten.
+        Parameters
+        ----------
+        by : {"machine", "pair"}, default "machine"
+            By machine, a row has its ``probability`` and the ``share`` of pairs that had it in
+            play. By pair, a row has the ``machine`` in play.
+        every : int, default 1
+            Keep one choice turn in so many.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Those columns, with the ``turn``, the ``seat``, and the seat's mean ``payoff`` until the
+            next turn that is kept.
         """
         import pandas as pd
 
@@ -207,6 +264,7 @@ class Simulation:
         Returns
         -------
         matplotlib.figure.Figure
+            The figure that was drawn in.
         """
         from axelrod_ewa.plots.learning import plot_learning
 
@@ -214,9 +272,21 @@ class Simulation:
         return plot_learning(self.over_time(pair, seat), title, figure)
 
     def plot(self, figure: Figure | None = None) -> Figure:
-        """The paper's four panels, in ``figure`` or a new one. Final payoffs need a trace.
+        """Draw the four panels of Ioannou and Romero's figures.
 
-        Outcomes over time take the place of a panel on machines that the run cannot fill.
+        They show which machines met, the choice probabilities, the pairs' final payoffs, and
+        payoffs over time. Outcomes over time take the place of a panel on machines that the run
+        cannot fill.
+
+        Parameters
+        ----------
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in; by default, a new one.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that was drawn in.
         """
         from axelrod_ewa.plots import simulation as draw
 
@@ -250,12 +320,30 @@ class Simulation:
         return figure
 
     def save(self, path: PathLike) -> None:
-        """An npz file with the settings and the seed."""
+        """Write an npz file with the play, the settings and the seed.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        """
         settings = {**self._design.to_json(), "pairs": self.pairs, "matching": self._matching}
         save_arrays(path, "simulation", settings, self._record._asdict())
 
     @classmethod
     def load(cls, path: PathLike) -> Simulation:
+        """Read a file that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        Simulation
+            The run. A strategy that is code of your own, or of Axelrod's, comes back as its name.
+        """
         content, arrays = load_arrays(path, "simulation")
         with fields_of(path):
             design, record = Design.from_json(content), Record(**arrays)
@@ -265,6 +353,11 @@ class Simulation:
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.game.name}: {self.pairs:,} pairs, {self.turns:,} turns>"
+
+    def _repr_html_(self) -> str:
+        sizes = f"{self.pairs:,} pairs, {self.turns:,} turns, seed {self.seed}"
+        span = f"Means per turn over the last {min(FINAL_TURNS, self.turns)}, with 95% intervals"
+        return as_html(f"{game_title(self.game)}: {sizes}. {span}.", self.summary())
 
     @property
     def _payoffs_by_outcome(self) -> NDArray[np.float64]:

@@ -36,12 +36,12 @@ def simulate(
     *,
     pairs: int = 500,
     turns: int | None = None,
+    prob_end: float | None = None,
     noise: float = 0,
     seed: int | None = None,
     trace: int | None = None,
     shared_clock: bool = True,
     supergames: int | Iterable[int] | None = None,
-    prob_end: float | None = None,
     partners: Literal["new", "fixed"] | None = None,
     session_pairs: int | None = None,
     workers: int | None = None,
@@ -50,47 +50,52 @@ def simulate(
     checkpoint: PathLike | None = None,
     **settings: Any,
 ) -> Any:
-    """Play many independent pairs of two strategies, as Ioannou and Romero do.
+    """Play many independent pairs of two strategies, by default two of the paper's EWA learners.
+
+    Each pair plays one long match, as in Ioannou and Romero (2012). With ``supergames`` or
+    ``prob_end``, the players are instead the subjects of a laboratory experiment, who play a series
+    of matches and keep what they learn.
 
     Parameters
     ----------
-    game : str, Payoffs or axelrod.Game
-        The game.
+    game : str, Payoffs or axelrod.Game, default "prisoners-dilemma"
+        The game. The default has the paper's payoffs; Axelrod's are ``"axelrod"``.
     rule : strategy, optional
         The row player: a learning rule, a machine, an Axelrod player or a name. By default it is
-        the paper's ``LearningRule``. A player that does not compile plays at Python's speed.
+        ``LearningRule()``. A player that cannot be compiled plays at Python's speed.
     opponent_rule : strategy, optional
         The column player; by default, the same.
-    pairs : int
+    pairs : int, default 500
         How many pairs play.
     turns : int, optional
-        The length of a match; 1,000 unless there is ``prob_end``.
-    noise : float
-        The chance that a move is flipped.
+        The length of a match, up to ten million; 1,000 unless there is ``prob_end``.
+    prob_end : float, optional
+        The chance that a supergame ends after each turn.
+    noise : float, default 0
+        The chance that each move is flipped.
     seed : int, optional
         Fixes the result. Without it, one is drawn and recorded.
     trace : int, optional
-        For how many final turns each pair's own moves and choices are kept; by default, all.
-        Means over pairs are kept for every turn.
-    shared_clock : bool
-        Whether a pair's learners draw random cluster lengths together, as in the paper, or each
-        its own, as players in a match must.
+        For how many final turns each pair's own moves and choices are kept; by default, all. Means
+        over the pairs are kept for every turn.
+    shared_clock : bool, default True
+        Whether a pair's learners draw random cluster lengths together, as in the paper, or each its
+        own, as players in a match must.
     supergames : int or list of int, optional
-        How many matches each subject plays in a row, or the length of each. What a subject has
-        learnt carries over.
-    prob_end : float, optional
-        The chance that a supergame ends after each turn.
+        How many matches each subject plays in a row, or the length of each.
     partners : {"new", "fixed"}, optional
         Whether subjects are matched afresh for each supergame, which is the default if there are
         several, or keep one partner.
     session_pairs : int, optional
         With new partners, how many pairs make a session; by default, 10. Subjects are matched
         within their session, and its supergames all end together.
-    workers, executor, progress_bar, checkpoint
-        How to run the job. None of these changes the result.
-    **settings
-        Settings of ``rule`` to replace, such as ``sensitivity=3``. They leave an
-        ``opponent_rule`` as it is.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
+    **settings : dict
+        Settings of ``rule`` to replace, such as ``sensitivity=3``. For the default rule, they are
+        the parameters of ``LearningRule``. They leave an ``opponent_rule`` as it is.
 
     Returns
     -------
@@ -100,8 +105,8 @@ def simulate(
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> run = ewa.simulate("prisoners-dilemma", seed=1, progress_bar=False)
-    >>> float(run.final_payoffs(200).mean().round(1))
+    >>> run = ewa.simulate("prisoners-dilemma", seed=1)
+    >>> float(run.final_payoffs(200).mean().round(1))  # the learners come to cooperate
     3.0
     """
     pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)

@@ -16,10 +16,11 @@ from axelrod_ewa import checks
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
+from axelrod_ewa.result_frames import Sweep
 from axelrod_ewa.runs.chunks import RunOptions, rehearse, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.simulation.grid import Grid
+from axelrod_ewa.simulation.grid import Grid, as_setting
 from axelrod_ewa.simulation.summary import COLUMNS
 
 Keywords: TypeAlias = dict[str, Any]
@@ -39,36 +40,41 @@ def sweep(
     progress_bar: bool = True,
     checkpoint: PathLike | None = None,
     **fixed: Any,
-) -> pd.DataFrame:
+) -> Sweep:
     """Call a function with every combination of some settings, and gather the summaries.
 
     Parameters
     ----------
-    function
+    function : callable
         ``simulate``, ``simulate_populations``, or any function of keywords whose result has a
         ``summary()`` with the columns ``measure``, ``mean``, ``low`` and ``high``.
-    grid
-        For each keyword to vary, a list of values, or a dict of values by label.
-    seed
-        Given to the function at every point, if it takes one. By default, its own default or
-        else a fresh one.
-    final_turns, level
-        Given to ``summary`` as its ``turns`` and ``level``. By default, it uses its own.
-    workers, executor, progress_bar, checkpoint
-        How to run the whole sweep. None of these changes its result.
-    **fixed
-        Keywords that are the same at every point.
+    grid : dict
+        For each keyword to vary, a list of values, or a dict of values by label. There can be up to
+        100,000 combinations.
+    seed : int, optional
+        Given to the function at every point, if it takes one. By default it is the function's own
+        default, or else a fresh one.
+    final_turns : int, optional
+        How many final turns the ``summary`` of a ``Simulation`` covers; by default, 200.
+    level : float, optional
+        The confidence level of the intervals; by default, that of the ``summary``.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
+    **fixed : dict
+        Keywords of the function that are the same at every point.
 
     Returns
     -------
-    pandas.DataFrame
-        A row for each point and measure, with a column for each keyword of the grid and then the
-        summary's four. ``attrs`` holds the ``seed``.
+    Sweep
+        A pandas frame with a row for each point and measure. It has a column for each keyword of
+        the grid, and then the summary's four.
 
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, game="chicken", seed=1)
+    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, game="chicken", pairs=20, seed=1)
     >>> list(frame)
     ['noise', 'measure', 'mean', 'low', 'high']
     """
@@ -97,8 +103,15 @@ def sweep(
     frame = table.loc[table.index.repeat([len(each["mean"]) for each in found])].assign(
         **{name: np.concatenate([each[name] for each in found]) for name in COLUMNS}
     )
-    frame.attrs["seed"] = fixed.get("seed")
-    return frame.reset_index(drop=True)
+    described = {
+        "function": getattr(function, "__qualname__", None) or repr(function),
+        "varied": list(axes.axes),
+        "fixed": {name: as_setting(each) for name, each in fixed.items() if name != "seed"},
+        "seed": fixed.get("seed"),
+        "final_turns": final_turns,
+        "level": level,
+    }
+    return Sweep._of(frame.reset_index(drop=True), described)
 
 
 def _summary_options(turns: int | None, level: float | None) -> Keywords:
@@ -155,7 +168,10 @@ def _summarise_point(
 ) -> Arrays:
     point, label = task
     result = _call(function, point | running, label)
-    summary = result.summary(**summarising) if hasattr(result, "summary") else None
+    summarise = getattr(result, "summary", None)
+    if summarise and "turns" in summarising and "turns" not in signature(summarise).parameters:
+        raise ValueError(f"the summary of {type(result).__name__} takes no final_turns")
+    summary = summarise and summarise(**summarising)
     if not isinstance(summary, pd.DataFrame) or not set(COLUMNS) <= set(summary):
         raise TypeError(
             f"a sweep needs results whose summary() has the columns {', '.join(COLUMNS)}, "

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
-from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed, streams
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_table, label, listed
 from axelrod_ewa.training.thesis.evolution import evolve
@@ -24,7 +25,7 @@ from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, p
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcement
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from axelrod_ewa.result_frames import SinkStudy
 
 METHODS = ("evolution", "reinforcement")
 THESIS_OPPONENTS: tuple[Strategy, ...] = (*(step / 20 for step in range(21)), "tit-for-tat")
@@ -39,23 +40,66 @@ def sink_study(
     *,
     games: int | None = None,
     states: int = 18,
-    turns: int = 50,
     game: GameLike = "axelrod",
     seat: Seat | None = None,
+    turns: int = 50,
     noise: float = 0.0,
     seed: int | None = None,
-    **running: Unpack[RunOptions],
-) -> pd.DataFrame:
-    """Train ``runs`` machines against each opponent as Pipes (2022) does; one row a run.
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+) -> SinkStudy:
+    """Train many machines against each opponent as Pipes (2022) does, and count their sinks.
 
-    ``method`` is "evolution" or "reinforcement", which trains for ``games`` games (by default, the
-    thesis's 500,000). An opponent is a random player's chance of defecting, or any other strategy
-    that ``expected_payoffs`` takes.
+    A sink is a state that a machine can never leave. The two methods are the thesis's own, and are
+    there to be studied; ``EvolutionaryFSM.train`` finds far better machines.
 
-    ``sinks`` includes unreachable ones. ``recorded_fitness`` is the thesis's, the total payoff of
-    one game, and ``expected_fitness`` is that total's exact mean. ``attrs`` holds the settings.
+    Parameters
+    ----------
+    method : {"evolution", "reinforcement"}
+        How the machines are trained.
+    opponents : list of strategies, optional
+        Each is a random player's chance of defecting, or any other strategy that
+        ``expected_payoffs`` takes. By default they are the thesis's 22: random players in steps of
+        5%, and Tit-for-Tat.
+    runs : int, default 1000
+        How many machines to train against each opponent; up to ten million in all.
+    games : int, optional
+        For reinforcement, how many games each machine trains for; by default, the thesis's 500,000.
+    states : int, default 18
+        The number of states of each machine, up to 64.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game.
+    seat : {"row", "column"}, optional
+        The machine's seat, which an asymmetric game needs.
+    turns : int, default 50
+        The length of one game, up to 10,000. Reinforcement needs at least 2.
+    noise : float, default 0
+        The chance that each move is flipped.
+    seed : int, optional
+        Fixes the result. Without it, one is drawn and recorded. An opponent's runs do not depend on
+        who else is in the list.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
+
+    Returns
+    -------
+    SinkStudy
+        A pandas frame with a row for each run.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> study = ewa.sink_study("evolution", [0.0, 1.0], runs=10, seed=1)
+    >>> study.groupby("opponent").recorded_fitness.max().to_dict()  # 50 turns of defection
+    {0.0: 250.0, 1.0: 50.0}
     """
     import pandas as pd
+
+    from axelrod_ewa.result_frames import SinkStudy
 
     method = checks.option("method", method, METHODS)
     states = checks.count("states", states, 1, MAX_STATES)
@@ -89,12 +133,13 @@ def sink_study(
         "noise": noise,
         "seed": seed,
     }
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
     parts = list(run_chunks(_train, chunks, f"Sink study, {method}", settings, **running))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     labels = pd.Series(list(tables)).repeat(runs).reset_index(drop=True)
-    frame = pd.DataFrame({"opponent": labels, **columns})
-    frame.attrs = settings
-    return frame
+    return SinkStudy._of(pd.DataFrame({"opponent": labels, **columns}), settings)
 
 
 def _by_label(opponents: Strategies, match: MatchSettings) -> dict[float | str, Table]:

@@ -23,10 +23,10 @@ ORDER = [
     *("workers", "executor", "progress_bar", "checkpoint"),
 ]
 # These keep the order of Axelrod's own arguments or, for absorption, that of the first release.
-OWN_ORDER = ("Tournament", "MoranProcess", "absorption")
+OWN_ORDER = ("Tournament", "Tournament.play", "MoranProcess", "absorption")
 OWN_ORDER += ("AshlockFingerprint.fingerprint", "TransitiveFingerprint.fingerprint")
 # These pass keywords on to a rule or a function that the caller chooses.
-OPEN_ENDED = ("AgentPlayer", "simulate", "sweep")
+OPEN_ENDED = ("AgentPlayer", "simulate", "simulate_populations", "sweep")
 
 
 def members(name):
@@ -42,7 +42,7 @@ def members(name):
         for member, value in vars(base).items()
         if not member.startswith("_")
         and not (issubclass(kind, axl.Player) and hasattr(axl.Player, member))
-        and not (base is not kind and hasattr(axl.ResultSet, member))
+        and not (base is not kind and issubclass(base, axl.ResultSet))
         and (inspect.isroutine(value) or isinstance(value, property))
     }
 

@@ -31,16 +31,63 @@ from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, is_field, listed
 
 MAX_PLAYERS = 10_000
-_MATCH_ARGUMENTS = ("game", "turns", "prob_end", "noise", "match_attributes")
-_ARGUMENTS = (*_MATCH_ARGUMENTS, "name", "repetitions", "edges", "seed")
+_ARGUMENTS = (
+    "name",
+    "game",
+    "turns",
+    "prob_end",
+    "repetitions",
+    "noise",
+    "edges",
+    "match_attributes",
+    "seed",
+)
 _PLAY_RECORD = ("players", "earlier_plays", "field_starts_at")
 
 
 class Tournament:
-    """Takes what ``axl.Tournament`` takes and, in a symmetric game, gives the same results.
+    """A round robin that takes the arguments of ``axl.Tournament``, and plays in compiled code.
 
-    A player may be any strategy or a field's name, and ``game`` a name or a ``Payoffs``. In an
-    asymmetric game each pair plays in both seats, and learners are told theirs.
+    In a symmetric game, the same seed gives exactly Axelrod's results. A player that cannot be
+    compiled, such as most classes of your own, plays in Python. In an asymmetric game each pair
+    plays in both seats, and learners are told which they have.
+
+    Parameters
+    ----------
+    players : list of strategies
+        Up to 10,000 Axelrod players, machines, learning rules, names or saved machines. The name of
+        a field (``"classics"``, ``"first-tournament"``, ``"short-run"`` or ``"all"``) stands for
+        those of its members that can play the game.
+    name : str, default "axelrod"
+        The tournament's name.
+    game : str, Payoffs or axelrod.Game, optional
+        By default, Axelrod's Prisoner's Dilemma.
+    turns : int, optional
+        The length of a match; 200 unless there is ``prob_end``.
+    prob_end : float, optional
+        The chance that a match ends after each turn.
+    repetitions : int, default 10
+        How many matches each pair plays.
+    noise : float, default 0
+        The chance that each move is flipped.
+    edges : list of pairs of int, optional
+        Who plays whom, by position in ``players``. By default, each player meets every other one
+        and itself.
+    match_attributes : dict, optional
+        What the players are told of the ``"length"``, ``"game"`` and ``"noise"``; by default, the
+        truth.
+    seed : int, optional
+        Fixes the result. Without it, one is drawn and recorded.
+
+    Examples
+    --------
+    >>> import axelrod as axl
+    >>> import axelrod_ewa as ewa
+    >>> players = [axl.TitForTat(), axl.Random(), axl.Grudger()]
+    >>> ours = ewa.Tournament(players, turns=20, repetitions=2, seed=1).play()
+    >>> axelrods = axl.Tournament(players, turns=20, repetitions=2, seed=1).play(progress_bar=False)
+    >>> ours.scores == axelrods.scores
+    True
     """
 
     def __init__(
@@ -65,21 +112,79 @@ class Tournament:
         self._field_starts_at: int | None = None
         self._scoring(curve_bins=1)
 
-    game = property(lambda self: self._settings.game)
-    turns = property(lambda self: self._settings.turns)
-    prob_end = property(lambda self: self._settings.prob_end)
-    noise = property(lambda self: self._settings.noise)
+    @property
+    def game(self) -> axl.AsymmetricGame:
+        """The game, as Axelrod's object."""
+        return self._settings.game
+
+    @property
+    def turns(self) -> int | None:
+        """The length of a match, if it has one."""
+        return self._settings.turns
+
+    @property
+    def prob_end(self) -> float | None:
+        """The chance that a match ends after each turn, if it can."""
+        return self._settings.prob_end
+
+    @property
+    def noise(self) -> float:
+        """The chance that each move is flipped."""
+        return self._settings.noise
 
     @classmethod
-    def against(cls, players: Strategies, field: Strategies, **settings: Any) -> Self:
-        """Each of ``players`` against each of ``field``, and no other pair.
+    def against(
+        cls,
+        players: Strategies,
+        field: Strategies,
+        *,
+        name: str = "axelrod",
+        game: "GameLike | None" = None,
+        turns: int | None = None,
+        prob_end: float | None = None,
+        noise: float = 0,
+        repetitions: int = 10,
+        match_attributes: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+    ) -> Self:
+        """A tournament in which some players meet each of a field, and no other pair plays.
 
-        The two groups meet different opponents, so the result ranks each on its own.
+        The two groups meet different opponents, so the result ranks each group on its own.
+
+        Parameters
+        ----------
+        players, field : list of strategies
+            The two groups.
+        name, game, turns, prob_end, noise, repetitions, match_attributes, seed : optional
+            As for ``Tournament``.
+
+        Returns
+        -------
+        Tournament
+            Its players are ``players`` and then ``field``.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> result = ewa.Tournament.against(["Defector"], ["Cooperator", "Grudger"]).play()
+        >>> result.to_frame()["group"].tolist()
+        ['players', 'field', 'field']
         """
-        match = AxelrodSettings(**{name: settings.get(name) for name in _MATCH_ARGUMENTS})
+        match = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
         few, many = entered("players", players, match), entered("field", field, match)
         edges = [(one, len(few) + other) for one in range(len(few)) for other in range(len(many))]
-        tournament = cls(few + many, edges=edges, **settings)
+        tournament = cls(
+            few + many,
+            name,
+            game,
+            turns,
+            prob_end,
+            repetitions,
+            noise,
+            edges,
+            match_attributes,
+            seed,
+        )
         tournament._field_starts_at = len(few)
         return tournament
 
@@ -89,20 +194,22 @@ class Tournament:
 
         Parameters
         ----------
-        players
+        players : list of strategies
             The same players in the same order. After ``against``, its players and then its field.
-        settings
+        settings : dict, str or path
             A result's ``settings``, or the folder that its ``save`` wrote.
 
         Returns
         -------
         Tournament
+            A tournament with the recorded settings and seed.
 
         Examples
         --------
+        >>> import axelrod_ewa as ewa
         >>> players = ["Random", "TitForTat"]
-        >>> result = Tournament(players, turns=10).play()
-        >>> Tournament.from_settings(players, result.settings).play() == result
+        >>> result = ewa.Tournament(players, turns=10).play()
+        >>> ewa.Tournament.from_settings(players, result.settings).play() == result
         True
         """
         if not isinstance(settings, Mapping):
@@ -132,13 +239,34 @@ class Tournament:
         executor: Executor | None = None,
         checkpoint: PathLike | None = None,
     ) -> TournamentResult:
-        """Play every pair. Without ``build_results`` there is only the file, as in Axelrod.
+        """Play every pair.
 
-        filename: where to write every match, in Axelrod's format.
-        processes: how many play the pairs that run in Python; 0 for one a core. By default,
-            long work among built-ins takes as many as ``workers``, where that is safe.
-        curve_bins: into how many stretches ``curve_frame`` divides a match.
-        workers, executor, checkpoint: as for every long job; see ``RunOptions``.
+        As in Axelrod, playing the same tournament again draws new random numbers. With a
+        ``checkpoint`` it resumes instead.
+
+        Parameters
+        ----------
+        build_results : bool, default True
+            Without it there is only the file, and nothing is returned.
+        filename : str or path, optional
+            Where to write the moves of every match, in Axelrod's format.
+        processes : int, optional
+            How many processes play the pairs that run in Python, with 0 for one for each core. By
+            default, long work among Axelrod's own players takes as many as there are ``workers``,
+            where processes can start safely.
+        progress_bar : bool, default True
+            Whether a long job shows its progress.
+        curve_bins : int, default 1
+            Into how many stretches the result's ``curve_frame`` divides a match.
+        workers, executor, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; and a folder
+            that keeps finished work, so that the same call resumes.
+
+        Returns
+        -------
+        TournamentResult
+            An ``axl.ResultSet`` with intervals, frames and a figure.
         """
         options = RunOptions(
             workers=worker_count(workers),

@@ -11,17 +11,20 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.ranking.field_scores import FieldScores, field_scores
 from axelrod_ewa.bridge.tournament.tournament import Tournament
+from axelrod_ewa.games import as_payoffs
 from axelrod_ewa.intervals import Floats, mean_interval
+from axelrod_ewa.result_frames import Ranking
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.strategies.resolution import Strategies, listed
 
+TABLES = ("summary", "standings", "opponents")
 _OPPONENTS_NAMED = 3
 # Scores that differ by less than this share of the largest differ only by rounding.
 _ROUNDING = 1e-12
 
 
 class Newcomer(NamedTuple):
-    """Its score a turn against each member, and each member's against it: [member, repetition]."""
+    """Scores per turn against each member, and each member's against it: [member, repetition]."""
 
     name: str
     earned: Floats
@@ -48,7 +51,8 @@ class RankingJob:
             for position, player in enumerate(self.players)
         ]
         scores = field_scores(self.field, self.settings, running("field"))
-        return Placings(newcomers, [str(member) for member in self.field], scores)
+        settings = self.settings | {"game": as_payoffs(self.settings["game"]).name}
+        return Placings(newcomers, [str(member) for member in self.field], scores, settings)
 
     def _newcomer(self, player: axl.Player, running: Mapping[str, Any]) -> Newcomer:
         # These are the round robin's first pairs, so they get the seeds that they would there.
@@ -66,8 +70,14 @@ class Placings:
     newcomers: list[Newcomer]
     members: list[str]
     scores: FieldScores
+    settings: dict[str, Any]
 
-    def summary(self, level: float = 0.95) -> pd.DataFrame:
+    def table(self, name: str, level: float = 0.95) -> Ranking:
+        entered = {"players": [each.name for each in self.newcomers], "field": self.members}
+        settings = {**entered, **self.settings, "table": name, "level": level}
+        return Ranking._of(getattr(self, name)(level), settings)
+
+    def summary(self, level: float) -> pd.DataFrame:
         rows = []
         for newcomer in self.newcomers:
             name, rank, *scores = self._standings(newcomer, level).iloc[0].items()
@@ -80,12 +90,12 @@ class Placings:
             )
         return pd.DataFrame(rows)
 
-    def standings(self, level: float = 0.95) -> pd.DataFrame:
+    def standings(self, level: float) -> pd.DataFrame:
         tables = [self._standings(newcomer, level) for newcomer in self.newcomers]
         marked = [table.assign(newcomer=table.index == 0) for table in tables]
         return _by_player([table.sort_values("rank", kind="stable") for table in marked])
 
-    def opponents(self, level: float = 0.95) -> pd.DataFrame:
+    def opponents(self, level: float) -> pd.DataFrame:
         return _by_player([self._opponents(newcomer, level) for newcomer in self.newcomers])
 
     def _standings(self, newcomer: Newcomer, level: float) -> pd.DataFrame:

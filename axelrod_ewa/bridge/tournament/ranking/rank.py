@@ -2,21 +2,14 @@
 
 from concurrent.futures import Executor
 
-import pandas as pd
-
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.tournament.ranking.placings import Placings, RankingJob
+from axelrod_ewa.bridge.tournament.ranking.placings import TABLES, RankingJob
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.intervals import checked_level
+from axelrod_ewa.result_frames import Ranking
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.resolution import Strategies
-
-TABLES = {
-    "summary": Placings.summary,
-    "standings": Placings.standings,
-    "opponents": Placings.opponents,
-}
 
 
 def rank(
@@ -36,52 +29,64 @@ def rank(
     executor: Executor | None = None,
     progress_bar: bool = True,
     checkpoint: PathLike | None = None,
-) -> pd.DataFrame:
-    """Where each player would finish if it alone joined the field's round robin.
+) -> Ranking:
+    """Find where each player would finish if it alone joined a field's round robin.
 
-    The scores are those of ``Tournament([player, *field])`` with the same settings. The field's
-    own matches are played once and kept on disk, so a later call plays only the player's.
+    The scores are those of ``Tournament([player, *field])`` with the same settings. The field's own
+    matches are played once and kept on disk, so a later call plays only the player's.
 
     Parameters
     ----------
-    players
-        A strategy, or a list of them. They do not meet each other.
-    field
+    players : strategy or list of strategies
+        The strategies to rank. They do not meet each other.
+    field : str or list of strategies, default "short-run"
         ``"classics"``, ``"first-tournament"``, ``"short-run"`` or ``"all"``, or a list of
         strategies and such names.
-    game, turns, prob_end, noise, repetitions
-        As for ``Tournament``.
-    seed
-        Fixed by default, since the field has to be played again for each new seed.
-    table
-        ``"summary"`` has a row for each player, ``"standings"`` has each player's whole round
-        robin, and ``"opponents"`` has a row for each player and each member of the field.
-    level
-        The confidence level of ``low`` and ``high``.
-    processes, workers, executor, progress_bar, checkpoint
-        As for ``Tournament.play``. None of them changes the result.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game.
+    turns : int, optional
+        The length of a match; 200 unless there is ``prob_end``.
+    prob_end : float, optional
+        The chance that a match ends after each turn.
+    noise : float, default 0
+        The chance that each move is flipped.
+    repetitions : int, default 10
+        How many matches each pair plays.
+    seed : int, default 0
+        Fixes the result. It has a default, since the field has to be played again for each seed.
+    table : {"summary", "standings", "opponents"}, default "summary"
+        The summary has a row for each player. The standings have each player's whole round robin.
+        The opponents have a row for each player and each member of the field.
+    level : float, default 0.95
+        The confidence level of the intervals.
+    processes : int, optional
+        As for ``Tournament.play``.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
 
     Returns
     -------
-    pandas.DataFrame
-        The summary has ``name``, ``rank``, ``out_of``, ``mean_score`` with its interval from
-        ``low`` to ``high``, and ``median_score``, which decides the rank as it does in Axelrod.
-        ``gains_most`` and ``loses_most`` each list up to three opponents, against whom the
-        player's score is furthest above or below what the field scores against them.
+    Ranking
+        A pandas frame. The summary has ``name``, ``rank``, ``out_of``, ``mean_score`` per turn with
+        its interval from ``low`` to ``high``, ``median_score``, and the opponents against whom the
+        player ``gains_most`` and ``loses_most``.
 
     Examples
     --------
-    >>> frame = rank(["Grudger", "Cooperator"], field=["TitForTat", "Defector", "Alternator"])
+    >>> import axelrod_ewa as ewa
+    >>> frame = ewa.rank(["Grudger", "Cooperator"], field=["TitForTat", "Defector", "Alternator"])
     >>> frame[["name", "rank", "out_of", "loses_most"]]
              name  rank  out_of              loses_most
     0     Grudger     1       4                      []
     1  Cooperator     4       4  [Alternator, Defector]
     """
-    tabulate, level = TABLES[checks.option("table", table, TABLES)], checked_level(level)
+    table, level = checks.option("table", table, TABLES), checked_level(level)
     match = {"game": game, "turns": turns, "prob_end": prob_end, "noise": noise}
     seed = checks.count("seed", seed, 0, 2**32 - 1)
     job = RankingJob(players, field, **match, repetitions=repetitions, seed=seed)
     options = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    return tabulate(job.play(processes, options), level)
+    return job.play(processes, options).table(table, level)

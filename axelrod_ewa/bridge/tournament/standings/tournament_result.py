@@ -8,22 +8,52 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from axelrod_ewa.bridge.tournament.standings import saved
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
-from axelrod_ewa.games import OUTCOMES, as_payoffs
+from axelrod_ewa.bridge.tournament.standings.tournament_tables import TournamentTables
+from axelrod_ewa.display import as_html
+from axelrod_ewa.games import OUTCOMES, as_payoffs, game_title
 from axelrod_ewa.intervals import mean_interval
-from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
+from axelrod_ewa.runs.files import PathLike, fields_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 class TournamentResult(LazyResultSet):
-    """An ``axl.ResultSet``, and more.
+    """What ``Tournament.play`` returns: an ``axl.ResultSet`` with intervals, frames and a figure.
 
-    not_compiled: the reason, by name, for each player whose matches ran in Python.
-    settings: all that ``Tournament.from_settings`` needs to play it again.
+    It has every attribute and method of Axelrod's class, such as ``ranked_names``, ``scores`` and
+    ``payoff_matrix``, and ``axl.Plot`` draws it. Each attribute is computed when it is first read.
+
+    Attributes
+    ----------
+    settings : dict
+        The settings and the seed, from which ``Tournament.from_settings`` plays it again.
+    not_compiled : dict
+        For each player whose matches ran in Python, the reason.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> players = ["Tit For Tat", "Defector", "Cooperator"]
+    >>> result = ewa.Tournament(players, turns=10, seed=1).play(curve_bins=2)
+    >>> result.to_frame()[["rank", "name", "mean_score"]]
+       rank         name  mean_score
+    0     1     Defector        3.20
+    1     2  Tit For Tat        1.95
+    2     3   Cooperator        1.50
+    >>> result.confidence_intervals()[1].round(2).tolist()  # chance plays no part here
+    [3.2, 3.2]
+    >>> len(result.pair_frame()), len(result.curve_frame())
+    (9, 18)
+    >>> ax = result.plot()
+    >>> result.save("three")
+    >>> ewa.TournamentResult.load("three") == result
+    True
     """
 
     def __init__(
@@ -43,15 +73,41 @@ class TournamentResult(LazyResultSet):
         start = self.settings["field_starts_at"] or 0
         return sorted(self._build_ranking(), key=lambda position: position >= start)
 
-    def confidence_intervals(self, level: float = 0.95) -> Array:
-        """[player, low and high]: Student's interval for the mean score a turn."""
+    def confidence_intervals(self, level: float = 0.95) -> NDArray[np.float64]:
+        """The confidence interval of each player's mean score per turn.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The confidence level of the intervals, which are Student's, over the repetitions.
+
+        Returns
+        -------
+        numpy.ndarray
+            ``[player, 2]``: the low and the high end. They are NaN if there was one repetition.
+        """
         _, low, high = mean_interval(np.array(self.normalised_scores), level)
         return np.column_stack([low, high])
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
-        """One row a player, best first. Scores are per turn, and leave out self-play.
+        """The ranking, with a row for each player from first to last.
 
-        After ``Tournament.against``, each ``group`` has ranks of its own.
+        Scores are per turn, and leave out a player's matches with itself. As in Axelrod, the median
+        score decides the rank.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The confidence level of the intervals, which are Student's, over the repetitions.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The ``rank``; the ``player``'s position in the list and its ``name``; its
+            ``median_score`` and ``mean_score`` over the repetitions, and the mean's interval from
+            ``low`` to ``high``; its share of ``cooperation``; its mean number of ``wins``; and
+            whether it ``compiled``. After ``Tournament.against``, each ``group`` is ranked on its
+            own.
         """
         mean, low, high = mean_interval(np.array(self.normalised_scores), level)
         columns = {
@@ -70,14 +126,35 @@ class TournamentResult(LazyResultSet):
         return pd.DataFrame({**self._group(positions), "rank": ranks}).join(frame)
 
     def pair_frame(self, level: float = 0.95) -> pd.DataFrame:
-        """One row for each player and each opponent that it met."""
+        """A row for each player and each opponent that it met.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The confidence level of the intervals, which are Student's, over the repetitions.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The positions ``player`` and ``opponent``, with ``name`` and ``opponent_name``; the
+            player's ``mean_score`` per turn, with its interval from ``low`` to ``high``; its share
+            of ``cooperation``; and the shares of the outcomes ``CC``, ``CD``, ``DC`` and ``DD``,
+            the player's move first.
+        """
         mean, low, high = mean_interval(self._payoffs, level)
         outcomes = self._statistics.cell_totals(self._statistics.outcomes)
         scores = {"mean_score": mean, "low": low, "high": high}
         return pd.DataFrame(self._names(*self._statistics.cells) | scores | _shares(outcomes))
 
     def curve_frame(self) -> pd.DataFrame:
-        """As ``pair_frame``, with a row for each of the ``curve_bins`` stretches of a match."""
+        """Each pair's results over the course of a match, in the ``curve_bins`` given to ``play``.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns of ``pair_frame`` without the interval, and each stretch's ``first_turn``
+            and ``last_turn``, which count from 1.
+        """
         statistics, (payoffs, _, bins, width) = self._statistics, self._statistics.scoring
         curves = statistics.tally.curves
         earned = statistics.cell_totals((curves @ payoffs).transpose(0, 2, 1).reshape(-1, bins))
@@ -92,22 +169,69 @@ class TournamentResult(LazyResultSet):
         return pd.DataFrame(names | columns | _shares(outcomes[played])).astype({"last_turn": int})
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """The ranking: mean scores with their 95% intervals."""
+        """Draw the players' mean scores with their 95% intervals, highest first.
+
+        The rank follows the median, so close players can stand in another order there.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, in a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn in.
+        """
         from axelrod_ewa.plots.ranking import plot_ranking
 
         return plot_ranking(self.to_frame(), ax=ax)
 
     def save(self, folder: PathLike) -> None:
-        """Write ranking.csv, pairs.csv, tournament.json and, if there are curves, curves.csv."""
-        save_table(Path(folder, "ranking.csv"), self.to_frame())
-        save_table(Path(folder, "pairs.csv"), self.pair_frame())
+        """Write the result in a folder, from which ``load`` brings it back.
+
+        The three frames go in ``ranking.csv``, ``pairs.csv`` and, if there are several
+        ``curve_bins``, ``curves.csv``. ``tournament.json`` has the settings, and ``statistics.npz``
+        has every repetition's totals.
+
+        Parameters
+        ----------
+        folder : str or path
+            The folder, which is made if it does not exist.
+        """
+        tables = {"ranking": self.to_frame(), "pairs": self.pair_frame()}
         if self._statistics.scoring.bins > 1:
-            save_table(Path(folder, "curves.csv"), self.curve_frame())
-        record = json_ready({**self.settings, "not_compiled": self.not_compiled})
-        save_json(Path(folder, "tournament.json"), "tournament", record)
+            tables["curves"] = self.curve_frame()
+        saved.save_statistics(folder, self._statistics, self.settings, self._reasons)
+        saved.save_tables(folder, tables, {**self.settings, "not_compiled": self.not_compiled})
+
+    @classmethod
+    def load(cls, path: PathLike) -> TournamentResult | TournamentTables:
+        """Read a folder that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The folder.
+
+        Returns
+        -------
+        TournamentResult or TournamentTables
+            The whole result or, from a folder that version 0.1.0 wrote, its tables.
+        """
+        if not Path(path, saved.STATISTICS).exists():
+            return TournamentTables.load(path)
+        statistics, settings, reasons = saved.load_statistics(path)
+        with fields_of(Path(path, saved.STATISTICS)):
+            return cls(settings["players"], statistics, settings, reasons)
 
     def __repr__(self) -> str:
         return f"<TournamentResult: {self.num_players} players, {self.repetitions} repetitions>"
+
+    def _repr_html_(self) -> str:
+        sizes = f"{self.num_players:,} players, {self.repetitions:,} repetitions"
+        table = self.to_frame().drop(columns="player")
+        return as_html(f"{game_title(self.settings['game'])}: {sizes}. Scores are per turn.", table)
 
     def _group(self, player: Array) -> dict[str, Array]:
         start = self.settings["field_starts_at"]

@@ -1,0 +1,62 @@
+"""A tournament's folder: its tables for reading, and the statistics from which it loads whole."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa import checks
+from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
+from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
+from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, save_json, save_table
+
+RECORD, STATISTICS = "tournament.json", "statistics.npz"
+TABLES = ("ranking", "pairs", "curves")
+
+
+def save_tables(
+    folder: PathLike, tables: Mapping[str, pd.DataFrame], record: Mapping[str, Any]
+) -> None:
+    """A table that an earlier tournament left in the folder, and this one lacks, is removed."""
+    for name in TABLES:
+        if name in tables:
+            save_table(Path(folder, f"{name}.csv"), tables[name])
+        else:
+            Path(folder, f"{name}.csv").unlink(missing_ok=True)
+    save_json(Path(folder, RECORD), "tournament", json_ready(record))
+
+
+def save_statistics(
+    folder: PathLike, statistics: PairStatistics, settings: dict[str, Any], reasons: dict[int, str]
+) -> None:
+    values = {
+        # The pairs are kept once, as an array: there can be millions.
+        "settings": settings | {"edges": settings["edges"] and np.array(settings["edges"])},
+        "reasons": reasons,
+        "edges": statistics.edges,
+        "tally": statistics.tally._asdict(),
+        "scoring": statistics.scoring._asdict(),
+        "whole_scores": statistics.whole_scores,
+    }
+    save_values(Path(folder, STATISTICS), "tournament-statistics", values)
+
+
+def load_statistics(folder: PathLike) -> tuple[PairStatistics, dict[str, Any], dict[int, str]]:
+    """What ``save_statistics`` was given."""
+    values = load_values(path := Path(folder, STATISTICS), "tournament-statistics")
+    with fields_of(path):
+        settings, edges = values["settings"], values["edges"]
+        tally, scoring = Tally(**values["tally"]), Scoring(**values["scoring"])
+        size = len(settings["players"])
+        for name, empty in new_tally(0, scoring)._asdict().items():
+            if getattr(tally, name).shape != (shape := (len(edges), *empty.shape[1:])):
+                raise ValueError(f"{name} must have the shape {shape}")
+        for extreme in (edges.min(), edges.max()):
+            checks.count("each player in edges", extreme, 0, size - 1)
+        if settings["edges"] is not None:
+            settings["edges"] = settings["edges"].tolist()
+        statistics = PairStatistics(size, edges, tally, scoring, values["whole_scores"])
+        return statistics, settings, values["reasons"]
