@@ -1,9 +1,8 @@
 """What the kind of beliefs and the shared clock do to EWA-lite. It prints Markdown tables."""
 
-import numpy as np
-
 import axelrod_ewa as ewa
 from axelrod_ewa.games import PAPER_GAMES, game_title
+from axelrod_ewa.intervals import mean_interval
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
 SEED, PAIRS, TURNS = 0, 2000, 1000
@@ -25,7 +24,8 @@ def table(title, rows):
 
 
 def mean_and_margin(samples):
-    return samples.mean(), 1.96 * samples.std(ddof=1) / np.sqrt(len(samples))
+    mean, _, high = mean_interval(samples)
+    return mean, high - mean
 
 
 def self_play(machines):
@@ -45,7 +45,7 @@ def against_the_classics():
             for game in PAPER_GAMES:
                 settings = {"game": game, "turns": TURNS, "repetitions": PAIRS, "seed": SEED}
                 result = ewa.Tournament.against([learner], "classics", **settings).play()
-                cells.append(mean_and_margin(np.array(result.normalised_scores[0])))
+                cells.append(mean_and_margin(result.normalised_scores[0]))
             yield (beliefs, clusters), cells
 
 

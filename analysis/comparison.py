@@ -70,7 +70,7 @@ def draw_rankings(rankings, out):
 def draw_heat_maps(pairs, out):
     for setting, frame in pairs[pairs["field"] == "classics"].groupby(SETTING):
         title, name = described(*setting)
-        for value, label in (("mean_score", "Score a turn"), ("cooperation", "Share of C")):
+        for value, label in (("mean_score", "Score per turn"), ("cooperation", "Share of C")):
             four_games(
                 frame[frame["name"].isin([*LEARNERS, YARDSTICK])],
                 lambda rows, ax, value=value, label=label: plot_head_to_head(

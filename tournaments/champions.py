@@ -39,7 +39,7 @@ def round_robin(name: str, noise: float) -> pd.DataFrame:
 
 
 def scores(player: axl.Player, noise: float) -> np.ndarray:
-    """The score a turn, by repetition and opponent."""
+    """The score per turn, by repetition and opponent."""
     seeds = np.random.RandomState(SEED + 1).randint(2**31, size=(REPETITIONS, len(FIELD)))
     table = np.empty(seeds.shape)
     for index, opponent in enumerate(FIELD):
@@ -101,7 +101,7 @@ def ranks(noise: float, rivals: dict[str, np.ndarray]) -> None:
         places |= dict(zip(ranking["name"], ranking["rank"], strict=True))
         tables = {str(champion): scores(champion, noise)} | tables
         print(f"Lead of {name}: {interval(tables[str(champion)] - best)}", flush=True)
-    print("| Player | Score a turn | Rank |\n|---|---|---|")
+    print("| Player | Score per turn | Rank |\n|---|---|---|")
     for name, table in (tables | rivals).items():
         print(f"| {name} | {interval(table)} | {places[name]} |")
     by_opponent = {name: table.mean(axis=0) for name, table in (tables | rivals).items()}

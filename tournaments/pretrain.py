@@ -45,7 +45,7 @@ def main(names: list[str]) -> None:
         machine.save(path := Path("results", "pretrained", f"{name}.json"))
         is_shipped = machine == Machine.load(SHIPPED_FOLDER / f"{name}.json")
         print(
-            f"{path}: {record['score']:.3f} a turn, {machine.n_states} states, "
+            f"{path}: {record['score']:.3f} per turn, {machine.n_states} states, "
             f"{'the same as' if is_shipped else 'not'} the shipped machine",
             flush=True,
         )

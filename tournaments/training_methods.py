@@ -40,10 +40,10 @@ def plain_evolution(field: Field) -> Machine:
     draws, lineup, width = np.random.default_rng(field.seed), field.lineup({}), field.task.width
     parents = draws.integers(2 * STATES, size=(20, STATES * width + 1), dtype=np.uint16)
     end = time.process_time() + PLAIN_SECONDS
-    for luck in streams(field.seed, 0, 10**6):
+    for stream in streams(field.seed, 0, 10**6):
         mutated = draws.random(parents.shape) < 2 / parents.shape[1]
         novel = draws.integers(2 * STATES, size=parents.shape, dtype=np.uint16)
-        pool, arena = np.vstack([parents, np.where(mutated, novel, parents)]), lineup.sample(luck)
+        pool, arena = np.vstack([parents, np.where(mutated, novel, parents)]), lineup.sample(stream)
         parents = pool[np.argsort([-lineup.fitness(arena, genome) for genome in pool])[:20]]
         if time.process_time() > end:
             break

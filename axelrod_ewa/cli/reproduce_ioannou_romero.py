@@ -39,11 +39,12 @@ def ioannou_romero(
     seed
         Fixes the result, whatever the number of workers.
     """
-    from axelrod_ewa.papers.claims import claims_text
     from axelrod_ewa.papers.ioannou_romero.data import collect, read_people
+    from axelrod_ewa.papers.ioannou_romero.introduction import scale_of
     from axelrod_ewa.papers.ioannou_romero.plan import StudySettings
     from axelrod_ewa.papers.ioannou_romero.report import report_from
     from axelrod_ewa.papers.report import save_data
+    from axelrod_ewa.papers.summary import json_fields, terminal_text
 
     settings = StudySettings(pairs, turns, sensitivity, cluster_length, forgone, seed)
     people = read_people(plays) if plays else {}
@@ -52,5 +53,4 @@ def ioannou_romero(
     with running.options(folder) as options:
         save_data(folder, collect(settings, people, **options))
     report, claims = report_from(folder)
-    records = [claim.record() for claim in claims]
-    output.show(f"{claims_text(claims)}\n\nReport: {report}", {"report": report, "claims": records})
+    output.show(terminal_text(claims, scale_of(settings), report), json_fields(claims, report))

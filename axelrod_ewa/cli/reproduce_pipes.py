@@ -37,9 +37,10 @@ def pipes(
         raise ValueError("--full sets the number of games; give either it or --games")
     runs = checks.count("runs", runs, _FEWEST_RUNS, _MOST_RUNS)
 
-    from axelrod_ewa.papers.claims import claims_text
     from axelrod_ewa.papers.pipes.data import collect
-    from axelrod_ewa.papers.pipes.report import report_from, scale_of
+    from axelrod_ewa.papers.pipes.introduction import scale_of
+    from axelrod_ewa.papers.pipes.report import report_from
+    from axelrod_ewa.papers.summary import json_fields, terminal_text
     from axelrod_ewa.runs.streams import resolve_seed
     from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES
 
@@ -50,7 +51,5 @@ def pipes(
     with running.options(folder) as options:
         collect(folder, runs, games, seed, **options)
     report, claims = report_from(folder)
-    output.show(
-        f"{claims_text(claims)}\n\n{scale_of(runs, games)}\nReport: {report}",
-        {**settings, "report": report, "claims": [claim.record() for claim in claims]},
-    )
+    text = terminal_text(claims, scale_of(runs, games), report)
+    output.show(text, {**settings, **json_fields(claims, report)})

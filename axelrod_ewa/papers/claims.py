@@ -13,8 +13,6 @@ from axelrod_ewa.intervals import UNLIMITED, mean_interval
 
 Verdict: TypeAlias = Literal["holds", "fails", "unclear"]
 
-_Z = 1.959964  # Standard errors in half of a 95% interval.
-
 
 @dataclass(frozen=True)
 class Estimate:
@@ -30,7 +28,7 @@ class Estimate:
 
     @classmethod
     def normal(cls, value: float, standard_error: float) -> "Estimate":
-        value, margin = float(value), _Z * float(standard_error)
+        value, margin = float(value), float(stats.norm.ppf(0.975) * standard_error)
         return cls(value, value - margin, value + margin)
 
     @classmethod
@@ -42,7 +40,11 @@ class Estimate:
 
     @classmethod
     def share(cls, happened: ArrayLike) -> "Estimate":
-        """The share of independent trials that are true, with Wilson's interval."""
+        """The share of independent trials that are true, with Wilson's interval.
+
+        The exact interval of ``intervals.share_interval`` is wider than 95% needs, and a wider
+        interval here would favour the verdict "unclear".
+        """
         outcomes = np.asarray(happened, bool)
         if not len(outcomes):
             return cls.exact(math.nan)
@@ -110,6 +112,7 @@ class Claim:
     measure: str  # What the two values are.
     paper: Range | Measured
     ours: Estimate
+    main_result: str = ""  # The main result of the paper that it tests, if any.
 
     @property
     def verdict(self) -> Verdict:
@@ -141,15 +144,6 @@ def claims_markdown(claims: Iterable[Claim]) -> str:
     rows = [HEADINGS, ("---",) * len(HEADINGS), *(claim.cells() for claim in claims)]
     lines = (" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows)
     return "".join(f"| {line} |\n" for line in lines)
-
-
-def claims_text(claims: Iterable[Claim]) -> str:
-    """The claims for a terminal, each with its verdict first."""
-    return "\n".join(
-        f"{claim.verdict:8} {claim.source}: {claim.statement}\n"
-        f"{'':8}   {claim.measure}: paper {claim.paper}, ours {claim.ours}"
-        for claim in claims
-    )
 
 
 def _figure(value: float) -> str:

@@ -1,7 +1,6 @@
 """A reproduction's files: its data, its figures, and one HTML page that holds them all."""
 
 import base64
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -12,9 +11,20 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from axelrod_ewa.papers.claims import HEADINGS, Claim, claims_markdown
+from axelrod_ewa.papers.summary import ON_FAILURE, main_results, tally_text
 from axelrod_ewa.plots.style import save_figure
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import PathLike, load_table, save_table, save_text
+
+
+@dataclass(frozen=True)
+class Introduction:
+    """The text that a report opens with, around the finding that it draws from the claims."""
+
+    title: str
+    model: str  # The paper's model, in plain words.
+    scale: str  # How this run's settings compare with the paper's.
+    terms: str  # What a reader of the claims and figures must know.
 
 
 @dataclass(frozen=True)
@@ -40,8 +50,7 @@ def load_data(folder: PathLike, names: Iterable[str]) -> dict[str, pd.DataFrame]
 
 def write_report(
     folder: PathLike,
-    title: str,
-    introduction: str,
+    introduction: Introduction,
     claims: Sequence[Claim],
     sections: Sequence[Section],
 ) -> Path:
@@ -61,11 +70,12 @@ def write_report(
             bar.update()
     source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
-        title=title,
         introduction=introduction,
         headings=HEADINGS,
         claims=claims,
-        verdicts=Counter(claim.verdict for claim in claims),
+        tally=tally_text(claims),
+        on_failure=ON_FAILURE,
+        main_results=main_results(claims),
         sections=sections,
         images=images,
     )

@@ -37,5 +37,5 @@ def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     dashes = itertools.cycle(["-", "-", "--", "-.", ":"])
     for (name, rows), dash in zip(curves.groupby("name", sort=False), dashes, strict=False):
         ax.plot(rows["last_turn"], rows["mean_score"], dash, linewidth=1.3, label=plain(name))
-    ax.set(xlabel="Turn", ylabel="Mean score a turn")
+    ax.set(xlabel="Turn", ylabel="Mean score per turn")
     return ax

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -11,7 +12,9 @@ SMALL = ["reproduce", "pipes", "--runs", "10", "--games", "200"]
 
 def test_the_command_reports_resumes_and_redraws(tmp_path, capsys, monkeypatch):
     assert main([*SMALL, "--out", str(tmp_path), "--json"]) == 0
-    claims = json.loads(capsys.readouterr().out)["claims"]
+    printed = json.loads(capsys.readouterr().out)
+    claims = printed["claims"]
+    assert Counter(printed["tally"]) == Counter(each["verdict"] for each in claims)
     assert [each["verdict"] for each in claims if "149.66" in each["claim"]] == ["fails"]
     page = (tmp_path / "report.html").read_text()
     assert "not the thesis&#39;s scale" in page
@@ -26,6 +29,7 @@ def test_the_command_reports_resumes_and_redraws(tmp_path, capsys, monkeypatch):
     for file in [*saved, *tmp_path.glob("chunks/*/chunk-1*.npz")]:
         file.unlink()
     assert main([*SMALL, "--out", str(tmp_path), "--workers", "1"]) == 0
+    assert capsys.readouterr().out.splitlines()[-1].startswith(f"Of {len(claims)} claims, ")
     assert {file: file.read_bytes() for file in saved} == saved
     assert [claim.verdict for claim in report_from(tmp_path)[1]] == [c["verdict"] for c in claims]
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import nashpy
@@ -13,7 +14,8 @@ from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
 from axelrod_ewa.papers import report
 from axelrod_ewa.papers.ioannou_romero import data, plan
-from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, payoff_matrix
+from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, machine_payoffs
+from axelrod_ewa.papers.ioannou_romero.introduction import scale_of
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
 from axelrod_ewa.papers.ioannou_romero.report import report_from
 
@@ -29,7 +31,7 @@ b,2,C,C,Chicken
 @pytest.mark.parametrize("game", PAPER_GAMES)
 @pytest.mark.parametrize("horizon", plan.READINGS)
 def test_best_responses_agree_with_nashpy(game, horizon):
-    payoffs = payoff_matrix(as_payoffs(game), horizon, 20)
+    payoffs = machine_payoffs(as_payoffs(game), horizon, 20)
     peer, pure = nashpy.Game(payoffs, payoffs.T), np.eye(26)
     for pair in equilibrium_table(as_payoffs(game), horizon, 20).itertuples():
         best = peer.is_best_response(pure[pair.row_machine - 1], pure[pair.column_machine - 1])
@@ -145,7 +147,7 @@ def test_the_report_measures_what_decay_does(folder, tmp_path, monkeypatch):
 
 
 def test_studies_off_the_papers_scale_use_its_literal_rule():
-    for run in plan.runs(plan.StudySettings(2, 500, 5, 20, "cluster", 0)):
+    for run in plan.planned_simulations(plan.StudySettings(2, 500, 5, 20, "cluster", 0)):
         assert {rule.payoff_units for rule in run.play.args[1:]} == {"literal"}
 
 
@@ -162,13 +164,26 @@ def test_a_second_run_resumes_and_gives_the_same(folder, small, capsys):
     again = [*COMMAND, "--plays", str(folder.parent / "plays.csv"), "--out", str(folder), "--json"]
     assert main(again) == 0
     assert {file: file.read_bytes() for file in folder.glob("data/*")} == before
-    printed = json.loads(capsys.readouterr().out)["claims"]
-    assert printed == [claim.record() for claim in report_from(folder)[1]]
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["claims"] == [claim.record() for claim in report_from(folder)[1]]
+    assert Counter(printed["tally"]) == Counter(each["verdict"] for each in printed["claims"])
+    assert printed["main_results"][-1] == {
+        "result": "The results do not depend much on the sensitivity λ.",
+        "verdict": "fails",
+    }
+
+
+def test_other_settings_than_the_papers_are_called_a_variant():
+    assert "variant" not in scale_of(plan.StudySettings(20, 1000, 5, 20, "long-run", 1))
+    text = scale_of(plan.StudySettings(500, 1000, 1, 20, "cluster", 0))
+    assert text.endswith("a variant of the paper, which has --sensitivity 5.")
 
 
 def test_a_run_goes_on_when_another_in_its_folder_overtakes_it(tmp_path, monkeypatch):
     settings = plan.StudySettings(20, 500, 5, 20, "cluster", 0)
-    monkeypatch.setattr(data, "runs", lambda settings: plan.runs(settings)[:1])
+    monkeypatch.setattr(
+        data, "planned_simulations", lambda settings: plan.planned_simulations(settings)[:1]
+    )
     alone, overtaking = data.collect(settings, {}), []
 
     def overtaken_while_saving_a_chunk(*arguments, **arrays):

@@ -7,9 +7,10 @@ import pytest
 from axelrod_ewa import Machine
 from axelrod_ewa.papers.pipes import measures, report, thesis
 from axelrod_ewa.papers.pipes.claims import all_claims
-from axelrod_ewa.papers.pipes.data import Data
+from axelrod_ewa.papers.pipes.data import TrainingRuns
 from axelrod_ewa.papers.pipes.figures import tit_for_tat_table
-from axelrod_ewa.papers.pipes.report import scale_of
+from axelrod_ewa.papers.pipes.introduction import scale_of
+from axelrod_ewa.papers.summary import main_results
 
 
 def made_up(rates, gap):
@@ -22,20 +23,25 @@ def made_up(rates, gap):
     return pd.DataFrame({**columns, "recorded_fitness": fitness, "expected_fitness": fitness})
 
 
-def verdicts(evolution, reinforcement):
-    data = Data(evolution, reinforcement, reinforcement, Machine.moore("C", [[0, 0]]))
-    return {claim.statement: claim.verdict for claim in all_claims(data)}
+def claims_of(evolution, reinforcement):
+    machine = Machine.moore("C", [[0, 0]])
+    return all_claims(TrainingRuns(evolution, reinforcement, reinforcement, machine))
 
 
 def test_verdicts_turn_when_the_data_do():
-    as_told = verdicts(
-        made_up([*thesis.FIGURE_5, 0.084], 1), made_up([0.1] * 3 + [0.05] * 17 + [0.3, 0.056], -1.3)
+    reinforced = made_up([0.1] * 3 + [0.05] * 17 + [0.3, 0.056], -1.3)
+    studies = (
+        claims_of(made_up([*thesis.FIGURE_5, 0.084], 1), reinforced),
+        claims_of(made_up([0.3] * 22, -1), made_up([0.2] * 22, 0)),
     )
-    otherwise = verdicts(made_up([0.3] * 22, -1), made_up([0.2] * 22, 0))
+    true, false = ([result.verdict for result in main_results(claims)] for claims in studies)
+    assert true == ["holds"] * 6
+    assert false.count("holds") == 1  # evolution still trains more sinks
+    as_told, otherwise = ({each.statement: each.verdict for each in claims} for claims in studies)
     for words in (
         "follow the plotted curve",
         "about one point more",
-        "That point is real",
+        "expect that extra point",
         "better for their sinks",
         "evolution seldom",
         "rise dramatically",
@@ -51,8 +57,8 @@ def test_the_reports_conclusions_turn_when_the_data_do(monkeypatch):
     def text_of(rate, luck):
         runs = made_up([rate] * 22, 0).assign(defecting_sinks=0, games=7)
         runs.recorded_fitness += luck
-        data = Data(runs, runs, runs, Machine.mealy("D", ["DD"], [[0, 0]]))
-        monkeypatch.setattr(Data, "load", lambda _: data)
+        data = TrainingRuns(runs, runs, runs, Machine.mealy("D", ["DD"], [[0, 0]]))
+        monkeypatch.setattr(TrainingRuns, "load", lambda _: data)
         monkeypatch.setattr(report, "write_report", lambda *given: given[-1])
         return " ".join(section.text for section in report.report_from("folder")[0])
 
@@ -67,7 +73,7 @@ def test_counts_of_sinks_have_no_negative_interval():
     runs = made_up([0.001] * 22, 0)
     assert measures.mean_sinks(runs[:10]).low == 0
     runs.loc[0, "sinks"] = 4
-    claims = all_claims(Data(runs, runs, runs, Machine.moore("C", [[0, 0]])))
+    claims = claims_of(runs, runs)
     assert [claim.ours.low for claim in claims if claim.measure == "runs with more"] == [0, 0]
 
 

@@ -1,6 +1,7 @@
 """The paper's claims. Where it gives words and no figure, the range is our reading of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,7 +9,7 @@ from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.machines.enumeration import all_machines
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.papers.claims import Claim, Estimate, Range
-from axelrod_ewa.papers.ioannou_romero.data import Data, select, settings_of
+from axelrod_ewa.papers.ioannou_romero.data import StudyTables, select, settings_of
 from axelrod_ewa.papers.ioannou_romero.equilibria import OPENING_TURNS
 from axelrod_ewa.papers.ioannou_romero.measures import COOPERATORS, NEAR
 from axelrod_ewa.papers.ioannou_romero.plan import READINGS, SENSITIVITIES, SETTLING_TURN
@@ -19,6 +20,15 @@ HARDLY_ANY, AHEAD, NONE = Range(high=0.05), Range(low=0), Range(0, 0)
 VERY_CLOSE = 0.1
 
 _SOURCES = [*(f"Figure {n}" for n in range(3, 11)), "Footnote 11", "Section 5", "Appendix"]
+_MAIN_RESULTS = {
+    "Figure 4": "Prisoner's Dilemma: learners come to cooperate.",
+    "Figure 5": "Battle of the Sexes: many pairs learn to take turns, and payoffs approach 3.",
+    "Figure 6": "Stag Hunt: most pairs reach the better equilibrium.",
+    "Figure 7": "Chicken: most pairs settle on both giving way.",
+    "Figure 8": "Learning over single actions finds these outcomes in the Stag Hunt alone.",
+    "Figure 10": "A larger set of machines gives the same trends.",
+    "Footnote 11": "The results do not depend much on the sensitivity λ.",
+}
 _MEASURES = {
     "payoff": "Final payoff",
     "first payoff": "Payoff in the first cluster",
@@ -61,24 +71,34 @@ _ACTION_MODEL = [
 ]
 
 
-def all_claims(data: Data) -> list[Claim]:
-    claims = [
+def all_claims(data: StudyTables) -> list[Claim]:
+    simulated = [
         _simulated(data, source, "machines", *row)
         for source, rows in _FIGURES.items()
         for row in rows
     ]
-    claims += [_simulated(data, "Figure 8", "actions", *row) for row in _ACTION_MODEL]
-    claims += [*_readings(data), *_robustness(data), *_counts(data), *_equilibria(data)]
+    simulated += [_simulated(data, "Figure 8", "actions", *row) for row in _ACTION_MODEL]
+    sensitivity = _sensitivity(data, "Results are insensitive to λ, from 1 to 50", SENSITIVITIES)
+    main = [*simulated, sensitivity, *_more_machines(data)]
+    claims = [replace(claim, main_result=_MAIN_RESULTS[claim.source]) for claim in main]
+    narrowed = _sensitivity(data, "The same, narrowed by us to λ from 3", SENSITIVITIES[2:])
+    claims += [narrowed, *_readings(data), *_counts(data), *_equilibria(data)]
     return sorted(claims, key=lambda claim: _SOURCES.index(claim.source))
 
 
-def estimate(data: Data, study: str, game: str, measure: str, level: float = 0) -> Estimate:
+def estimate(data: StudyTables, study: str, game: str, measure: str, level: float = 0) -> Estimate:
     rows = select(data["measures"], study=study, game=game, measure=measure, level=level)
     return Estimate(*rows[["value", "low", "high"]].iloc[0])
 
 
 def _simulated(
-    data: Data, source: str, study: str, game: str, statement: str, measure: str, paper: Range
+    data: StudyTables,
+    source: str,
+    study: str,
+    game: str,
+    statement: str,
+    measure: str,
+    paper: Range,
 ) -> Claim:
     described = _MEASURES.get(measure, f"Share of pairs {measure}")
     ours = estimate(data, study, game, measure)
@@ -89,7 +109,7 @@ def _largest(estimates: Iterable[Estimate]) -> Estimate:
     return max(estimates, key=lambda each: abs(each.value))
 
 
-def _readings(data: Data) -> Iterator[Claim]:
+def _readings(data: StudyTables) -> Iterator[Claim]:
     """The claims that turn on how forgone payoffs are read."""
     settings = settings_of(data)
     statement = f"machines 1 and 21 are the likeliest ({settings.other_reading} forgone payoffs)"
@@ -104,29 +124,25 @@ def _readings(data: Data) -> Iterator[Claim]:
         )
 
 
-def _robustness(data: Data) -> Iterator[Claim]:
-    def change(study: str, game: str, level: float = 0) -> Estimate:
-        ours = estimate(data, study, game, "payoff", level)
-        return ours - estimate(data, "machines", game, "payoff")
+def _change(data: StudyTables, study: str, game: str, level: float = 0) -> Estimate:
+    """A study's final payoff, less that of the paper's main study."""
+    return estimate(data, study, game, "payoff", level) - estimate(data, "machines", game, "payoff")
 
-    for statement, levels in (
-        ("Results are insensitive to λ, from 1 to 50", SENSITIVITIES),
-        ("The same, narrowed by us to λ from 3", SENSITIVITIES[2:]),
-    ):
-        yield Claim(
-            "Footnote 11",
-            statement,
-            "Largest change in a final payoff",
-            Range(-NEAR, NEAR),
-            _largest(change("sensitivity", game, each) for game in PAPER_GAMES for each in levels),
-        )
+
+def _sensitivity(data: StudyTables, statement: str, levels: Sequence[float]) -> Claim:
+    changes = (_change(data, "sensitivity", game, each) for game in PAPER_GAMES for each in levels)
+    measure = "Largest change in a final payoff"
+    return Claim("Footnote 11", statement, measure, Range(-NEAR, NEAR), _largest(changes))
+
+
+def _more_machines(data: StudyTables) -> Iterator[Claim]:
     for game in PAPER_GAMES:
         statement = f"{game_title(game)}: 228 machines keep the trend"
-        ours = change("228 machines", game)
+        ours = _change(data, "228 machines", game)
         yield Claim("Figure 10", statement, "Change in final payoff", Range(-NEAR, NEAR), ours)
 
 
-def _counts(data: Data) -> Iterator[Claim]:
+def _counts(data: StudyTables) -> Iterator[Claim]:
     pairs = select(data["equilibria"], game=SEXES, horizon=READINGS[0])
     for source, statement, count, ours in (
         ("Figure 3", "Machines of up to two states", 26, len(all_machines(2))),
@@ -150,7 +166,7 @@ def _alternating(pairs: pd.DataFrame) -> pd.DataFrame:
     return pairs[pairs.opening.isin(paths)]
 
 
-def _equilibria(data: Data) -> Iterator[Claim]:
+def _equilibria(data: StudyTables) -> Iterator[Claim]:
     """The paper does not say over how many turns machines are compared, so both are tried."""
     length = settings_of(data).cluster_length
     for horizon, over in zip(READINGS, (f"T = {length}", "long run"), strict=True):

@@ -16,13 +16,18 @@ from axelrod_ewa.lab.estimation.comparison import human_payoffs
 from axelrod_ewa.lab.reading.plays import read_plays
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
-from axelrod_ewa.papers.ioannou_romero.plan import READINGS, Run, StudySettings, runs
+from axelrod_ewa.papers.ioannou_romero.plan import (
+    READINGS,
+    PlannedSimulation,
+    StudySettings,
+    planned_simulations,
+)
 from axelrod_ewa.runs.chunks import RunOptions, discard_chunks, part_of, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.result import Simulation
 
-Data: TypeAlias = Mapping[str, pd.DataFrame]
+StudyTables: TypeAlias = Mapping[str, pd.DataFrame]
 People: TypeAlias = Mapping[str, NDArray[np.float64]]
 
 TABLES = (
@@ -37,10 +42,10 @@ TABLES = (
 _SWEEPS = ("sensitivity", "noisy machines", "noisy actions", "unequal populations")
 
 
-def collect(settings: StudySettings, people: People, **running: Unpack[RunOptions]) -> Data:
+def collect(settings: StudySettings, people: People, **running: Unpack[RunOptions]) -> StudyTables:
     """Run every study, each on its own random streams."""
     parts = defaultdict(list, settings=[pd.DataFrame([asdict(settings)])])
-    for run, tables in _finished_runs(settings, running):
+    for run, tables in _finished_simulations(settings, running):
         for name, text in tables.items():
             table = pd.read_csv(io.BytesIO(text.item()), keep_default_na=False, na_values=[""])
             parts[name].append(_labelled(table, study=run.study, game=run.game))
@@ -70,14 +75,16 @@ def select(table: pd.DataFrame, **values: object) -> pd.DataFrame:
     return table[np.logical_and.reduce([table[name] == value for name, value in values.items()])]
 
 
-def settings_of(data: Data) -> StudySettings:
+def settings_of(data: StudyTables) -> StudySettings:
     (record,) = data["settings"].to_dict("records")
     return StudySettings(**record)
 
 
-def _finished_runs(settings: StudySettings, running: RunOptions) -> Iterator[tuple[Run, Arrays]]:
-    """Each run's tables as CSV. In a checkpoint they replace its chunks, which are far larger."""
-    planned = runs(settings)
+def _finished_simulations(
+    settings: StudySettings, running: RunOptions
+) -> Iterator[tuple[PlannedSimulation, Arrays]]:
+    """Each one's tables as CSV. In a checkpoint they replace its chunks, which are far larger."""
+    planned = planned_simulations(settings)
     seeds = streams(settings.seed, 0, len(planned)).tolist()
     options = [part_of(running, f"run-{index}/chunks") for index in range(len(planned))]
 
@@ -93,7 +100,7 @@ def _finished_runs(settings: StudySettings, running: RunOptions) -> Iterator[tup
         yield planned[index], tables
 
 
-def _tables(run: Run, result: Simulation) -> Iterator[tuple[str, pd.DataFrame]]:
+def _tables(run: PlannedSimulation, result: Simulation) -> Iterator[tuple[str, pd.DataFrame]]:
     traced, period = result.trace == result.turns, result.rules[0].cluster_range[0]
     measures = final_measures(result, run.units) | (course_measures(result) if traced else {})
     rows = [

@@ -12,15 +12,15 @@ from axelrod_ewa.machines.named import PAPER_MACHINES
 OPENING_TURNS = 6
 
 
-def payoff_matrix(game: Payoffs, horizon: str, cluster_length: int) -> NDArray[np.float64]:
-    """``[row's machine, column's machine]``: the row's payoff a turn."""
+def machine_payoffs(game: Payoffs, horizon: str, cluster_length: int) -> NDArray[np.float64]:
+    """``[row's machine, column's machine]``: the row's payoff per turn."""
     tables = move_tables(PAPER_MACHINES)
     lengths = (cluster_length, cluster_length) if horizon == "cluster" else None
     return mean_payoffs(tables, tables, game.by_outcome(), lengths)[0].T
 
 
 def nash_pairs(game: Payoffs, horizon: str, cluster_length: int) -> NDArray[np.bool_]:
-    best = _is_best(payoff_matrix(game, horizon, cluster_length))
+    best = _is_best(machine_payoffs(game, horizon, cluster_length))
     return best & best.T
 
 
@@ -31,7 +31,7 @@ def numbered_pairs() -> pd.DataFrame:
 
 
 def equilibrium_table(game: Payoffs, horizon: str, cluster_length: int) -> pd.DataFrame:
-    payoffs = payoff_matrix(game, horizon, cluster_length)
+    payoffs = machine_payoffs(game, horizon, cluster_length)
     best = _is_best(payoffs)
     return numbered_pairs().assign(
         opening=_openings(),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.games import OUTCOMES, PAPER_GAMES, as_payoffs, game_title
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
-from axelrod_ewa.papers.ioannou_romero.data import Data, select, settings_of
+from axelrod_ewa.papers.ioannou_romero.data import StudyTables, select, settings_of
 from axelrod_ewa.papers.ioannou_romero.plan import FIGURE_11_GAMES, SENSITIVITIES
 from axelrod_ewa.plots import simulation as draw
 from axelrod_ewa.plots.best_responses import best_responses
@@ -33,7 +33,7 @@ def complexity() -> Figure:
     return _diagrams({f"{each.name}: R = {each.complexity}": each for each in machines}, 4)
 
 
-def one_game(data: Data, game: str) -> Figure:
+def one_game(data: StudyTables, game: str) -> Figure:
     """Figures 4 to 7."""
     settings = settings_of(data)
     pairs, choices, payoffs = (
@@ -53,7 +53,7 @@ def one_game(data: Data, game: str) -> Figure:
 
 
 def studies_side_by_side(
-    data: Data, studies: Mapping[str, str], games: Sequence[str] = PAPER_GAMES
+    data: StudyTables, studies: Mapping[str, str], games: Sequence[str] = PAPER_GAMES
 ) -> Figure:
     """Final payoffs, with a row for each study and a column for each game."""
     figure, axes = panels(len(studies), len(games), size=(3.2, 3.1))
@@ -65,7 +65,7 @@ def studies_side_by_side(
     return figure
 
 
-def equilibria(data: Data, horizon: str) -> Figure:
+def equilibria(data: StudyTables, horizon: str) -> Figure:
     figure, axes = panels(2, 2, size=(5.4, 5.2))
     for game, ax in zip(PAPER_GAMES, axes, strict=True):
         pairs = select(data["equilibria"], game=game, horizon=horizon)
@@ -77,29 +77,29 @@ def equilibria(data: Data, horizon: str) -> Figure:
     return figure
 
 
-def sensitivity(data: Data) -> Figure:
+def sensitivity(data: StudyTables) -> Figure:
     figure, (ax,) = panels(size=(6.5, 4))
     payoffs = select(data["measures"], study="sensitivity", measure="payoff")
     sweep_lines({game_title(game): select(payoffs, game=game) for game in PAPER_GAMES}, ax)
-    ax.set(xscale="log", xlabel="Sensitivity λ", ylabel="Final payoff a turn")
+    ax.set(xscale="log", xlabel="Sensitivity λ", ylabel="Final payoff per turn")
     ax.set_xticks(SENSITIVITIES, [str(each) for each in SENSITIVITIES])
     ax.minorticks_off()
     return figure
 
 
-def errors(data: Data) -> Figure:
+def errors(data: StudyTables) -> Figure:
     studies = {"26 machines": "noisy machines", "Actions": "noisy actions"}
     rows = {
         title: {
             label: select(data["measures"], study=each, measure=measure)
             for label, each in studies.items()
         }
-        for title, measure in (("Final payoff a turn", "payoff"), ("Share of CC", "CC"))
+        for title, measure in (("Final payoff per turn", "payoff"), ("Share of CC", "CC"))
     }
     return _sweeps_by_game(rows, "Noise")
 
 
-def unequal_populations(data: Data) -> Figure:
+def unequal_populations(data: StudyTables) -> Figure:
     measures = select(data["measures"], study="unequal populations")
     richer = select(measures, measure="column payoff")
     rescaled = {name: richer[name] / richer.level for name in ("value", "low", "high")}
@@ -115,7 +115,7 @@ def unequal_populations(data: Data) -> Figure:
     return _sweeps_by_game(rows, "Factor on the column's payoffs")
 
 
-def learning_speeds(data: Data, studies: Mapping[str, str]) -> Figure:
+def learning_speeds(data: StudyTables, studies: Mapping[str, str]) -> Figure:
     """Each study's mean payoff over its turns in fixed pairs."""
     settings = settings_of(data)
     clusters = -(-settings.turns // settings.cluster_length)
@@ -126,7 +126,7 @@ def learning_speeds(data: Data, studies: Mapping[str, str]) -> Figure:
             course = select(data["payoff_progression"], study=study, game=game).tail(clusters)
             turns = course.turn - course.turn.min()
             ax.plot(turns, course[_SEATS].mean(axis=1), line, label=label)
-    axes[0].set_ylabel("Mean payoff a turn")
+    axes[0].set_ylabel("Mean payoff per turn")
     keys = axes[0].get_legend_handles_labels()
     figure.legend(*keys, loc="outside lower center", ncols=len(studies), frameon=False)
     return figure
@@ -143,7 +143,7 @@ def _diagrams(machines: Mapping[str, Machine], columns: int) -> Figure:
     return figure
 
 
-def _final_payoffs(data: Data, study: str, game: str, ax: Axes) -> None:
+def _final_payoffs(data: StudyTables, study: str, game: str, ax: Axes) -> None:
     payoffs, matrices = select(data["final_payoffs"], study=study, game=game), as_payoffs(game)
     corners = np.column_stack([np.ravel(matrices.row), np.ravel(matrices.column)])
     draw.final_payoffs(payoffs[_SEATS].to_numpy(), corners, ax)

@@ -26,6 +26,7 @@ FIGURE_11_GAMES = {"battle-of-the-sexes": "3,18,6,3", "chicken": "5,2,6,1"}
 BASELINE_SIZE, BASELINE_CLUSTERS, BASELINE_STEP = 1_000, 1_000, 0.1
 UNEQUAL_SIZE = 250
 SETTLING_TURN = 300
+PAPER_SETTINGS = {"turns": 1_000, "sensitivity": 5, "cluster_length": 20}
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ class StudySettings:
         return max(2, self.pairs // UNEQUAL_SIZE)
 
 
-class Run(NamedTuple):
+class PlannedSimulation(NamedTuple):
+    """One study's simulation of one game, at one level."""
+
     study: str
     game: str
     level: float  # Of what the study varies, or else 0.
@@ -69,15 +72,19 @@ class Run(NamedTuple):
     units: int  # How many independent groups its pairs fall into.
 
 
-def runs(settings: StudySettings) -> list[Run]:
-    """A run's place here fixes its seed and its checkpoint, so new studies go at the end."""
+def planned_simulations(settings: StudySettings) -> list[PlannedSimulation]:
+    """A simulation's place here fixes its seed and its checkpoint, so new studies go last."""
     return [*_fixed_pairs(settings), *_populations(settings), *_without_decay(settings)]
 
 
-def _fixed_pairs(settings: StudySettings) -> Iterator[Run]:
-    def run(study: str, game: str, rule: LearningRule, level: float = 0, **more: Any) -> Run:
+def _fixed_pairs(settings: StudySettings) -> Iterator[PlannedSimulation]:
+    def run(
+        study: str, game: str, rule: LearningRule, level: float = 0, **more: Any
+    ) -> PlannedSimulation:
         options = {"pairs": settings.pairs, "turns": settings.turns, "trace": FINAL_TURNS, **more}
-        return Run(study, game, level, partial(simulate, game, rule, **options), settings.pairs)
+        return PlannedSimulation(
+            study, game, level, partial(simulate, game, rule, **options), settings.pairs
+        )
 
     rule = settings.rule
     actions = LearningRule.actions(sensitivity=settings.sensitivity, payoff_units="literal")
@@ -100,7 +107,7 @@ def _fixed_pairs(settings: StudySettings) -> Iterator[Run]:
         yield run("actions", game, actions)
 
 
-def _populations(settings: StudySettings) -> Iterator[Run]:
+def _populations(settings: StudySettings) -> Iterator[PlannedSimulation]:
     rule, units = settings.rule, settings.repetitions
     reinforcement = replace(
         rule,
@@ -115,17 +122,17 @@ def _populations(settings: StudySettings) -> Iterator[Run]:
             play, game, reinforcement, size=BASELINE_SIZE, fixed_turns=settings.turns
         )
         practice = BASELINE_CLUSTERS * settings.cluster_length
-        yield Run("baseline", game, 0, partial(baseline, turns=practice), units)
-        yield Run("unpractised baseline", game, 0, partial(baseline, turns=0), units)
+        yield PlannedSimulation("baseline", game, 0, partial(baseline, turns=practice), units)
+        yield PlannedSimulation("unpractised baseline", game, 0, partial(baseline, turns=0), units)
         payoffs = as_payoffs(game)
         for advantage in ADVANTAGES:
             unequal = Payoffs(payoffs.row, advantage * np.array(payoffs.column))
             both = partial(play, unequal, rule, rule, size=UNEQUAL_SIZE, turns=settings.turns)
-            yield Run("unequal populations", game, advantage, both, units)
+            yield PlannedSimulation("unequal populations", game, advantage, both, units)
 
 
-def _without_decay(settings: StudySettings) -> Iterator[Run]:
+def _without_decay(settings: StudySettings) -> Iterator[PlannedSimulation]:
     rule = replace(settings.rule, unattended="keep")
     play = partial(simulate, pairs=settings.pairs, turns=settings.turns, trace=FINAL_TURNS)
     for game in PAPER_GAMES:
-        yield Run("no decay", game, 0, partial(play, game, rule), settings.pairs)
+        yield PlannedSimulation("no decay", game, 0, partial(play, game, rule), settings.pairs)

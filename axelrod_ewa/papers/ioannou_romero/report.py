@@ -11,11 +11,10 @@ from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.papers.claims import Claim, Estimate, Range
 from axelrod_ewa.papers.ioannou_romero import figures, plan
 from axelrod_ewa.papers.ioannou_romero.claims import DILEMMA, all_claims, estimate
-from axelrod_ewa.papers.ioannou_romero.data import TABLES, Data, settings_of
-from axelrod_ewa.papers.ioannou_romero.measures import NEAR
+from axelrod_ewa.papers.ioannou_romero.data import TABLES, StudyTables, settings_of
+from axelrod_ewa.papers.ioannou_romero.introduction import introduction
 from axelrod_ewa.papers.report import Section, load_data, write_report
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.simulation.result import FINAL_TURNS
 
 _MODELS = {"actions": "Actions", "machines": "26 machines"}
 
@@ -23,24 +22,12 @@ _MODELS = {"actions": "Actions", "machines": "26 machines"}
 def report_from(folder: PathLike) -> tuple[Path, list[Claim]]:
     """Write the report and figures beside the tables in ``folder``. Returns it, and its claims."""
     data = load_data(folder, TABLES)
-    claims, settings = all_claims(data), settings_of(data)
-    title = "Ioannou and Romero (2012): strategic learning with finite automata"
-    introduction = (
-        f"Each study has {settings.pairs:,} pairs (the paper has 500) who play {settings.turns:,} "
-        f"turns in clusters of {settings.cluster_length}, with λ = {settings.sensitivity:g}, "
-        f"{settings.forgone} forgone payoffs and seed {settings.seed}. The paper's actions A and B "
-        f"are C and D here. “Final” means over the last {FINAL_TURNS} turns, and a pair is “near” "
-        f"a point, or its mirror image, if both final payoffs are within {NEAR} of it.\n\n"
-        "We have the paper's text but not its figures. Where it gives words and no number, the "
-        "range in the Paper column is our reading of those words.\n\n"
-        "Every machine starts with the same attraction. That number cancels in the logit choice "
-        "of the paper's rule, so the paper's 1.5 has no effect on its results."
-    )
+    claims = all_claims(data)
     sections = [*_main_figures(data), *_appendix(data), *_decay(data), *_further_studies(data)]
-    return write_report(folder, title, introduction, claims, sections), claims
+    return write_report(folder, introduction(settings_of(data)), claims, sections), claims
 
 
-def _main_figures(data: Data) -> Iterator[Section]:
+def _main_figures(data: StudyTables) -> Iterator[Section]:
     yield Section(
         "figure-3",
         "Figure 3: the 26 machines",
@@ -75,7 +62,7 @@ def _main_figures(data: Data) -> Iterator[Section]:
     )
 
 
-def _appendix(data: Data) -> Iterator[Section]:
+def _appendix(data: StudyTables) -> Iterator[Section]:
     yield Section(
         "figure-9",
         "Figure 9: complexity",
@@ -115,7 +102,7 @@ def _appendix(data: Data) -> Iterator[Section]:
     )
 
 
-def _decay(data: Data) -> Iterator[Section]:
+def _decay(data: StudyTables) -> Iterator[Section]:
     if not (data["measures"].study == "no decay").any():  # as in the folders of version 0.1
         return
     studies = {"machines": "Decay towards 0", "no decay": "No decay"}
@@ -136,7 +123,7 @@ def _decay(data: Data) -> Iterator[Section]:
     )
 
 
-def _further_studies(data: Data) -> Iterator[Section]:
+def _further_studies(data: StudyTables) -> Iterator[Section]:
     settings = settings_of(data)
     learners = {
         "machines": f"EWA-lite, {settings.forgone} forgone payoffs",
@@ -166,9 +153,10 @@ def _further_studies(data: Data) -> Iterator[Section]:
     )
     yield Section(
         "errors",
-        "Extension: errors in play",
-        "Each move is flipped with the chance shown. Often no machine is then consistent with a "
-        "cluster, and a learner believes equally in those with the fewest mismatches.",
+        "Extension: noise",
+        "Noise is the chance that a move comes out as the other one. Often no machine is then "
+        "consistent with a cluster, and a learner believes equally in those with the fewest "
+        "mismatches.",
         partial(figures.errors, data),
     )
     yield Section(
@@ -182,7 +170,7 @@ def _further_studies(data: Data) -> Iterator[Section]:
     )
 
 
-def _payoff_table(data: Data, studies: Mapping[str, str]) -> pd.DataFrame:
+def _payoff_table(data: StudyTables, studies: Mapping[str, str]) -> pd.DataFrame:
     columns = {
         game_title(game): [str(estimate(data, study, game, "payoff")) for study in studies]
         for game in PAPER_GAMES

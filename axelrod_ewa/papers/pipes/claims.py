@@ -10,7 +10,7 @@ from scipy import stats
 
 from axelrod_ewa.papers.claims import Claim, Estimate, Measured, Range
 from axelrod_ewa.papers.pipes import thesis
-from axelrod_ewa.papers.pipes.data import Data
+from axelrod_ewa.papers.pipes.data import TrainingRuns
 from axelrod_ewa.papers.pipes.measures import (
     against_random,
     against_tit_for_tat,
@@ -27,11 +27,19 @@ _ABOUT_ONE = Range(0.5, 1.5)
 _ALL = Range(1, 1)
 # The thesis puts no size on its rises. We ask a slight one to be as large as the 95% error of one
 # of its points, or its graph could not have shown it, and a dramatic one to double the rate.
-_SLIGHT_RISE = Range(low=1.96 * (thesis.CHANCE_SINKS / thesis.RUNS) ** 0.5)
+_SLIGHT_RISE = Range(low=Estimate.normal(0, (thesis.CHANCE_SINKS / thesis.RUNS) ** 0.5).high)
 _DRAMATIC_RISE = Range(low=thesis.CHANCE_SINKS)
 
+# The thesis's main results.
+_ERRATIC = "Evolution trains the most sinks against erratic opponents."
+_SINKS_HELP = "Evolved machines with sinks score more than those without."
+_RATIONAL = "Against Tit-for-Tat, neither trainer makes many sinks."
+_EXTREMES = "Reinforcement trains the most sinks against opponents who nearly always make one move."
+_SINKS_HURT = "Reinforced machines with sinks score less than those without."
+_TRAINERS = "On the whole, evolution trains more sinks than reinforcement."
 
-def all_claims(data: Data) -> list[Claim]:
+
+def all_claims(data: TrainingRuns) -> list[Claim]:
     return [*_evolution(data.evolution), *_reinforcement(data.reinforcement), *_comparisons(data)]
 
 
@@ -43,6 +51,7 @@ def _evolution(runs: pd.DataFrame) -> Iterator[Claim]:
         "χ² on 21 points, against its 5% critical value",
         Range(high=stats.chi2.isf(0.05, len(thesis.FIGURE_5))),
         Estimate.exact(chi_square(runs, thesis.FIGURE_5, thesis.RUNS)),
+        _ERRATIC,
     )
     yield Claim(
         "Figure 5",
@@ -50,6 +59,7 @@ def _evolution(runs: pd.DataFrame) -> Iterator[Claim]:
         "% defection with the most sinks",
         Measured(65),
         defection_where(lambda shares: (shares @ np.arange(shares.shape[1])).argmax(), runs),
+        _ERRATIC,
     )
     yield Claim(
         "Figure 5",
@@ -57,6 +67,7 @@ def _evolution(runs: pd.DataFrame) -> Iterator[Claim]:
         "sinks at 65% less sinks at 0% and 100%",
         Range(low=0),
         sinks_between(runs, 65, 65) - mean_sinks(_at_extremes(runs)),
+        _ERRATIC,
     )
     yield Claim(
         "Figure 6",
@@ -64,13 +75,15 @@ def _evolution(runs: pd.DataFrame) -> Iterator[Claim]:
         "gap in recorded fitness, mean over opponents",
         _ABOUT_ONE,
         mean_over_opponents(partial(sink_advantage, "recorded_fitness"), runs),
+        _SINKS_HELP,
     )
     yield Claim(
         "Figure 6",
-        "That point is real against opponents who mostly defect.",
+        "Against opponents who mostly defect, they can expect that extra point.",
         "gap in expected fitness, mean over 55–95%",
         _ABOUT_ONE,
         mean_over_opponents(expected_gap, runs[runs.defection.between(55, 95)]),
+        _SINKS_HELP,
     )
     yield Claim(
         "Discussion",
@@ -78,6 +91,7 @@ def _evolution(runs: pd.DataFrame) -> Iterator[Claim]:
         "gap in expected fitness, mean over opponents",
         Range(low=0),
         mean_over_opponents(expected_gap, runs),
+        _SINKS_HELP,
     )
     yield Claim(
         "Figure 6",
@@ -120,6 +134,7 @@ def _reinforcement(runs: pd.DataFrame) -> Iterator[Claim]:
         "sinks at 100% less sinks at 15–95%",
         _DRAMATIC_RISE,
         sinks_between(runs, 100, 100) - elsewhere,
+        _EXTREMES,
     )
     yield Claim(
         "Figures 9, 11",
@@ -127,6 +142,7 @@ def _reinforcement(runs: pd.DataFrame) -> Iterator[Claim]:
         "sinks at 0–10% less sinks at 15–95%",
         _SLIGHT_RISE,
         sinks_between(runs, 0, 10) - elsewhere,
+        _EXTREMES,
     )
     yield Claim(
         "Figure 10",
@@ -134,6 +150,7 @@ def _reinforcement(runs: pd.DataFrame) -> Iterator[Claim]:
         "gap in recorded fitness, mean over opponents",
         Measured(-1.3),
         mean_over_opponents(partial(sink_advantage, "recorded_fitness"), runs),
+        _SINKS_HURT,
     )
     yield Claim(
         "Figure 10",
@@ -158,7 +175,7 @@ def _reinforcement(runs: pd.DataFrame) -> Iterator[Claim]:
         )
 
 
-def _comparisons(data: Data) -> Iterator[Claim]:
+def _comparisons(data: TrainingRuns) -> Iterator[Claim]:
     evolved, reinforced = against_random(data.evolution), against_random(data.reinforcement)
     yield Claim(
         "Discussion",
@@ -166,6 +183,7 @@ def _comparisons(data: Data) -> Iterator[Claim]:
         "difference in mean sinks",
         Range(low=0),
         mean_over_opponents(mean_sinks, evolved) - mean_over_opponents(mean_sinks, reinforced),
+        _TRAINERS,
     )
     yield Claim(
         "Discussion",
@@ -184,6 +202,7 @@ def _against_tit_for_tat(method: str, runs: pd.DataFrame) -> Iterator[Claim]:
         "mean sinks",
         Measured(table.sinks.mean(), stats.sem(table.sinks)),
         mean_sinks(runs),
+        _RATIONAL,
     )
     yield Claim(
         table.name,

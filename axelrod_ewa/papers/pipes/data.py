@@ -20,8 +20,11 @@ _EXAMPLE = Path("data", "figure-3.json")
 
 
 @dataclass(frozen=True)
-class Data:
-    """One row a run. ``defection`` is the opponent's, in percent, and NaN for Tit-for-Tat."""
+class TrainingRuns:
+    """The saved studies, with one row per run.
+
+    ``defection`` is the opponent's, in percent, and NaN for Tit-for-Tat.
+    """
 
     evolution: pd.DataFrame
     reinforcement: pd.DataFrame
@@ -29,7 +32,7 @@ class Data:
     example: Machine
 
     @classmethod
-    def load(cls, folder: PathLike) -> "Data":
+    def load(cls, folder: PathLike) -> "TrainingRuns":
         evolution, reinforcement, short_training = (
             table.assign(defection=(100 * pd.to_numeric(table.opponent, errors="coerce")).round())
             for table in load_data(folder, _TABLES).values()
@@ -40,7 +43,7 @@ class Data:
 def collect(
     folder: PathLike, runs: int, games: int, seed: int, **running: Unpack[RunOptions]
 ) -> None:
-    """Run every study, and save what ``Data.load`` reads."""
+    """Run every study, and save what ``TrainingRuns.load`` reads."""
     as_machine("EvolvedFSM16").save(folder / _EXAMPLE)
     evolution = sink_study("evolution", runs=runs, seed=seed, **part_of(running, "evolution"))
     short = []

@@ -6,7 +6,7 @@ from axelrod_ewa.papers.claims import Estimate
 from axelrod_ewa.papers.pipes import thesis
 from axelrod_ewa.papers.pipes.measures import curve, mean_sinks
 
-_PEAK = 65  # the defection, in percent, at which the thesis finds the most sinks
+_MOST_SINKS_AT = 65  # the defection, in percent, at which the thesis finds the most sinks
 
 
 def kinds_of_sinks(runs: pd.DataFrame) -> str:
@@ -16,17 +16,18 @@ def kinds_of_sinks(runs: pd.DataFrame) -> str:
     return f"Of all the sinks that evolved, {share:.0%} can be reached and defect."
 
 
-def luck(runs: pd.DataFrame) -> str:
-    peak = runs[runs.defection == _PEAK]
-    excess = Estimate.mean(peak.recorded_fitness - peak.expected_fitness)
+def selection_bias(runs: pd.DataFrame) -> str:
+    some = runs[runs.defection == _MOST_SINKS_AT]
+    recorded, expected = some.recorded_fitness, some.expected_fitness
+    excess = Estimate.mean(recorded - expected)
     conclusion = (
         "So recorded fitness includes luck, and only the expected gap shows what sinks are worth."
         if excess.low > 0
         else "So these runs show no luck in recorded fitness."
     )
     return (
-        f"At {_PEAK}% defection it records {peak.recorded_fitness.mean():.1f}, and those machines "
-        f"can expect {peak.expected_fitness.mean():.1f}: a difference of {excess}. {conclusion}"
+        f"At {_MOST_SINKS_AT}% defection it records {recorded.mean():.1f}, and those machines "
+        f"can expect {expected.mean():.1f}: a difference of {excess}. {conclusion}"
     )
 
 

@@ -8,44 +8,23 @@ import pandas as pd
 from axelrod_ewa.papers.claims import Claim
 from axelrod_ewa.papers.pipes import figures, findings, thesis
 from axelrod_ewa.papers.pipes.claims import all_claims
-from axelrod_ewa.papers.pipes.data import Data
+from axelrod_ewa.papers.pipes.data import TrainingRuns
+from axelrod_ewa.papers.pipes.introduction import introduction
 from axelrod_ewa.papers.pipes.measures import against_tit_for_tat
 from axelrod_ewa.papers.report import Section, write_report
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES
-
-_TITLE = "Pipes (2022): sink states in trained machines"
-_INTRODUCTION = f"""\
-Cameron Pipes's thesis, "Understanding sink state formation in finite state machines using the \
-prisoner's dilemma", trains machines of {thesis.STATES} states for games of {thesis.TURNS} turns, \
-against 21 random players and Tit-for-Tat, and counts the states that a machine can never leave. \
-A machine wired at random has {thesis.CHANCE_SINKS:.4f} such sinks on average: the chance level.
-
-Recorded fitness is the thesis's, the total payoff of one game. Expected fitness is the exact mean \
-of that total for the same machine. Bands and whiskers are 95% intervals."""
 
 
 def report_from(folder: PathLike) -> tuple[Path, list[Claim]]:
     """Write the figures, the claims and the report of the data in ``folder``."""
-    data = Data.load(folder)
+    data = TrainingRuns.load(folder)
     claims = all_claims(data)
     runs, games = len(against_tit_for_tat(data.evolution)), data.reinforcement.games.max()
-    introduction = f"{_INTRODUCTION}\n\n{scale_of(runs, games)}"
     sections = [*_example(data), *_evolution(data.evolution), *_reinforcement(data)]
-    return write_report(folder, _TITLE, introduction, claims, sections), claims
+    return write_report(folder, introduction(runs, games), claims, sections), claims
 
 
-def scale_of(runs: int, games: int) -> str:
-    ours = f"{runs:,} runs an opponent, and {games:,} games of reinforcement a run"
-    if (runs, games) == (thesis.RUNS, THESIS_GAMES):
-        return f"This is the thesis's own scale: {ours}."
-    return (
-        f"This is not the thesis's scale: it has {ours}. The thesis has {thesis.RUNS:,} runs and "
-        f"{THESIS_GAMES:,} games, which --full reproduces."
-    )
-
-
-def _example(data: Data) -> list[Section]:
+def _example(data: TrainingRuns) -> list[Section]:
     sink = figures.sink_alone(data.example)
     return [
         Section(
@@ -76,14 +55,14 @@ def _evolution(runs: pd.DataFrame) -> list[Section]:
         Section(
             "figure-6",
             "Figure 6: fitness after evolution, with and without sinks",
-            f"Evolution records the best of many single games. {findings.luck(runs)}",
+            f"Evolution records the best of many single games. {findings.selection_bias(runs)}",
             partial(figures.fitness_by_defection, runs),
         ),
         *_counts("evolution", runs, 7),
     ]
 
 
-def _reinforcement(data: Data) -> list[Section]:
+def _reinforcement(data: TrainingRuns) -> list[Section]:
     runs = data.reinforcement
     longer = runs[(runs.defection == 100) & ~runs.games.isin(data.short_training.games)]
     by_training = pd.concat([data.short_training, longer])
