@@ -40,7 +40,9 @@ from .loading import load as load
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine
 from .machines.named import named_machine as named_machine
+from .play.absorption import Absorption as Absorption
 from .play.absorption import absorption as absorption
+from .play.best_response import BestResponse as BestResponse
 from .play.best_response import best_response as best_response
 from .play.exact import expected_payoffs as expected_payoffs
 from .plots.sweep import plot_sweep as plot_sweep

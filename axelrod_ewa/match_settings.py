@@ -42,9 +42,20 @@ class MatchSettings:
         )
 
     @property
+    def match_arguments(self) -> dict[str, Any]:
+        """The arguments that give this match, as a result's ``settings`` hold them."""
+        lengths = {"turns": self.turns, "prob_end": self.prob_end}
+        return {"game": self.payoffs.name, **lengths, "noise": self.noise}
+
+    @property
     def limit(self) -> float:
         """The limit on turns, which is infinite if there is none."""
         return self.turns or math.inf
+
+    @property
+    def effective_limit(self) -> float:
+        """``limit``, or less if later turns are so rare that they weigh under a rounding error."""
+        return min(self.limit, 40 / self.ending) if self.ending else self.limit
 
     @property
     def known_length(self) -> float:

@@ -3,7 +3,6 @@
 import math
 import warnings
 from functools import partial
-from typing import Any
 
 import axelrod as axl
 
@@ -48,12 +47,9 @@ def _any_match(player: axl.Player) -> MatchSettings:
     return MatchSettings.of()
 
 
-def machine_from_player(player: axl.Player, **match: Any) -> Machine:
-    """The machine that plays as a deterministic player does, with or without noise.
-
-    ``match`` holds what ``axl.Match`` takes: game, turns, prob_end, noise and match_attributes.
-    """
-    machine, max_turns = _machine(checked_player(player), AxelrodSettings(**match))
+def machine_from_player(player: axl.Player, settings: AxelrodSettings) -> Machine:
+    """The machine that plays as a deterministic player does, with or without noise."""
+    machine, max_turns = _machine(checked_player(player), settings)
     if max_turns:
         warnings.warn(f"the machine plays as {player} for {max_turns:,} turns only", stacklevel=3)
     return machine
@@ -77,8 +73,7 @@ def _machine(player: axl.Player, settings: AxelrodSettings) -> tuple[Machine, in
 
 def _as_told(match: MatchSettings) -> AxelrodSettings:
     """Axelrod has no endless match, so the longest stands for it, with its length untold."""
-    # Later turns together weigh less than a rounding error.
-    turns = min(match.limit, 40 / match.ending if match.ending else math.inf, _ENDLESS)
+    turns = min(match.effective_limit, _ENDLESS)
     told = {"length": match.known_length, "game": match.payoffs, "noise": match.noise}
     return AxelrodSettings(match.payoffs, math.ceil(turns), None, match.noise, told)
 

@@ -53,7 +53,7 @@ def evolve(
     prob_end
         The chance that a match ends after each turn.
     noise
-        The chance that each move is flipped.
+        The chance that each move comes out as its opposite.
     repetitions
         How many matches a pair plays if its payoffs are not exact.
     size

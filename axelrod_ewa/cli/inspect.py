@@ -30,7 +30,7 @@ def inspect(
     noise: float = 0.0,
     output: Output = DEFAULT_OUTPUT,
 ) -> None:
-    """Describe and explain a machine. With --out, also save it as JSON, DOT, PNG and PDF.
+    """Describe and explain a machine. With --out, also save both, and their diagrams.
 
     Parameters
     ----------
@@ -52,7 +52,7 @@ def inspect(
     prob_end
         The chance that the match ends after each turn.
     noise
-        The chance that each move is flipped.
+        The chance that each move comes out as its opposite.
     """
     from axelrod_ewa.cli.machine_facts import as_text, facts_of, match_facts
     from axelrod_ewa.games import as_payoffs
@@ -100,6 +100,8 @@ def _save(machine: Machine, explanation: Explanation | None, folder: Path) -> li
         machine.plot(figure := Figure())
         files += save_figure(figure, folder / "machine")
     if explanation:
+        files.append(folder / "explanation.npz")
+        explanation.save(files[-1])
         explanation.plot(figure := Figure())
         files += save_figure(figure, folder / "key-states")
     return files

@@ -8,6 +8,7 @@ from typing import Any
 import axelrod_ewa as ewa
 from axelrod_ewa.games import OUTCOMES
 from axelrod_ewa.machines.notation import MOVES
+from axelrod_ewa.machines.tables import NoTableError
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.resolution import as_machine, as_table
 
@@ -44,8 +45,8 @@ def match_facts(machine: ewa.Machine, name: str, match: dict[str, Any]) -> dict[
         "mean_turn_of_a_sink": absorbed.mean_turn if absorbed.chance else None,
     }
     if opponent.is_deterministic:
-        # Without noise, a player may have a table and yet too many states to allow for slips.
-        with suppress(ValueError):
+        # Without noise, a player may have a table and yet too many states to allow for noise.
+        with suppress(NoTableError):
             moves = machine.distinguishing_moves(as_machine(name, settings))
             facts |= {"equivalent": moves is None, "distinguishing_moves": moves}
     return facts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from functools import partial
@@ -13,13 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, log_expit, stdtrit
 
 from axelrod_ewa import checks
+from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution import fixation, stability
 from axelrod_ewa.evolution.fixation import UpdateRule
-from axelrod_ewa.evolution.matrix_input import checked_amounts, checked_array, distinct_names
+from axelrod_ewa.evolution.matrix_input import Amounts, checked_array, matrix_names
 from axelrod_ewa.evolution.population_runs import PopulationRuns
-from axelrod_ewa.evolution.replicator import checked_times, replicator_paths, velocity
+from axelrod_ewa.evolution.replicator import replicator_frame, velocity
 from axelrod_ewa.evolution.simulated_runs import simulate_runs
-from axelrod_ewa.evolution.stationary import closed_classes, stationary_shares
+from axelrod_ewa.evolution.stationary import long_run_shares
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
@@ -28,25 +30,29 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Floats: TypeAlias = NDArray[np.float64]
-Amounts: TypeAlias = Mapping[str, float] | ArrayLike
 
 
 class PayoffMatrix:
-    """What each strategy earns against each, from ``payoff_matrix`` or from any array.
+    """What each strategy earns against each, and what evolution makes of that.
+
+    ``payoff_matrix`` makes one from matches, and the class itself takes any array. Each parameter
+    is kept as an attribute of the same name, and ``is_symmetric`` says whether there is only one
+    matrix.
 
     Parameters
     ----------
     values : array or pandas.DataFrame
-        ``[strategy, opponent]``. A frame's index gives the names.
+        The payoffs, ``[strategy, opponent]``. A frame's index gives the names.
     column_values : array, optional
-        For an asymmetric game, the column player's payoffs, also ``[row, column]``.
+        For an asymmetric game, the column player's payoffs. Both matrices are then ``[row,
+        column]``.
     names, column_names : list of str, optional
-        By default the strategies are "0", "1" and so on, and a square matrix's columns are named
-        as its rows are.
+        By default the strategies are "0", "1" and so on, and a square matrix's columns are named as
+        its rows are.
     errors, column_errors : array, optional
         The standard error of each payoff; by default, 0.
     covariances : array, optional
-        ``[row, column]``: the covariance of the two players' estimated payoffs; by default, 0.
+        The covariance of the two players' estimated payoffs, ``[row, column]``; by default, 0.
     settings : dict, optional
         How the payoffs were made. Its ``repetitions`` give intervals their degrees of freedom.
 
@@ -54,8 +60,13 @@ class PayoffMatrix:
     --------
     >>> import axelrod_ewa as ewa
     >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
-    >>> float(matrix.fixation(size=4).loc["D", "C"].round(4))
-    0.6627
+    >>> matrix.save("payoffs.npz")
+    >>> ewa.PayoffMatrix.load("payoffs.npz").to_frame()
+    opponent    C    D
+    strategy
+    C         3.0  0.0
+    D         5.0  1.0
+    >>> ax = matrix.plot()
     """
 
     def __init__(
@@ -75,17 +86,9 @@ class PayoffMatrix:
         self.is_symmetric = column_values is None
         if self.is_symmetric and rows != columns:
             raise ValueError(f"values has shape {shape}: it must be square, or have column_values")
-        if isinstance(values, pd.DataFrame):
-            if self.is_symmetric and set(values.index) == set(values.columns):
-                if not values.index.equals(values.columns):
-                    raise ValueError("the frame's columns must be in the order of its rows")
-            elif column_names is None and not self.is_symmetric:
-                column_names = values.columns
-            names = values.index if names is None else names
-        self.names = distinct_names(range(rows) if names is None else names, rows)
-        if column_names is None:
-            column_names = self.names if rows == columns else range(columns)
-        self.column_names = distinct_names(column_names, columns)
+        self.names, self.column_names = matrix_names(
+            values, shape, self.is_symmetric, names, column_names
+        )
 
         def checked(name: str, array: ArrayLike | None, minimum: float = 0) -> Floats:
             if array is None:
@@ -105,26 +108,41 @@ class PayoffMatrix:
     def fixation(
         self, size: int, selection: float | None = None, mutants: int = 1, log: bool = False
     ) -> pd.DataFrame:
-        """The chance that mutants of each strategy take over from residents of each.
+        """Compute the chance that mutants of each strategy take over from residents of each.
 
-        Everyone meets everyone else. Chance alone would give ``mutants / size``.
+        Each individual earns its mean payoff against all the others, and one individual changes in
+        each step. Under Moran's rule, a parent is drawn in proportion to payoff, and its offspring
+        replaces anyone. Under the Fermi rule, one individual looks at another, who earns Δ more,
+        and copies it with chance 1 / (1 + exp(−βΔ)). Chance alone would give ``mutants / size``.
 
         Parameters
         ----------
         size : int
             The number of individuals.
         selection : float, optional
-            The strength β of the Fermi rule: an individual copies another who earns Δ more with
-            chance 1 / (1 + exp(−βΔ)). Without it, fitness is payoff, as in ``axl.MoranProcess``.
-        mutants : int
-            How many mutants there are at the start.
-        log : bool
-            Whether to give natural logarithms, which stay accurate below 1e-308.
+            The strength β of the Fermi rule. Without it the rule is Moran's, as in
+            ``axl.MoranProcess``, and no payoff may be negative.
+        mutants : int, default 1
+            How many of the individuals are mutants at the start.
+        log : bool, default False
+            Whether to give natural logarithms, which stay accurate for chances below 1e-308.
 
         Returns
         -------
         pandas.DataFrame
-            ``[mutant, resident]``.
+            The exact chances, ``[mutant, resident]``.
+
+        Examples
+        --------
+        In a population of two, the cooperator earns nothing, so the defector is always the parent.
+
+        >>> import axelrod_ewa as ewa
+        >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
+        >>> matrix.fixation(size=2)
+        resident    C    D
+        mutant
+        C         0.5  0.0
+        D         1.0  0.5
         """
         rule = self._rule(size, selection)
         mutants = checks.count("mutants", mutants, 1, size - 1)
@@ -135,19 +153,33 @@ class PayoffMatrix:
     def fixation_intervals(
         self, size: int, selection: float | None = None, mutants: int = 1, level: float = 0.95
     ) -> pd.DataFrame:
-        """``fixation``, with intervals for the sampling error of the payoffs.
+        """Compute ``fixation``, with intervals for the sampling error of the payoffs.
 
         Parameters
         ----------
-        size, selection, mutants
-            As for ``fixation``.
-        level : float
+        size : int
+            The number of individuals.
+        selection : float, optional
+            The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
+        mutants : int, default 1
+            How many of the individuals are mutants at the start.
+        level : float, default 0.95
             The confidence of each interval.
 
         Returns
         -------
         pandas.DataFrame
-            ``fixation``, ``low`` and ``high``, indexed by mutant and resident.
+            The columns ``fixation``, ``low`` and ``high``, indexed by mutant and resident.
+
+        Examples
+        --------
+        Where the payoffs are equal within their errors, the interval holds the neutral chance.
+
+        >>> import axelrod_ewa as ewa
+        >>> matrix = ewa.PayoffMatrix([[3, 3.1], [3, 3]], errors=[[0, 0.1], [0, 0]])
+        >>> chance, low, high = matrix.fixation_intervals(size=10).loc["0", "1"]
+        >>> low < 1 / 10 < chance < high
+        True
         """
         rule = self._rule(size, selection)
         mutants = checks.count("mutants", mutants, 1, size - 1)
@@ -159,31 +191,34 @@ class PayoffMatrix:
         return pd.DataFrame(expit(ends.T), index, ["fixation", "low", "high"])
 
     def stationary(self, size: int, selection: float | None = None) -> pd.Series:
-        """The share of time that the population spends with each strategy, when mutation is rare.
+        """Compute each strategy's share of a population's time, when mutation is rare.
 
         Each mutant is any other strategy with equal chance, and takes over or dies out before the
-        next one appears.
+        next one appears. This is Fudenberg and Imhof's limit of small mutations.
 
         Parameters
         ----------
-        size, selection
-            As for ``fixation``.
+        size : int
+            The number of individuals.
+        selection : float, optional
+            The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
 
         Returns
         -------
         pandas.Series
-            By strategy.
+            The shares by strategy, which add up to 1.
+
+        Examples
+        --------
+        A lone cooperator earns nothing, so it never invades.
+
+        >>> import axelrod_ewa as ewa
+        >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
+        >>> matrix.stationary(size=20).to_dict()
+        {'C': 0.0, 'D': 1.0}
         """
         log_rates = self.fixation(size, selection, log=True).to_numpy().T
-        kept, *others = closed_classes(log_rates > -np.inf)
-        if others:
-            raise ValueError(
-                f"a population of {self.names[kept[0]]} can never become one of "
-                f"{self.names[others[0][0]]}, nor the reverse, since a mutant that earns 0 never "
-                "reproduces; give selection to use the Fermi rule"
-            )
-        shares = np.zeros(len(self.names))
-        shares[kept] = stationary_shares(log_rates[np.ix_(kept, kept)])
+        shares = long_run_shares(log_rates, self.names)
         return pd.Series(shares, pd.Index(self.names, name="strategy"), name="share")
 
     def simulate(
@@ -206,26 +241,40 @@ class PayoffMatrix:
 
         Parameters
         ----------
-        size, selection
-            As for ``fixation``.
-        mutation_rate : float
+        size : int
+            The number of individuals.
+        selection : float, optional
+            The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
+        mutation_rate : float, default 0.01
             The chance that a step's newborn, or its imitator, takes another strategy at random.
-        steps : int
-            The births or chances to imitate in each run.
-        runs : int
+        steps : int, default 1,000,000
+            The number of births, or of chances to imitate, in each run.
+        runs : int, default 10
             The number of independent runs.
         start : list or dict, optional
-            How many individuals have each strategy; by default, each draws one at random.
+            How many individuals have each strategy, in order or by name; by default, each draws one
+            at random.
         burn_in : int, optional
             How many steps the mean shares leave out; by default, the first tenth.
         seed : int, optional
-            Fixes the result. Without it, one is drawn and recorded.
-        workers, executor, progress_bar, checkpoint
-            How to run the job. None of these changes the result.
+            Fixes the result. Without it, one is drawn and kept in ``settings``.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
 
         Returns
         -------
         PopulationRuns
+            The numbers of each strategy over time, in each run.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
+        >>> runs = matrix.simulate(size=50, selection=1, steps=10_000, seed=1)
+        >>> runs.summary()["share"].idxmax()
+        'D'
         """
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
@@ -240,17 +289,21 @@ class PayoffMatrix:
         mutation_rate: float | ArrayLike = 0,
         column_start: Amounts | None = None,
     ) -> pd.DataFrame:
-        """The replicator dynamics, in which a share grows by its payoff's lead over the mean.
+        """Follow the replicator dynamics of an infinite population.
+
+        Each share grows at the rate by which its strategy's payoff exceeds the population's mean,
+        as in Taylor and Jonker's equation.
 
         Parameters
         ----------
         start : list or dict, optional
-            The shares at time 0, which are scaled to add up to 1; by default, equal.
-        time : float or list of float
+            The shares at time 0, in order or by name, which are scaled to add up to 1; by default,
+            equal.
+        time : float or list of float, default 100
             The end, which gives 1,001 evenly spaced times, or the times themselves.
-        mutation_rate : float or array
+        mutation_rate : float or array, default 0
             The share of offspring that take another strategy at random, or a matrix of chances,
-            ``[parent, offspring]``. Payoff is then fitness, and cannot be negative.
+            ``[parent, offspring]``. With mutation, payoff is fitness, and cannot be negative.
         column_start : list or dict, optional
             The shares in a second population, which plays the columns. An asymmetric game always
             has one, with equal shares by default.
@@ -258,33 +311,40 @@ class PayoffMatrix:
         Returns
         -------
         pandas.DataFrame
-            A row for each time and a column for each strategy. With two populations, the columns
-            are grouped under "row" and "column".
+            The shares, with a row for each time and a column for each strategy. With two
+            populations, the columns are grouped under "row" and "column".
+
+        Examples
+        --------
+        In Chicken, the population settles where both moves earn the same.
+
+        >>> import axelrod_ewa as ewa
+        >>> chicken = ewa.PayoffMatrix([[3, 1], [4, 0]], names=["C", "D"])
+        >>> chicken.replicator([0.9, 0.1]).iloc[-1].round(3).to_dict()
+        {'C': 0.5, 'D': 0.5}
         """
-        sides = {"start": (start, self.names, self.values)}
-        if column_start is not None or not self.is_symmetric:
-            sides["column_start"] = column_start, self.column_names, self.column_values.T
-        starts = [
-            np.ones(len(names)) if given is None else checked_amounts(what, given, names)
-            for what, (given, names, _) in sides.items()
-        ]
-        _, labels, payoffs = zip(*sides.values(), strict=True)
-        times = checked_times(time)
-        paths = replicator_paths(payoffs, starts, times, mutation_rate)
-        index = pd.Index(times, name="time")
-        frames = [pd.DataFrame(p, index, names) for p, names in zip(paths, labels, strict=True)]
-        return pd.concat(frames, axis=1, keys=["row", "column"]) if frames[1:] else frames[0]
+        return replicator_frame(self, start, time, mutation_rate, column_start)
 
     def stability(self) -> pd.DataFrame:
-        """Which strategies are Nash equilibria, and which are evolutionarily stable.
+        """Find which strategies are Nash equilibria, and which are evolutionarily stable.
+
+        The verdicts are on single strategies, among those in the matrix. Mixed equilibria are not
+        listed.
 
         Returns
         -------
         pandas.DataFrame
-            For each strategy, whether it is ``nash`` against itself, ``strict`` and
+            For each strategy, whether it is ``nash`` against itself, ``strict``, and
             ``evolutionarily_stable`` against every mixture of the others. Its ``best_rival`` earns
             ``gain`` more against it than it does itself, with standard error ``gain_error``. In an
             asymmetric game there is a row for each Nash pair, with the first three columns.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
+        >>> matrix.stability()["evolutionarily_stable"].to_dict()
+        {'C': False, 'D': True}
         """
         if self.is_symmetric:
             return stability.stability_in_one_population(self.values, self.errors, self.names)
@@ -293,11 +353,18 @@ class PayoffMatrix:
         )
 
     def symmetrised(self) -> Self:
-        """The game of one population, whose members take each seat half of the time.
+        """Make the game of one population, whose members take each seat half of the time.
 
         Returns
         -------
         PayoffMatrix
+            Each strategy's mean payoff over the two seats. A symmetric game is returned as it is.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.PayoffMatrix([[3, 0], [0, 2]], [[2, 0], [0, 3]]).symmetrised().values.tolist()
+        [[2.5, 0.0], [0.0, 2.5]]
         """
         if self.is_symmetric:
             return self
@@ -315,12 +382,29 @@ class PayoffMatrix:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """``values`` as a frame, ``[strategy, opponent]``."""
+        """Tabulate the payoffs.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A copy of ``values``, ``[strategy, opponent]``.
+        """
         axes = pd.Index(self.names, name="strategy"), pd.Index(self.column_names, name="opponent")
         return pd.DataFrame(self.values, *axes, copy=True)
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw ``values`` as a heat map, on ``ax`` or a new figure's axes."""
+        """Draw ``values`` as a heat map.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
         from axelrod_ewa.plots.evolution import plot_payoffs
 
         return plot_payoffs(self.to_frame(), ax)
@@ -328,7 +412,31 @@ class PayoffMatrix:
     def plot_fixation(
         self, size: int, selection: float | None = None, mutants: int = 1, ax: Axes | None = None
     ) -> Axes:
-        """Draw ``fixation`` as a heat map, red above the neutral chance and blue below it."""
+        """Draw ``fixation`` as a heat map, red above the neutral chance and blue below it.
+
+        Parameters
+        ----------
+        size : int
+            The number of individuals.
+        selection : float, optional
+            The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
+        mutants : int, default 1
+            How many of the individuals are mutants at the start.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ax = ewa.PayoffMatrix([[3, 0], [5, 1]]).plot_fixation(size=20)
+        >>> ax.get_ylabel(), ax.get_xlabel()
+        ('Mutant', 'Resident')
+        """
         from axelrod_ewa.plots.evolution import plot_fixation
 
         return plot_fixation(self.fixation(size, selection, mutants), mutants / size, ax)
@@ -336,7 +444,34 @@ class PayoffMatrix:
     def plot_invasions(
         self, size: int, selection: float | None = None, shown: int = 8, ax: Axes | None = None
     ) -> Axes:
-        """Draw who invades whom, among the ``shown`` strategies with most ``stationary`` time."""
+        """Draw who invades whom, with each strategy's ``stationary`` share of the time.
+
+        An arrow leads from a resident to each mutant that takes over more often than chance alone
+        would have it.
+
+        Parameters
+        ----------
+        size : int
+            The number of individuals.
+        selection : float, optional
+            The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
+        shown : int, default 8
+            How many strategies to show, up to 50. Those with the largest shares are chosen.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ax = ewa.PayoffMatrix([[3, 0], [5, 1]]).plot_invasions(size=20, selection=1)
+        >>> len(ax.patches)  # the one arrow, from cooperators to defectors
+        1
+        """
         from axelrod_ewa.plots.invasions import plot_invasions
 
         shares = self.stationary(size, selection).nlargest(checks.count("shown", shown, 1, 50))
@@ -352,7 +487,35 @@ class PayoffMatrix:
         column_start: Amounts | None = None,
         ax: Axes | None = None,
     ) -> Axes:
-        """Draw ``replicator`` as shares over time. Two populations get lines in one panel."""
+        """Draw ``replicator`` as shares over time, stacked for one population and as lines for two.
+
+        Parameters
+        ----------
+        start : list or dict, optional
+            The shares at time 0, in order or by name, which are scaled to add up to 1; by default,
+            equal.
+        time : float or list of float, default 100
+            The end, which gives 1,001 evenly spaced times, or the times themselves.
+        mutation_rate : float or array, default 0
+            The share of offspring that take another strategy at random, or a matrix of chances,
+            ``[parent, offspring]``. With mutation, payoff is fitness, and cannot be negative.
+        column_start : list or dict, optional
+            The shares in a second population, which plays the columns. An asymmetric game always
+            has one, with equal shares by default.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.PayoffMatrix([[3, 0], [5, 1]]).plot_replicator(time=5).get_ylabel()
+        'Share of the population'
+        """
         from axelrod_ewa.plots.evolution import plot_shares
 
         return plot_shares(self.replicator(start, time, mutation_rate, column_start), ax)
@@ -363,7 +526,33 @@ class PayoffMatrix:
         mutation_rate: float = 0,
         ax: Axes | None = None,
     ) -> Axes:
-        """Draw the replicator dynamics among three ``strategies``, by name, on a triangle."""
+        """Draw the replicator dynamics among three strategies, on a triangle.
+
+        Each corner is a population of one strategy. Arrows show the way in which the shares change,
+        and colour shows how fast.
+
+        Parameters
+        ----------
+        strategies : list of str, optional
+            The names of the three. A matrix of three strategies needs none.
+        mutation_rate : float, default 0
+            The share of offspring that take another of the three at random.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> names = ["Rock", "Paper", "Scissors"]
+        >>> ax = ewa.PayoffMatrix([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], names=names).plot_simplex()
+        >>> [corner.get_text() for corner in ax.texts]
+        ['Rock', 'Paper', 'Scissors']
+        """
         from axelrod_ewa.plots.simplex import plot_simplex
 
         self._check_one_population()
@@ -377,7 +566,13 @@ class PayoffMatrix:
         return plot_simplex(partial(velocity, payoffs, mutation_rate), names, ax)
 
     def save(self, path: PathLike) -> None:
-        """Write an npz file with the payoffs, their errors and their settings."""
+        """Write the payoffs to an npz file, with their errors and their settings.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
         kept = ["values", "errors", "covariances"]
         kept += [] if self.is_symmetric else ["column_values", "column_errors"]
         content = {
@@ -389,17 +584,40 @@ class PayoffMatrix:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote."""
+        """Read a matrix that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        PayoffMatrix
+            One that can do all that the original could.
+        """
         content, arrays = load_arrays(path, "payoff-matrix")
         with fields_of(path):
             labels = {name: content[name] for name in ("names", "column_names")}
-            return cls(**arrays, **labels, settings=content["made_with"])
+            settings = dict(content["made_with"])
+            if settings.get("turns") == "inf":  # JSON has no number for it
+                settings["turns"] = math.inf
+            return cls(**arrays, **labels, settings=settings)
 
     def __repr__(self) -> str:
+        return f"<{self._title()}>\n{self.to_frame()!r}"
+
+    def _repr_html_(self) -> str:
+        tables = [self.to_frame()]
+        if self.is_symmetric:
+            return as_html(self._title(), *tables)
+        tables.append(pd.DataFrame(self.column_values, *tables[0].axes))
+        return as_html(f"{self._title()}: the row's payoffs, then the column's", *tables)
+
+    def _title(self) -> str:
+        title = "PayoffMatrix of {:,} × {:,} strategies".format(*self.values.shape)
         sampled = np.count_nonzero(self.errors)
-        title = "<PayoffMatrix of {:,} × {:,} strategies".format(*self.values.shape)
-        title += f", {sampled:,} payoffs with sampling error>" if sampled else ">"
-        return f"{title}\n{self.to_frame()!r}"
+        return f"{title}, {sampled:,} payoffs with sampling error" if sampled else title
 
     def _rule(self, size: int, selection: float | None) -> UpdateRule:
         self._check_one_population()

@@ -2,13 +2,15 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
+
+Amounts: TypeAlias = Mapping[str, float] | ArrayLike
 
 MAX_STRATEGIES = 5_000
 
@@ -52,9 +54,29 @@ def distinct_names(names: Iterable[object], count: int) -> list[str]:
     return distinct
 
 
-def checked_amounts(
-    name: str, amounts: Mapping[str, float] | ArrayLike, names: Sequence[str]
-) -> NDArray[np.float64]:
+def matrix_names(
+    values: ArrayLike,
+    shape: tuple[int, ...],
+    is_symmetric: bool,
+    names: Iterable[object] | None,
+    column_names: Iterable[object] | None,
+) -> tuple[list[str], list[str]]:
+    """The names of the rows and of the columns: those given, or a frame's, or else numbers."""
+    rows, columns = shape
+    if isinstance(values, pd.DataFrame):
+        if is_symmetric and set(values.index) == set(values.columns):
+            if not values.index.equals(values.columns):
+                raise ValueError("the frame's columns must be in the order of its rows")
+        elif column_names is None and not is_symmetric:
+            column_names = values.columns
+        names = values.index if names is None else names
+    row_names = distinct_names(range(rows) if names is None else names, rows)
+    if column_names is None:
+        column_names = row_names if rows == columns else range(columns)
+    return row_names, distinct_names(column_names, columns)
+
+
+def checked_amounts(name: str, amounts: Amounts, names: Sequence[str]) -> NDArray[np.float64]:
     """An amount of each strategy, from a list or by name. One that goes unnamed has none."""
     if isinstance(amounts, Mapping | pd.Series):
         named = {checks.option("strategy", str(key), names): each for key, each in amounts.items()}

@@ -17,9 +17,10 @@ from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
-from axelrod_ewa.machines.tables import Table, random_table
+from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import chain_of, play_forward
+from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.play.many_pairs import TablePairs
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress, run_chunks, split, worker_count
@@ -32,7 +33,7 @@ Pairs = NDArray[np.int64]  # [pair, seat]
 
 MAX_REPETITIONS = 1_000_000
 _STEPS_PER_CHUNK, _TURNS_PER_CHUNK, _LONGEST_QUICK_MATCH = 20_000_000, 2_000_000, 10_000
-_COIN = random_table(0.5)
+_PLACEHOLDER = random_table(0.5)
 
 
 class Pairings:
@@ -63,13 +64,10 @@ class Pairings:
         self.has_table = np.array([table is not None for table in self.tables])
 
     def described(self) -> dict[str, Any]:
-        match = self.settings
-        lengths = {"turns": match.turns, "prob_end": match.prob_end, "noise": match.noise}
-        sampling = {"repetitions": self.repetitions, "seed": self.seed}
-        return {"game": match.payoffs.name, **lengths, **sampling}
+        return {**self.settings.match_arguments, "repetitions": self.repetitions, "seed": self.seed}
 
     def payoffs(self, pairs: Pairs) -> tuple[Floats, Floats]:
-        """Both seats' payoffs a turn, ``[pair, seat]``, and the covariance of those estimates."""
+        """Both seats' payoffs per turn, ``[pair, seat]``, and the covariance of those estimates."""
         means = np.full((len(pairs), 2), np.nan)
         covariances = np.zeros((len(pairs), 2, 2))
         if (exact := self.has_table[pairs].all(axis=1)).any():
@@ -85,7 +83,7 @@ class Pairings:
         checks.fits_in_memory("the fingerprint", 32 * math.prod(size), "use fewer turns")
         rates, errors = np.full(size, np.nan), np.zeros(size)
         for at in np.flatnonzero(self.has_table[pairs].all(axis=1)):
-            with suppress(ValueError):  # too many pairs of states, so it is sampled
+            with suppress(TooManyStatesError):  # it is sampled instead
                 rates[at] = _exact_cooperation([self.tables[i] for i in pairs[at]], self.settings)
         if (left := np.isnan(rates[:, 0])).any():
             parts = self._sampled(_estimate_cooperation, pairs[left])
@@ -95,7 +93,7 @@ class Pairings:
     def _table(self, strategy: Resolved) -> Table | None:
         if isinstance(strategy, Table):
             return strategy
-        with suppress(ValueError):
+        with suppress(NoTableError):
             return as_table(strategy, self.settings)
         if self.settings.turns is None and not self.settings.ending:
             raise ValueError(f"{label(strategy)} has no exact table, so its matches must end")
@@ -103,7 +101,7 @@ class Pairings:
 
     def _exact_payoffs(self, pairs: Pairs) -> Floats:
         settings, means = self.settings, np.empty((len(pairs), 2))
-        tables = [table or _COIN for table in self.tables]
+        tables = [table or _PLACEHOLDER for table in self.tables]
         chains, worth = TablePairs(tables, settings), _worth(settings)
         is_quick = (settings.turns or 0) <= _LONGEST_QUICK_MATCH
         is_certain = np.logical_and(*chains.is_deterministic[pairs.T])
@@ -127,7 +125,7 @@ class Pairings:
             self._seats[key] = seated_table(table)
         else:
             # A bare table has no player to show to one in Python.
-            seen = [_COIN if isinstance(s := self.strategies[i], Table) else s for i in pair]
+            seen = [_PLACEHOLDER if isinstance(s := self.strategies[i], Table) else s for i in pair]
             self._seats[key] = as_seated(seen, self.settings, seat)
         return self._seats[key]
 

@@ -32,37 +32,41 @@ def payoff_matrix(
     progress_bar: bool = True,
     checkpoint: PathLike | None = None,
 ) -> PayoffMatrix:
-    """What each strategy earns per turn against each, itself included.
+    """Find what each strategy earns per turn against each, itself included.
 
-    A payoff is exact where both strategies have tables. Any other is the mean of independent
-    matches, in each of which a learner starts afresh, and has a standard error.
+    A payoff is exact where both strategies are fixed ones that ``expected_payoffs`` can solve. Any
+    other is the mean of independent matches, in each of which a learner starts afresh, and has a
+    standard error.
 
     Parameters
     ----------
     players : list of strategies
         Axelrod players, machines, learning rules, names or fields.
-    game : str, Payoffs or axelrod.Game
+    game : str, Payoffs or axelrod.Game, default "axelrod"
         In an asymmetric game, each pair plays in both seats and the result has two matrices.
     turns : int, optional
-        The length of a match; 200 unless there is ``prob_end``. With ``math.inf``, the payoffs
-        are long-run means, which only tables have.
+        The length of a match; 200 unless there is ``prob_end``. With ``math.inf``, the payoffs are
+        long-run means, and all of them must be exact.
     prob_end : float, optional
         The chance that a match ends after each turn. A payoff is then the expected total over the
         expected length.
-    noise : float
-        The chance that a move is flipped.
-    repetitions : int
-        How many matches a sampled pair plays.
+    noise : float, default 0
+        The chance that each move comes out as the opposite of what was intended.
+    repetitions : int, default 100
+        How many matches a pair plays if its payoffs are not exact.
     seed : int, optional
-        Fixes the result. Without it, one is drawn and recorded.
+        Fixes the result. Without it, one is drawn and kept in ``settings``.
     names : list of str, optional
         What to call the strategies; by default, what they print, numbered if that repeats.
-    workers, executor, progress_bar, checkpoint
-        How to run the job. None of these changes the result.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
 
     Returns
     -------
     PayoffMatrix
+        The payoffs and their errors, with methods that say what evolution makes of them.
 
     Examples
     --------
@@ -91,6 +95,9 @@ def payoff_matrix(
         place = (0, columns, rows) if seat and is_symmetric else (seat, rows, columns)
         values[place], errors[place] = means[:, seat], np.sqrt(covariances[:, seat, seat])
         covariance[place[1:]] = covariances[:, 0, 1]
+    made_with = pairings.described()
+    if prob_end is None:
+        made_with["turns"] = settings.limit  # since None would ask for the usual length
     return PayoffMatrix(
         values[0],
         None if is_symmetric else values[1],
@@ -98,5 +105,5 @@ def payoff_matrix(
         errors=errors[0],
         column_errors=None if is_symmetric else errors[1],
         covariances=covariance,
-        settings=pairings.described(),
+        settings=made_with,
     )

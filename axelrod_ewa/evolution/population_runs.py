@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array, distinct_names
 from axelrod_ewa.intervals import SHARE, mean_interval, share_interval
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
@@ -28,31 +29,45 @@ def recorded_intervals(runs: int, strategies: int) -> int:
 
 
 class PopulationRuns:
-    """The result of ``PayoffMatrix.simulate`` and of ``MoranProcess.play_many``.
+    """The numbers of each strategy over time, in independent runs of a finite population.
 
-    Parameters
+    ``PayoffMatrix.simulate`` and ``MoranProcess.play_many`` return one, and ``MoranProcess.save``
+    writes one.
+
+    Attributes
     ----------
     names : list of str
         The strategies.
     settings : dict
         What the runs were made with, including the seed.
-    steps : array
+    steps : numpy.ndarray
         The steps after which the population was recorded, from 0 to the last.
-    counts : array
-        ``[run, recorded step, strategy]``: the number of individuals.
-    mean_shares : array
-        ``[run, strategy]``: the mean share over every step after the burn-in. For a run that was
-        played until fixation, it is the final share.
-    fixation_steps : array
-        ``[run]``: the first step at which one strategy was left, or -1 if that never happened.
+    counts : numpy.ndarray
+        The number of individuals, ``[run, recorded step, strategy]``.
+    mean_shares : numpy.ndarray
+        The mean share over every step after the burn-in, ``[run, strategy]``. For a run that was
+        played until one strategy was left, it is the final share.
+    fixation_steps : numpy.ndarray
+        For each run, the first step at which one strategy was left, or -1 if that never happened.
 
     Examples
     --------
+    Without mutation, defectors who start as half of the population take it over.
+
     >>> import axelrod_ewa as ewa
     >>> matrix = ewa.PayoffMatrix([[3, 0], [5, 1]], names=["C", "D"])
-    >>> runs = matrix.simulate(50, selection=1, mutation_rate=0.01, seed=1)
-    >>> runs.summary()["share"].round(1).to_dict()
+    >>> runs = matrix.simulate(20, 5, mutation_rate=0, steps=2000, start=[10, 10], seed=1)
+    >>> runs.to_frame().iloc[[0, -1]]
+            C    D
+    step
+    0     0.5  0.5
+    2000  0.0  1.0
+    >>> runs.fixation()["fixation"].to_dict()
     {'C': 0.0, 'D': 1.0}
+    >>> runs.save("runs.npz")
+    >>> ewa.PopulationRuns.load("runs.npz").summary()["share"].idxmax()
+    'D'
+    >>> ax = runs.plot(run=0)
     """
 
     def __init__(
@@ -72,42 +87,45 @@ class PopulationRuns:
         self.mean_shares = checked_array("mean_shares", mean_shares, shape[::2], 0)
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
-        """Each strategy's share over time, as a mean over the runs.
+        """Estimate each strategy's share over time, as a mean over the runs.
+
+        Runs that are too short to forget their start are biased, and the interval does not show
+        that.
 
         Parameters
         ----------
-        level : float
+        level : float, default 0.95
             The confidence of the interval, which is Student's. A single run has none.
 
         Returns
         -------
         pandas.DataFrame
-            ``share``, ``low`` and ``high``, by strategy. For runs until fixation, it is
-            ``fixation``'s result.
+            The columns ``share``, ``low`` and ``high``, by strategy. For runs that were played
+            until one strategy was left, they hold the figures of ``fixation``.
         """
         if self.settings.get("steps") is None:
             return self.fixation(level).rename(columns={"fixation": "share"})
         return self._by_strategy("share", mean_interval(self.mean_shares.T, level, SHARE))
 
     def fixation(self, level: float = 0.95) -> pd.DataFrame:
-        """The share of the runs that ended with only one strategy, for each strategy.
+        """Find the share of the runs that each strategy ended as the only one left.
 
         Parameters
         ----------
-        level : float
+        level : float, default 0.95
             The confidence of the interval, which is Clopper and Pearson's.
 
         Returns
         -------
         pandas.DataFrame
-            ``fixation``, ``low`` and ``high``, by strategy.
+            The columns ``fixation``, ``low`` and ``high``, by strategy.
         """
         final = self.counts[:, -1]
         wins = (final == final.sum(axis=1, keepdims=True)).sum(axis=0)
         return self._by_strategy("fixation", share_interval(wins, len(final), level))
 
     def to_frame(self, run: int | None = None) -> pd.DataFrame:
-        """The shares at each recorded step.
+        """Tabulate the shares at each recorded step.
 
         Parameters
         ----------
@@ -126,29 +144,64 @@ class PopulationRuns:
         shares = totals / totals.sum(axis=1, keepdims=True)
         return pd.DataFrame(shares, pd.Index(self.steps, name="step"), self.names)
 
-    def plot(self, run: int | None = None, ax: Axes | None = None) -> Axes:
-        """Draw ``to_frame(run)`` as shares over time, on ``ax`` or a new figure's axes."""
+    def plot(self, ax: Axes | None = None, run: int | None = None) -> Axes:
+        """Draw the shares over time, stacked.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+        run : int, optional
+            One run, counting from 0; by default, the mean of all.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
         from axelrod_ewa.plots.evolution import plot_shares
 
         return plot_shares(self.to_frame(run), ax)
 
     def save(self, path: PathLike) -> None:
-        """Write an npz file with the settings and the seed."""
+        """Write the runs to an npz file, with their settings.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
         content = json_ready({"names": self.names, "made_with": self.settings})
         save_arrays(path, "population-runs", content, {n: getattr(self, n) for n in _ARRAYS})
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote."""
+        """Read the runs that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        PopulationRuns
+            Runs that can do all that the original could.
+        """
         content, arrays = load_arrays(path, "population-runs")
         with fields_of(path):
             return cls(content["names"], content["made_with"], *(arrays[n] for n in _ARRAYS))
 
     def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._title(), self.summary())
+
+    def _title(self) -> str:
         runs, _, strategies = self.counts.shape
-        return (
-            f"<PopulationRuns: {runs:,} runs, {strategies:,} strategies, {self.steps[-1]:,} steps>"
-        )
+        sizes = f"{strategies:,} strategies, {self.steps[-1]:,} steps"
+        return f"PopulationRuns: {runs:,} run{'s' * (runs > 1)}, {sizes}"
 
     def _by_strategy(self, measure: str, interval: tuple[Any, Any, Any]) -> pd.DataFrame:
         columns = dict(zip((measure, "low", "high"), interval, strict=True))

@@ -1,18 +1,53 @@
 """Replicator dynamics, in one infinite population or in two."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.evolution.matrix_input import checked_array, refuse_negative_fitness
+from axelrod_ewa.evolution.matrix_input import (
+    Amounts,
+    checked_amounts,
+    checked_array,
+    refuse_negative_fitness,
+)
+
+if TYPE_CHECKING:
+    from axelrod_ewa.evolution.matrix import PayoffMatrix
 
 Floats = NDArray[np.float64]
 
 _POINTS = 1001
 _WITHOUT_FITNESS = "leave out mutation_rate, use simulate with selection"
+
+
+def replicator_frame(
+    matrix: PayoffMatrix,
+    start: Amounts | None,
+    time: float | ArrayLike,
+    mutation_rate: float | ArrayLike,
+    column_start: Amounts | None,
+) -> pd.DataFrame:
+    """The job behind ``PayoffMatrix.replicator``."""
+    sides = {"start": (start, matrix.names, matrix.values)}
+    if column_start is not None or not matrix.is_symmetric:
+        sides["column_start"] = column_start, matrix.column_names, matrix.column_values.T
+    starts = [
+        np.ones(len(names)) if given is None else checked_amounts(what, given, names)
+        for what, (given, names, _) in sides.items()
+    ]
+    _, labels, payoffs = zip(*sides.values(), strict=True)
+    times = checked_times(time)
+    paths = replicator_paths(payoffs, starts, times, mutation_rate)
+    index = pd.Index(times, name="time")
+    frames = [pd.DataFrame(path, index, names) for path, names in zip(paths, labels, strict=True)]
+    return pd.concat(frames, axis=1, keys=["row", "column"]) if frames[1:] else frames[0]
 
 
 def checked_times(time: float | ArrayLike) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from axelrod_ewa import checks
 from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, play_runs
 from axelrod_ewa.evolution.fixation import UpdateRule
-from axelrod_ewa.evolution.matrix_input import checked_amounts
+from axelrod_ewa.evolution.matrix_input import Amounts, checked_amounts
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks, split
@@ -18,7 +18,7 @@ from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.runs.streams import resolve_seed
 
 if TYPE_CHECKING:
-    from axelrod_ewa.evolution.matrix import Amounts, PayoffMatrix
+    from axelrod_ewa.evolution.matrix import PayoffMatrix
 
 _STEPS_PER_CHUNK, _MOST_RUNS_IN_A_CHUNK = 5_000_000, 1000
 

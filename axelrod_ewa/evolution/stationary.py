@@ -6,10 +6,12 @@ power of two. Logarithms would serve as well, at many times the cost.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.machines.graphs import closed_groups
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.kernels import lean_kernel
 
@@ -19,15 +21,21 @@ _NEVER = -(2.0**56)  # the power of two that stands for a rate of 0
 _LOG_2 = math.log(2)
 
 
-def closed_classes(possible: NDArray[np.bool_]) -> list[NDArray[np.int64]]:
-    """The sets of states that reach each other and no others, given ``possible[from, to]``."""
+def long_run_shares(log_rates: Floats, names: Sequence[str]) -> Floats:
+    """From the logs of the rates ``[from, to]``. A state that is left for good has no share."""
+    possible, states = log_rates > -np.inf, np.arange(len(names))
     if possible.all():
-        return [np.arange(len(possible))]
-    from scipy.sparse.csgraph import connected_components
-
-    count, group = connected_components(possible, connection="strong")
-    leaks = (possible & (group[:, None] != group)).any(axis=1)
-    return [np.flatnonzero(group == each) for each in np.setdiff1d(range(count), group[leaks])]
+        return stationary_shares(log_rates)
+    kept, *others = closed_groups(np.where(possible, states, states[:, None]))
+    if others:
+        raise ValueError(
+            f"a population of {names[kept[0]]} can never become one of {names[others[0][0]]}, nor "
+            "the reverse, since a mutant that earns 0 never reproduces; give selection to use the "
+            "Fermi rule"
+        )
+    shares = np.zeros(len(names))
+    shares[kept] = stationary_shares(log_rates[np.ix_(kept, kept)])
+    return shares
 
 
 def stationary_shares(log_rates: Floats) -> Floats:

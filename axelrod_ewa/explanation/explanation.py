@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.table import seated_table
+from axelrod_ewa.display import as_html
 from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
-from axelrod_ewa.explanation.wording import in_words
+from axelrod_ewa.explanation.wording import in_words, match_in_words, sections
 from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
 from axelrod_ewa.machines.drawing import graph_of
+from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.machines.notation import spelled
@@ -20,6 +22,7 @@ from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.best_response import best_response
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
+from axelrod_ewa.runs.files import PathLike, fields_of
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.live import Live
@@ -33,37 +36,58 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """How a machine behaves, as ``Machine.explain`` finds it. Printing it gives sentences.
+    """How a machine behaves, as ``Machine.explain`` finds it.
+
+    Printing it gives sentences. Noise counts in the payoffs and in the use of states, while the
+    sequences of moves and the retaliations are those of a match in which it never strikes.
 
     Attributes
     ----------
+    machine : Machine
+        The machine that is explained.
+    settings : dict
+        The ``game``, ``seat``, ``turns``, ``noise`` and ``seed``, and the names of the field's
+        ``opponents``.
     against_cooperator, against_defector : str
-        Its moves against an opponent who always cooperates, and one who always defects.
+        Its moves against an opponent who always cooperates, and against one who always defects.
     retaliations : list of named tuples
-        Its answer to a lone defection on each ``turn``: the number of ``reprisals``, how many
-        turns later the ``first`` and the ``last`` come, whether it ``forgives``, and whether it
-        ``forgives_tit_for_tat``.
+        Its answer to an opponent who defects once and otherwise cooperates, for each ``turn`` of
+        that defection (from 1) in the first half of the match, up to 100. ``reprisals`` counts the
+        turns in which the machine defects and would otherwise have cooperated. ``first`` and
+        ``last`` say how many turns after the defection the first and the last of them come, or are
+        None. ``forgives`` says whether the last quarter of the match is free of reprisals, and
+        ``forgives_tit_for_tat`` says the same if the opponent goes on to play Tit-for-Tat.
     best_response_payoff, payoff_against_best_response : float
-        The most that any opponent can earn a turn, and what the machine then earns.
+        The most that any opponent can earn per turn, and what the machine then earns.
     best_response_moves : str
-        What that opponent plays, if noise does not strike.
+        What that opponent plays.
     cooperator_payoff, payoff_against_copy : float
-        What an opponent who always cooperates earns, and what the machine earns against itself.
-    opponents : list of str
-        The field.
+        What an opponent who always cooperates earns per turn, and what the machine earns against
+        itself.
     states : list of named tuples
-        The states that it uses against the field, as in ``to_frame``.
+        The states that it uses against the field, the most used first. Each has its number,
+        ``state``; its ``share_of_turns``; the ``share_of_matches`` that reach it; the machine's
+        rate of intended ``cooperation`` and its ``payoff`` per turn there; the
+        ``typical_opponent``, against which it spends most turns there; and a ``route``, the
+        shortest sequence of states that was seen to lead there from the start.
 
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> explanation = ewa.named_machine("Grim").explain()
+    >>> explanation = ewa.named_machine("Grim").explain(turns=10)
     >>> explanation.is_nice, explanation.retaliations[0].forgives
     (True, False)
+    >>> explanation.to_frame().set_index("state")["cooperation"].sort_index().tolist()
+    [1.0, 0.0]
+    >>> explanation.to_dict()["against_defector"]
+    'CDDDDDDDDD'
+    >>> explanation.save("grim.npz")
+    >>> ewa.Explanation.load("grim.npz").plot().get_title()
+    'Grim: 2 of 2 states, with 100% of its turns'
     """
 
     machine: Machine
-    task: Task
+    settings: dict[str, Any]
     against_cooperator: str
     against_defector: str
     retaliations: list[Retaliation]
@@ -72,8 +96,6 @@ class Explanation:
     best_response_moves: str
     cooperator_payoff: float
     payoff_against_copy: float
-    opponents: list[str]
-    seed: int
     states: list[StateUse]
 
     @property
@@ -83,48 +105,47 @@ class Explanation:
 
     @property
     def field_payoff(self) -> float:
-        """Its mean payoff a turn in the matches against the field."""
+        """Its mean payoff per turn in the matches against the field."""
         return math.fsum(use.share_of_turns * use.payoff for use in self.states)
 
     def to_frame(self) -> pd.DataFrame:
-        """The states that it uses against the field, the most used first.
+        """Tabulate the states that it uses against the field.
 
         Returns
         -------
         pandas.DataFrame
-            Each ``state``, its ``share_of_turns``, the ``share_of_matches`` that reach it, the
-            machine's ``cooperation`` and ``payoff`` there, the ``typical_opponent`` against which
-            it stays longest, and a shortest ``route`` of states that leads there.
+            A row for each of ``states``, and a column for each of their fields.
         """
         import pandas as pd
 
         return pd.DataFrame(self.states)
 
     def to_dict(self) -> dict[str, Any]:
-        """Its settings and findings, in the types of JSON."""
-        found = {name: each for name, each in vars(self).items() if name not in ("machine", "task")}
-        return {
-            **{name: self.task.settings[name] for name in ("game", "seat", "turns", "noise")},
-            "is_nice": self.is_nice,
-            "field_payoff": self.field_payoff,
-            **found,
-            "retaliations": [each._asdict() for each in self.retaliations],
-            "states": [each._asdict() for each in self.states],
-        }
+        """Gather its settings and findings in a form that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+            Each of ``settings``, and every other attribute but ``machine``, by name.
+        """
+        derived = {"is_nice": self.is_nice, "field_payoff": self.field_payoff}
+        return {**self.settings, **derived, **self._findings()}
 
     def plot(self, ax: Axes | Figure | None = None, states: int = 24) -> Axes:
         """Draw the states that it uses most against the field, and those on the way to them.
 
         Parameters
         ----------
-        ax : matplotlib Axes or Figure, optional
-            Where to draw. An empty figure is sized to suit.
-        states : int
-            The most states to draw.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            Where to draw; by default, on a new figure. An empty figure is sized to suit the
+            diagram.
+        states : int, default 24
+            The most states to draw, up to 100.
 
         Returns
         -------
         matplotlib.axes.Axes
+            The axes that were drawn on.
         """
         from axelrod_ewa.plots.diagram import plot_diagram
 
@@ -137,8 +158,62 @@ class Explanation:
         )
         return plot_diagram(graph_of(self.machine).part(shares), title, ax)
 
+    def save(self, path: PathLike) -> None:
+        """Write it to an npz file, with its machine and its settings.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
+        from axelrod_ewa.runs.encoding import save_values
+
+        described = {"machine": machine_to_json(self.machine), "settings": self.settings}
+        save_values(path, "explanation", {**described, **self._findings()})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read an explanation that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        Explanation
+            One that is equal to the original.
+        """
+        from axelrod_ewa.runs.encoding import load_values
+
+        saved = load_values(path, "explanation")
+        with fields_of(path):
+            saved["machine"] = machine_from_json(saved["machine"])
+            saved["retaliations"] = [Retaliation(**each) for each in saved["retaliations"]]
+            saved["states"] = [StateUse(**each) for each in saved["states"]]
+            return cls(**saved)
+
     def __repr__(self) -> str:
         return in_words(self)
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        rows = [
+            ("" if at else topic, paragraph)
+            for topic, paragraphs in sections(self).items()
+            for at, paragraph in enumerate(paragraphs)
+        ]
+        title = f"{self.machine.name or 'The machine'} in {match_in_words(self)}"
+        return as_html(title, pd.DataFrame(rows, columns=["topic", "finding"]), self.to_frame())
+
+    def _findings(self) -> dict[str, Any]:
+        found = dict(vars(self))
+        del found["machine"], found["settings"]
+        for key in ("retaliations", "states"):
+            found[key] = [each._asdict() for each in found[key]]
+        return found
 
 
 def explain(
@@ -157,9 +232,10 @@ def explain(
     response = best_response(table, task.payoffs, turns, None, noise, SEATS[1 - task.seat])
     responder = table_of(response.machine)
     cooperator = outcome_shares(table, table_of(named_machine("All-C")), task)
+    match = {name: task.settings[name] for name in ("game", "seat", "turns", "noise")}
     return Explanation(
         machine,
-        task,
+        settings={**match, "seed": seed, "opponents": [name for name, _ in named]},
         against_cooperator=spelled(against_constant(table, 0, task.turns).tolist()),
         against_defector=spelled(against_constant(table, 1, task.turns).tolist()),
         retaliations=retaliations(table, task.turns),
@@ -168,8 +244,6 @@ def explain(
         best_response_moves=_moves(responder, table, task.turns),
         cooperator_payoff=float(cooperator[MIRRORED] @ task.payoffs.by_outcome(1 - task.seat)),
         payoff_against_copy=float(outcome_shares(table, table, task) @ task.rewards),
-        opponents=[name for name, _ in named],
-        seed=seed,
         states=state_use(machine, named, task, seed, progress_bar and opponents is not None),
     )
 

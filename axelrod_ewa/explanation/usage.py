@@ -25,7 +25,7 @@ class StateUse(NamedTuple):
     share_of_turns: float
     share_of_matches: float  # that pass through it
     cooperation: float  # the share of its turns in which the machine means to cooperate
-    payoff: float  # the machine's, a turn
+    payoff: float  # the machine's, per turn
     typical_opponent: str  # the one against which it spends longest there
     route: tuple[int, ...]  # the states by which a match reached it soonest, from the start
 
@@ -42,9 +42,9 @@ def state_use(
     typical, routes = {}, dict[int, tuple[int, ...]]()
     with progress("Playing the field", len(opponents), progress_bar) as bar:
         for index, (name, opponent) in enumerate(opponents):
-            luck = streams(seed, 0, 1 if is_certain(opponent, task) else REPETITIONS, index)
-            share, spent = 1 / len(luck) / len(opponents), Counter[int]()
-            for stream in luck:
+            repetitions = 1 if is_certain(opponent, task) else REPETITIONS
+            share, spent = 1 / repetitions / len(opponents), Counter[int]()
+            for stream in streams(seed, 0, repetitions, index):
                 outcomes = MIRRORED[play_live(opponent, machine, task, stream) % 4]
                 states, moves = _course(machine, outcomes.tolist())
                 np.add.at(turns, states, share)
@@ -54,8 +54,8 @@ def state_use(
                 spent.update(states)
                 _note_routes(states, routes)
             for state, count in spent.items():
-                if count / len(luck) > longest[state]:
-                    longest[state], typical[state] = count / len(luck), name
+                if count / repetitions > longest[state]:
+                    longest[state], typical[state] = count / repetitions, name
             bar.update()
     return [
         StateUse(

@@ -20,20 +20,28 @@ _REPEATS = re.compile(r"([CD]{1,12}?)\1{5,}")
 
 
 def in_words(explanation: Explanation) -> str:
-    task = explanation.task
-    noise = f", with {task.noise * 100:g}% noise in every payoff" if task.noise else ""
-    sections = {
+    lines = [f"In {match_in_words(explanation)}:"]
+    for topic, paragraphs in sections(explanation).items():
+        lines += ["", topic]
+        for paragraph in paragraphs:
+            lines += textwrap.wrap(paragraph, _WIDTH, initial_indent="  ", subsequent_indent="    ")
+    return "\n".join([*lines, *_state_table(explanation)])
+
+
+def match_in_words(explanation: Explanation) -> str:
+    game, turns, noise = (explanation.settings[name] for name in ("game", "turns", "noise"))
+    with_noise = f", with {noise * 100:g}% noise in every payoff" if noise else ""
+    return f"a match of {_count(turns, 'turn')} of the game {game}{with_noise}"
+
+
+def sections(explanation: Explanation) -> dict[str, list[str]]:
+    """The paragraphs on each topic."""
+    return {
         "Niceness": _niceness(explanation),
         "Retaliation and forgiveness": _retaliation(explanation.retaliations),
         "Exploitation": _exploitation(explanation),
         "States that matter": _states(explanation),
     }
-    lines = [f"In a match of {_count(task.turns, 'turn')} of the game {task.payoffs.name}{noise}:"]
-    for heading, paragraphs in sections.items():
-        lines += ["", heading]
-        for paragraph in paragraphs:
-            lines += textwrap.wrap(paragraph, _WIDTH, initial_indent="  ", subsequent_indent="    ")
-    return "\n".join([*lines, *_state_table(explanation)])
 
 
 def spoken_moves(moves: str) -> str:
@@ -56,7 +64,7 @@ def _niceness(explanation: Explanation) -> list[str]:
     return [
         verdict,
         f"Against one who always defects, it plays {spoken_moves(explanation.against_defector)}.",
-        f"Against its own copy, it earns {explanation.payoff_against_copy:.3f} a turn.",
+        f"Against its own copy, it earns {explanation.payoff_against_copy:.3f} per turn.",
     ]
 
 
@@ -91,9 +99,9 @@ def _answer(retaliation: Retaliation) -> str:
 
 
 def _exploitation(explanation: Explanation) -> list[str]:
-    unless = "Until noise strikes, that" if explanation.task.noise else "That"
+    unless = "Until noise strikes, that" if explanation.settings["noise"] else "That"
     return [
-        f"The most that any opponent can earn is {explanation.best_response_payoff:.3f} a turn, "
+        f"The most that any opponent can earn is {explanation.best_response_payoff:.3f} per turn, "
         f"which leaves the machine {explanation.payoff_against_best_response:.3f}. One who always "
         f"cooperates earns {explanation.cooperator_payoff:.3f}.",
         f"{unless} best response plays {spoken_moves(explanation.best_response_moves)}.",
@@ -105,8 +113,8 @@ def _states(explanation: Explanation) -> list[str]:
     while covered < 0.9 - 1e-9:
         covered, needed = covered + uses[needed].share_of_turns, needed + 1
     return [
-        f"Against {_count(len(explanation.opponents), 'opponent')}, it earns about "
-        f"{explanation.field_payoff:.2f} a turn and uses {len(uses):,} of its "
+        f"Against {_count(len(explanation.settings['opponents']), 'opponent')}, it earns about "
+        f"{explanation.field_payoff:.2f} per turn and uses {len(uses):,} of its "
         f"{_count(explanation.machine.n_states, 'state')}. It spends {covered:.0%} of its turns in "
         f"{needed:,} of them."
     ]

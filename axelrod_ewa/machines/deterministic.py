@@ -36,7 +36,7 @@ def mean_payoffs(
     payoffs: NDArray[np.float64],
     lengths: tuple[int, int] | None,
 ) -> NDArray[np.float64]:
-    """Payoffs a turn as ``[length − shortest, rival, machine]``; for None, in the long run."""
+    """Payoffs per turn as ``[length − shortest, rival, machine]``; for None, in the long run."""
     shortest, longest = lengths or (0, 0)
     means = np.empty((longest - shortest + 1, len(rivals.start), len(machines.start)))
     # One rival at a time, so that Ctrl-C is heard.
@@ -56,10 +56,10 @@ def swapped(outcome: int) -> int:
 
 @lean_kernel(forceinline=True)
 def play_turn(
-    machines: MoveTables, rivals: MoveTables, state: int, rival_state: int, flips: int
+    machines: MoveTables, rivals: MoveTables, state: int, rival_state: int, noise: int
 ) -> tuple[np.uint8, int, int]:
-    """The outcome and both next states. ``flips`` is 2 for our tremble, plus 1 for the rival's."""
-    outcome = np.uint8((2 * machines.move[state] + rivals.move[rival_state]) ^ flips)
+    """The outcome and both next states. ``noise`` reverses our move by 2, the rival's by 1."""
+    outcome = np.uint8((2 * machines.move[state] + rivals.move[rival_state]) ^ noise)
     return (
         outcome,
         machines.successor[outcome, state],

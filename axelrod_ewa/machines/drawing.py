@@ -28,7 +28,7 @@ def graph_of(machine: Machine) -> Graph:
             seen = "".join(sorted({MOVES[outcome % 2] for outcome in outcomes}))
             label = _condition(outcomes, seen) + ("" if move else f"/{MOVES[reply]}")
             arrows.append(Arrow(state, target, seen, label))
-    opening = "start" if machine.is_moore else f"start/{MOVES[machine.first_move]}"
+    opening = "start" if machine.outputs else f"start/{MOVES[machine.first_move]}"
     return Graph(states, arrows, machine.start, opening)
 
 

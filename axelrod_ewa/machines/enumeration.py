@@ -15,10 +15,31 @@ MAX_CANDIDATES = 500_000
 
 
 def all_machines(max_states: int = 2, max_transitions: int | None = None) -> tuple[Machine, ...]:
-    """The minimal Moore machines that read the opponent's move, each once, smallest first.
+    """List every minimal Moore machine up to a size, each once.
 
-    ``max_transitions`` bounds ``Machine.complexity``. Among the paper's 26, machine number *n* is
-    at index *n* - 1.
+    The machines read only the opponent's move. There are 2, 26, 1,054 and 57,068 of them with up to
+    1, 2, 3 and 4 states. A request that needs over 500,000 candidates to be tried is refused.
+
+    Parameters
+    ----------
+    max_states : int, default 2
+        The most states that a machine may have, up to 8.
+    max_transitions : int, optional
+        The largest ``Machine.complexity`` allowed; by default, any.
+
+    Returns
+    -------
+    tuple of Machine
+        The machines, those with fewest states first. Ioannou and Romero's 26 come in the paper's
+        order.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> ewa.all_machines(1)
+    (<Machine All-C, 1 state>, <Machine All-D, 1 state>)
+    >>> len(ewa.all_machines(2))
+    26
     """
     max_states = checks.count("max_states", max_states, 1, MAX_ENUMERATED_STATES)
     if max_transitions is None:

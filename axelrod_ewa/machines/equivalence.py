@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
-from axelrod_ewa.machines.notation import MOVES, SLIP
+from axelrod_ewa.machines.notation import MOVES, NOISE_MARK
 
 if TYPE_CHECKING:
     from axelrod_ewa.machines.machine import Machine
@@ -15,13 +15,13 @@ Position = tuple[int, int, int]
 
 
 def distinguishing_moves(first: Machine, second: Machine) -> str | None:
-    moves = _search((first, second), slips=(0,))
+    moves = _search((first, second), noises=(0,))
     if moves is None and (first.reads_own_move or second.reads_own_move):
-        return _search((first, second), slips=(0, 1))
+        return _search((first, second), noises=(0, 1))
     return moves
 
 
-def _search(machines: tuple[Machine, Machine], slips: tuple[int, ...]) -> str | None:
+def _search(machines: tuple[Machine, Machine], noises: tuple[int, ...]) -> str | None:
     """Hopcroft and Karp's test: merge positions assumed alike, breadth first, until two differ."""
     merged_into: dict[Position, Position] = {}
 
@@ -43,10 +43,10 @@ def _search(machines: tuple[Machine, Machine], slips: tuple[int, ...]) -> str | 
             return _spelled_trail(trail)
         if leader(left) != leader(right):
             merged_into[leader(left)] = leader(right)
-            for slip in slips:
+            for noise in noises:
                 for other in (0, 1):
-                    outcome = 2 * (left[2] ^ slip) + other
-                    step = trail, MOVES[other] + SLIP * slip
+                    outcome = 2 * (left[2] ^ noise) + other
+                    step = trail, MOVES[other] + NOISE_MARK * noise
                     waiting.append((after(left, outcome), after(right, outcome), step))
     return None
 

@@ -21,7 +21,7 @@ from axelrod_ewa.machines.notation import (
     checked_name,
     checked_targets,
     listed,
-    moves_and_slips,
+    moves_and_noise,
     spelled,
 )
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
@@ -39,12 +39,42 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Machine:
-    """A deterministic strategy with finitely many states. Build one with ``moore`` or ``mealy``.
+    """A deterministic strategy with finitely many states.
 
-    In ``state``, after a turn with ``outcome`` (CC, CD, DC, DD as 0 to 3, own move first), it goes
-    to ``targets[state][outcome]`` and plays ``replies[state][outcome]`` (0 for C, 1 for D). A
-    Moore machine also has ``outputs``, the move of each state, from which its replies follow.
-    The name and the record of training play no part in equality.
+    After each turn, a machine moves to a state that depends on its present state and on the moves
+    just made. A Moore machine plays the move of the state that it is in, and a Mealy machine plays
+    the move of the transition that it has just taken. Build one with ``moore``, ``mealy``,
+    ``from_player`` or ``named_machine``, and use it wherever a strategy is needed.
+
+    A machine is immutable and hashable. Two are equal if their tables are, whatever their names. In
+    the tables, C is 0 and D is 1, and the outcomes CC, CD, DC and DD are 0 to 3, own move first.
+
+    Attributes
+    ----------
+    targets : tuple of tuple of int
+        The next state, by state and outcome.
+    replies : tuple of tuple of int
+        The next move, by state and outcome.
+    first_move : int
+        Its move in the first turn.
+    start : int
+        The state in which it starts.
+    outputs : tuple of int or None
+        The move of each state, for a Moore machine.
+    name : str or None
+        What it is called in tables and figures.
+    training : dict or None
+        The settings and the progress of the run that trained it, if one did.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> grim = ewa.Machine.moore("CD", [[0, 1], [1, 1]], name="Grim")
+    >>> grim.respond("CDC")
+    'CCDD'
+    >>> grim.save("grim.json")
+    >>> ewa.Machine.load("grim.json") == grim
+    True
     """
 
     targets: Rows
@@ -63,9 +93,32 @@ class Machine:
         start: int = 0,
         name: str | None = None,
     ) -> Machine:
-        """A machine whose states carry its moves: ``Machine.moore("CD", [[0, 1], [1, 1]])``.
+        """Build a machine whose states carry its moves.
 
-        Rows of 2 read the opponent's C, D; rows of 4 read CC, CD, DC, DD.
+        Parameters
+        ----------
+        outputs : str or list
+            The move of each state, as letters, as Axelrod's actions, or as 0 for C and 1 for D.
+        transitions : list of list of int
+            For each state, the next states. A row of two answers the opponent's C and D. A row of
+            four answers CC, CD, DC and DD, where the machine's own move, after any noise, comes
+            first.
+        start : int, default 0
+            The state in which it starts.
+        name : str, optional
+            What to call it in tables and figures.
+
+        Returns
+        -------
+        Machine
+            The Moore machine.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> tit_for_two_tats = ewa.Machine.moore("CCD", [[0, 1], [0, 2], [0, 2]])
+        >>> tit_for_two_tats.respond("DCDD")
+        'CCCCD'
         """
         targets = checked_targets(transitions)
         moves = checked_moves("outputs", outputs)
@@ -84,9 +137,32 @@ class Machine:
         start: int = 0,
         name: str | None = None,
     ) -> Machine:
-        """A machine whose transitions carry its moves: ``Machine.mealy("C", ["CD"], [[0, 0]])``.
+        """Build a machine whose transitions carry its moves, as Axelrod's do.
 
-        ``replies`` has a row for each state, read as the rows of ``transitions`` are.
+        Parameters
+        ----------
+        first_move : str, int or axelrod.Action
+            Its move in the first turn.
+        replies : list of str, or list of list
+            For each state, the move that goes with each of its transitions.
+        transitions : list of list of int
+            For each state, the next states, in rows of two or four as for ``moore``.
+        start : int, default 0
+            The state in which it starts.
+        name : str, optional
+            What to call it in tables and figures.
+
+        Returns
+        -------
+        Machine
+            The Mealy machine.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> tit_for_tat = ewa.Machine.mealy("C", ["CD"], [[0, 0]])
+        >>> tit_for_tat.respond("DCD")
+        'CDCD'
         """
         targets = checked_targets(transitions)
         moves = tuple(
@@ -100,45 +176,104 @@ class Machine:
         return cls(targets, moves, first, start, None, checked_name(name))
 
     @classmethod
-    def from_player(cls, player: axl.Player, **match: Any) -> Machine:
-        """The machine that plays as a deterministic Axelrod player does."""
+    def from_player(
+        cls,
+        player: axl.Player,
+        game: GameLike = "axelrod",
+        turns: int | None = None,
+        prob_end: float | None = None,
+        noise: float = 0.0,
+        match_attributes: Mapping[str, Any] | None = None,
+    ) -> Machine:
+        """Find the machine that plays as a deterministic Axelrod player does.
+
+        The two make the same moves with or without noise. The settings of the match matter only to
+        a player that reads them or counts the turns. If the machine holds only up to some length,
+        there is a warning, and its name says so. A player that has no such machine raises a
+        ``ValueError``.
+
+        Parameters
+        ----------
+        player : axelrod.Player
+            The player, which is left as it is.
+        game : str, Payoffs or axelrod.Game, default "axelrod"
+            The game that is played in each turn.
+        turns : int, optional
+            The length of the match; 200 unless there is ``prob_end``.
+        prob_end : float, optional
+            The chance that the match ends after each turn.
+        noise : float, default 0
+            The noise that the player is told to expect.
+        match_attributes : dict, optional
+            The ``length``, ``game`` and ``noise`` to tell the player in place of the true ones, as
+            in ``axl.Match``.
+
+        Returns
+        -------
+        Machine
+            The machine, named after the player.
+
+        Examples
+        --------
+        >>> import axelrod as axl
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.from_player(axl.Grudger()) == ewa.named_machine("Grim")
+        True
+        """
+        from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
         from axelrod_ewa.bridge.conversion import machine_from_player
 
-        return machine_from_player(player, **match)
+        settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
+        return machine_from_player(player, settings)
 
     @classmethod
     def load(cls, path: PathLike) -> Machine:
-        """The machine in a file written by ``save``. Loading never runs code."""
+        """Read a machine that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        Machine
+            The machine, with its name and any record of training.
+        """
         from axelrod_ewa.machines.files import load_machine
 
         return load_machine(path)
 
     def save(self, path: PathLike) -> None:
-        """Write it as readable JSON, with its name and its record of training."""
+        """Write it as readable JSON, with its name and any record of training.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
         from axelrod_ewa.machines.files import save_machine
 
         save_machine(self, path)
 
     @property
     def n_states(self) -> int:
+        """The number of its states, whether or not play can reach them."""
         return len(self.targets)
 
     @property
-    def is_moore(self) -> bool:
-        return self.outputs is not None
-
-    @property
     def kind(self) -> str:
-        return "moore" if self.is_moore else "mealy"
+        """Either ``"moore"`` or ``"mealy"``."""
+        return "moore" if self.outputs else "mealy"
 
     @cached_property
     def reads_own_move(self) -> bool:
-        """Whether its own last move, as carried out, matters as well as the opponent's."""
+        """Whether its own last move, after any noise, matters as well as the opponent's."""
         return any(row[:2] != row[2:] for row in self.targets + self.replies)
 
     @property
     def complexity(self) -> int:
-        """Ioannou and Romero's R(M): the number of distinct state-to-state edges."""
+        """The number of distinct edges from state to state, which is Ioannou and Romero's R(M)."""
         return sum(len(set(row)) for row in self.targets)
 
     @cached_property
@@ -148,34 +283,119 @@ class Machine:
         return hashlib.sha256(repr(definition).encode()).hexdigest()[:12]
 
     def respond(self, opponent_moves: Iterable[Any]) -> str:
-        """Its moves against these, and one more. In "CD*C", noise flips its own second move."""
+        """Play against a fixed sequence of moves.
+
+        Parameters
+        ----------
+        opponent_moves : str or list
+            The opponent's moves. A ``*`` after one means that noise reverses the machine's own move
+            in that turn.
+
+        Returns
+        -------
+        str
+            The machine's moves in those turns, after any noise, and then its next move.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> win_stay = ewa.named_machine("Win-Stay Lose-Shift")
+        >>> win_stay.respond("CDDC")
+        'CCDCC'
+        >>> win_stay.respond("CC*C")
+        'CDCC'
+        """
         state, moves = self.start, [self.first_move]
-        for other, slip in moves_and_slips("opponent_moves", opponent_moves):
-            moves[-1] ^= slip
+        for other, noise in moves_and_noise("opponent_moves", opponent_moves):
+            moves[-1] ^= noise
             outcome = 2 * moves[-1] + other
             moves.append(self.replies[state][outcome])
             state = self.targets[state][outcome]
         return spelled(moves)
 
     def reachable_states(self) -> list[int]:
-        """The states that some run of outcomes leads to from the start."""
+        """List the states that some sequence of outcomes leads to from the start.
+
+        Returns
+        -------
+        list of int
+            The states, in increasing order.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.moore("CDD", [[0, 1], [1, 1], [2, 2]]).reachable_states()
+        [0, 1]
+        """
         return sorted(graphs.reachable_states(self.targets, self.start))
 
     def sinks(self) -> list[int]:
-        """The states whose every transition loops back. As in Pipes, unreachable ones count."""
+        """List the sinks, which are the states whose every transition loops back.
+
+        Returns
+        -------
+        list of int
+            The sinks, in increasing order. As in Pipes's thesis, those that play cannot reach count
+            too.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.moore("CDD", [[0, 1], [1, 1], [2, 2]]).sinks()
+        [1, 2]
+        """
         return [state for state, row in enumerate(self.targets) if row == (state,) * 4]
 
     def reachable_sinks(self) -> list[int]:
+        """List the sinks that play can reach.
+
+        Returns
+        -------
+        list of int
+            The sinks, in increasing order.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.moore("CDD", [[0, 1], [1, 1], [2, 2]]).reachable_sinks()
+        [1]
+        """
         return sorted(set(self.sinks()).intersection(self.reachable_states()))
 
     def closed_groups(self) -> list[list[int]]:
-        """Pipes's looser sinks: the smallest groups of states that play can never leave."""
+        """List the smallest groups of states that play can never leave.
+
+        These are the looser sinks of Pipes's thesis. A sink is a closed group of one state.
+
+        Returns
+        -------
+        list of list of int
+            The groups, in the order of their lowest states.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.moore("DCD", [[1, 2], [1, 2], [1, 2]]).closed_groups()
+        [[1, 2]]
+        """
         return graphs.closed_groups(self.targets)
 
     def minimised(self) -> Machine:
-        """The smallest machine of its kind that plays the same, with or without noise.
+        """Find the smallest machine of its kind that plays the same, with or without noise.
 
-        States are numbered in order of discovery, so equivalent machines minimise to equal ones.
+        The method is Hopcroft's partition refinement. States are numbered in the order in which
+        play can first reach them, so equivalent machines of one kind minimise to equal ones.
+
+        Returns
+        -------
+        Machine
+            The minimal machine, with the same name.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.moore("CDD", [[0, 1], [2, 2], [1, 1]]).minimised()
+        Machine.moore('CD', [[0, 1], [1, 1]])
         """
         kept, targets = minimal_form(self.outputs or self.replies, self.targets, self.start)
         return replace(
@@ -187,7 +407,20 @@ class Machine:
         )
 
     def dual(self) -> Machine:
-        """The machine that always makes the opposite move, as Axelrod's ``DualTransformer``."""
+        """Build the machine that always makes the opposite move, as ``DualTransformer`` does.
+
+        Returns
+        -------
+        Machine
+            The dual, which has the same states.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> grim = ewa.named_machine("Grim")
+        >>> grim.respond("CDC"), grim.dual().respond("CDC")
+        ('CCDD', 'DDCC')
+        """
         return Machine(
             tuple(row[2:] + row[:2] for row in self.targets),
             tuple(tuple(1 - move for move in row[2:] + row[:2]) for row in self.replies),
@@ -198,13 +431,48 @@ class Machine:
         )
 
     def is_equivalent(self, other: Machine) -> bool:
-        """Whether the two make the same move after every history, with or without noise."""
+        """Test whether two machines make the same move after every history.
+
+        Parameters
+        ----------
+        other : Machine
+            The machine to compare with, of either kind.
+
+        Returns
+        -------
+        bool
+            Whether they always play alike, with or without noise.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.Machine.mealy("C", ["CD"], [[0, 0]]).is_equivalent(ewa.named_machine("Tit-for-Tat"))
+        True
+        """
         return self.distinguishing_moves(other) is None
 
     def distinguishing_moves(self, other: Machine) -> str | None:
-        """The fewest moves of an opponent on whose last turn the two differ, or None.
+        """Find the fewest moves of an opponent that make two machines play differently.
 
-        They are as ``respond`` takes them, and call on noise only if nothing else will do.
+        The method is Hopcroft and Karp's test of equivalence.
+
+        Parameters
+        ----------
+        other : Machine
+            The machine to compare with, of either kind.
+
+        Returns
+        -------
+        str or None
+            The opponent's moves, as ``respond`` takes them, or None if the machines are equivalent.
+            The two differ in the last of these turns. The moves hold a ``*`` only if nothing but
+            noise tells the two apart.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.named_machine("Grim").distinguishing_moves(ewa.named_machine("Tit-for-Tat"))
+        'DCC'
         """
         if not isinstance(other, Machine):
             raise TypeError(f"other must be a Machine, not {reprlib.repr(other)}")
@@ -225,15 +493,20 @@ class Machine:
 
         Parameters
         ----------
-        field : strategies, or the name of a field, optional
-            The opponents that show which states matter; by default, the 26 two-state machines.
-        game, turns, noise
-            The match, of up to 10,000 turns.
+        field : list of strategies, or the name of a field, optional
+            The opponents that show which states matter; by default, the 26 machines of one and two
+            states.
+        game : str, Payoffs or axelrod.Game, default "axelrod"
+            The game that is played in each turn.
+        turns : int, default 200
+            The length of a match, up to 10,000.
+        noise : float, default 0
+            The chance that each move comes out as the opposite of what was intended.
         seat : {"row", "column"}, optional
             The machine's seat, which an asymmetric game needs.
-        seed : int, optional
+        seed : int or None, default 0
             Fixes the matches against the field. Everything else is exact.
-        progress_bar : bool
+        progress_bar : bool, default True
             Whether to show the progress of those matches.
 
         Returns
@@ -243,20 +516,62 @@ class Machine:
 
         Examples
         --------
+        Against Tit-for-Tat, the best that can be done is to defect only in the last turn.
+
         >>> import axelrod_ewa as ewa
-        >>> round(ewa.named_machine("Tit-for-Tat").explain(turns=10).best_response_payoff, 2)
-        3.2
+        >>> ewa.named_machine("Tit-for-Tat").explain(turns=10).best_response_moves
+        'CCCCCCCCCD'
         """
         from axelrod_ewa.explanation.explanation import explain
 
         return explain(self, field, game, turns, noise, seat, seed, progress_bar)
 
     def to_dot(self) -> str:
-        """Its diagram in Graphviz's language."""
+        """Describe its diagram in Graphviz's DOT language.
+
+        Returns
+        -------
+        str
+            The text of a DOT file. Unlike ``plot``, it has no limit on the number of states.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> print(ewa.named_machine("Grim").to_dot())
+        digraph {
+          ...
+          0 -> 0 [label="C"];
+          0 -> 1 [label="D"];
+          1 -> 1 [label="any"];
+        }
+        """
         return drawing.to_dot(self)
 
     def plot(self, ax: Axes | Figure | None = None, legend: bool = True) -> Axes:
-        """Draw its diagram, with the start, sinks and unreachable states marked."""
+        """Draw its diagram, for up to 100 states.
+
+        An arrow from outside marks the start, a double ring a sink, and dotted grey a state that
+        cannot be reached.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            Where to draw; by default, on a new figure. An empty figure is sized to suit the
+            diagram.
+        legend : bool, default True
+            Whether to explain the arrows and the marks.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.named_machine("Grim").plot().get_title()
+        'Grim'
+        """
         from axelrod_ewa.plots.diagram import plot_diagram
 
         return plot_diagram(drawing.graph_of(self), self.name, ax, legend)
@@ -273,7 +588,19 @@ class Machine:
         return picture.getvalue()
 
     def definition(self) -> dict[str, Any]:
-        """The arguments of ``moore`` or ``mealy`` that build it."""
+        """Give the arguments of ``moore`` or ``mealy`` that build it.
+
+        Returns
+        -------
+        dict
+            The arguments by name, apart from ``name``.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.named_machine("Grim").definition()
+        {'outputs': 'CD', 'transitions': [[0, 1], [1, 1]], 'start': 0}
+        """
         width = 4 if self.reads_own_move else 2
         moves: dict[str, Any]
         if self.outputs:

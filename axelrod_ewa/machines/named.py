@@ -37,7 +37,26 @@ PAPER_NAMES |= {familiar: PAPER_NAMES[code] for code, familiar in _FAMILIAR_NAME
 
 
 def named_machine(name: str | int) -> Machine:
-    """One of the 26 by the paper's number (from 1), its familiar name, or a code like "C:CDDD"."""
+    """Look up one of Ioannou and Romero's 26 machines of one and two states.
+
+    Parameters
+    ----------
+    name : str or int
+        The machine's number in the paper, from 1 to 26; a familiar name, such as ``"Tit-for-Tat"``,
+        ``"Grim"``, ``"Win-Stay Lose-Shift"`` or ``"All-D"``; or a code such as ``"C:CDDD"``, which
+        gives the first move and then the replies to CC, CD, DC and DD, own move first.
+
+    Returns
+    -------
+    Machine
+        A minimal Moore machine.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> ewa.named_machine("Grim") == ewa.named_machine(12) == ewa.named_machine("C:CDDD")
+    True
+    """
     if not isinstance(name, str):
         return PAPER_MACHINES[checks.count("a machine's number", name, 1, len(PAPER_MACHINES)) - 1]
     return PAPER_NAMES[checks.option("machine", name, PAPER_NAMES)]

@@ -10,8 +10,8 @@ from axelrod_ewa import checks
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
 
 MOVES = "CD"
-# Written after an opponent's move: on that turn, noise flipped the machine's own move.
-SLIP = "*"
+# Written after an opponent's move: on that turn, noise reversed the machine's own move.
+NOISE_MARK = "*"
 MAX_STATES = 1_000_000
 
 
@@ -34,11 +34,11 @@ def checked_moves(name: str, moves: Iterable[Any]) -> tuple[int, ...]:
         raise ValueError(f"{name} must hold C or D, not {reprlib.repr(error.args[0])}") from None
 
 
-def moves_and_slips(name: str, moves: Iterable[Any]) -> list[tuple[int, bool]]:
-    """An opponent's moves, each with whether ``SLIP`` follows it."""
+def moves_and_noise(name: str, moves: Iterable[Any]) -> list[tuple[int, bool]]:
+    """An opponent's moves, each with whether ``NOISE_MARK`` follows it."""
     turns = re.findall(r"(.)(\*?)", "".join(map(str, listed(name, moves))), re.DOTALL)
     plain = checked_moves(name, [move for move, _ in turns])
-    return [(move, slip == SLIP) for move, (_, slip) in zip(plain, turns, strict=True)]
+    return [(move, mark == NOISE_MARK) for move, (_, mark) in zip(plain, turns, strict=True)]
 
 
 def checked_targets(transitions: Iterable[Iterable[int]]) -> Rows:

@@ -11,6 +11,10 @@ from axelrod_ewa.machines.graphs import reachable_states
 from axelrod_ewa.machines.machine import Machine
 
 
+class NoTableError(ValueError):
+    """A strategy cannot be played exactly from a table. The message says why."""
+
+
 class Table(NamedTuple):
     """A strategy that starts in state 0, and in each state intends C with some chance."""
 

@@ -17,8 +17,25 @@ from axelrod_ewa.strategies.resolution import Strategy, as_machine, as_table
 
 
 class Absorption(NamedTuple):
+    """Whether and when a machine falls into a sink: the pair of numbers from ``absorption``.
+
+    Attributes
+    ----------
+    chance : float
+        The chance that the machine plays at least one turn in a sink.
+    mean_turn : float
+        The first such turn, counting from 1, as a mean over the matches that have one. It is NaN if
+        none has.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> ewa.absorption("Grim", "All-D", turns=10)
+    Absorption(chance=1.0, mean_turn=2.0)
+    """
+
     chance: float
-    mean_turn: float  # Over the matches in which it happens; NaN if there are none.
+    mean_turn: float
 
 
 def absorption(
@@ -30,11 +47,43 @@ def absorption(
     states: Iterable[int] | None = None,
     game: GameLike = "axelrod",
 ) -> Absorption:
-    """The exact chance that ``machine`` plays a turn in a sink, and the mean first such turn.
+    """Compute the exact chance that a machine falls into a sink, and how soon it does.
 
-    Turns count from 1, and the match is as ``expected_payoffs`` has it. ``states`` takes the place
-    of the sinks: give one of them, say, or a closed group. ``game`` matters only to an Axelrod
-    player that reads it.
+    A sink is a state that the machine never leaves, such as the one in which Grim defects.
+
+    Parameters
+    ----------
+    machine : strategy
+        A ``Machine``, or any deterministic strategy that has one.
+    opponent : strategy
+        Any strategy that ``expected_payoffs`` takes, such as a random player's chance of defecting.
+    turns : int, optional
+        The length of the match. With neither this nor ``prob_end``, the match never ends.
+    prob_end : float, optional
+        The chance that the match ends after each turn. With ``turns`` too, it ends at whichever
+        comes first.
+    noise : float, default 0
+        The chance that each move comes out as the opposite of what was intended.
+    states : list of int, optional
+        The states to watch in place of the sinks, such as one of ``Machine.closed_groups``.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game, which matters only to an Axelrod player that reads it.
+
+    Returns
+    -------
+    Absorption
+        The ``chance`` of playing a turn in those states, and the ``mean_turn`` on which that first
+        happens.
+
+    Examples
+    --------
+    An opponent who defects one time in ten first does so on turn 10 on average, and Grim answers
+    in the next turn.
+
+    >>> import axelrod_ewa as ewa
+    >>> chance, mean_turn = ewa.absorption("Grim", 0.1)
+    >>> round(chance, 6), round(mean_turn, 6)
+    (1.0, 11.0)
     """
     settings = MatchSettings.of(game, turns, prob_end, noise)
     machine = as_machine(machine, settings)

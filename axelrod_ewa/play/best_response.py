@@ -1,67 +1,143 @@
-"""The exact best response to a known strategy, by dynamic programming.
+"""``best_response``: the most that can be earned against a known strategy, and how."""
 
-The opponent's state follows from the moves so far, so the responder faces a Markov decision
-process over the rows of the opponent's table.
-"""
+from __future__ import annotations
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import MIRRORED, GameLike, Seat
-from axelrod_ewa.machines.graphs import closed_groups
+from axelrod_ewa.display import as_html
+from axelrod_ewa.games import SEATS, GameLike, Seat
+from axelrod_ewa.machines.drawing import graph_of
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.notation import MAX_STATES
+from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.chain import in_slices, outcome_chances
-from axelrod_ewa.play.elimination import ALMOST_NEVER, Floats, expected_totals
-from axelrod_ewa.runs.kernels import kernel
-from axelrod_ewa.strategies.resolution import Strategy, as_table
+from axelrod_ewa.play.decision_process import Plan, best_plan, machine_of_plan
+from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
+from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.strategies.resolution import Strategy, as_table, label
 
-# Moves closer in value than this share of the largest payoff tie, and C is played.
-TIE = 1e-12
-
-
-class _Process(NamedTuple):
-    chance: Floats  # [state, intended move, the responder's outcome]
-    successor: NDArray[np.int32]  # [state, the responder's outcome]
-    reward: Floats  # [state, intended move]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BestResponse:
-    """The most that any strategy can expect a turn, and a ``machine`` that earns it."""
+    """The most that can be earned against a known strategy, as ``best_response`` finds it.
+
+    Attributes
+    ----------
+    payoff : float
+        The most that any strategy can expect per turn.
+    settings : dict
+        The name of the ``opponent``, the ``game``, ``turns``, ``prob_end`` and ``noise``, and the
+        responder's ``seat``.
+
+    Examples
+    --------
+    Tit-for-Two-Tats can be exploited in every other turn, for (5 + 3) / 2.
+
+    >>> import axelrod_ewa as ewa
+    >>> best = ewa.best_response("TF2T")
+    >>> best
+    <Best response to TF2T: 4 per turn>
+    >>> best.save("best.npz")
+    >>> ewa.BestResponse.load("best.npz").machine.respond("CCC")
+    'DCDC'
+    >>> ax = best.plot()
+    """
 
     payoff: float
-    _process: _Process = field(repr=False)
-    _plan: NDArray[np.int8] = field(repr=False)  # [turn, state]; the last row holds from then on
+    settings: dict[str, Any]
+    _opponent: Table
+    _plan: Plan
 
     @cached_property
     def machine(self) -> Machine:
-        """A minimised Moore machine. For a match of known length it may count the turns."""
-        # An outcome that cannot happen leads where the likeliest does, so that states can merge.
-        chance, successor, _ = self._process
-        likeliest = np.take_along_axis(successor, chance.argmax(axis=2), axis=1)
-        following = np.where(chance > 0, successor[:, None], likeliest[..., None]).tolist()
-        situations, number = [(0, 0)], {(0, 0): 0}
-        moves, transitions = [], []
-        for turn, state in situations:
-            checks.count("the best response's number of states", len(number), 1, MAX_STATES)
-            move, later = int(self._plan[turn, state]), min(turn + 1, len(self._plan) - 1)
-            row = [(later, target) for target in following[state][move]]
-            if not chance[state, move, 2 - 2 * move : 4 - 2 * move].any():
-                row = row[2 * move : 2 * move + 2]
-            for situation in row:
-                if number.setdefault(situation, len(number)) == len(situations):
-                    situations.append(situation)
-            moves.append(move)
-            transitions.append([number[situation] for situation in row])
-        return Machine.moore(moves, transitions, name="Best response").minimised()
+        """A minimised Moore machine that earns ``payoff``.
+
+        It is built on first use. For a match of known length it may count the turns, and one that
+        needs over a million states raises a ``ValueError``.
+        """
+        return machine_of_plan(self._plan, self._opponent, self.settings["noise"])
+
+    def plot(self, ax: Axes | Figure | None = None, states: int = 24) -> Axes:
+        """Draw the diagram of ``machine`` or, if it is large, of the states that it reaches first.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            Where to draw; by default, on a new figure. An empty figure is sized to suit the
+            diagram.
+        states : int, default 24
+            The most states to draw, up to 100.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
+        from axelrod_ewa.plots.diagram import plot_diagram
+
+        total = self.machine.n_states
+        drawn = min(checks.count("states", states, 1, MAX_DRAWN_STATES), total)
+        title = self._title() + f"\nThe first {drawn} of its {total:,} states" * (drawn < total)
+        return plot_diagram(graph_of(self.machine).part(dict.fromkeys(range(drawn))), title, ax)
+
+    def save(self, path: PathLike) -> None:
+        """Write it to an npz file with its settings, however large ``machine`` would be.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
+        from axelrod_ewa.runs.encoding import save_values
+
+        # The plan is kept in place of the machine, which may be too large to build.
+        found = {"payoff": self.payoff, "plan": self._plan, "opponent": self._opponent._asdict()}
+        save_values(path, "best-response", {"settings": self.settings, **found})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a best response that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        BestResponse
+            One that can do all that the original could.
+        """
+        from axelrod_ewa.runs.encoding import load_values
+
+        saved = load_values(path, "best-response")
+        with fields_of(path):
+            opponent, plan = Table(**saved["opponent"]), saved["plan"]
+            states = len(opponent.cooperation)
+            fits = np.shape(plan)[1:] == (states,) and np.shape(opponent.successor) == (states, 4)
+            if not (fits and np.isin(opponent.successor, range(states)).all()):
+                raise ValueError("the plan does not fit the opponent's states")
+            return cls(checks.number("payoff", saved["payoff"]), saved["settings"], opponent, plan)
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        given = {name: each for name, each in self.settings.items() if each is not None}
+        return as_html(self._title(), pd.DataFrame([{**given, "payoff": self.payoff}]))
+
+    def _title(self) -> str:
+        return f"Best response to {self.settings['opponent']}: {self.payoff:.6g} per turn"
 
 
 def best_response(
@@ -72,96 +148,49 @@ def best_response(
     noise: float = 0.0,
     seat: Seat | None = None,
 ) -> BestResponse:
-    """The best that can be done against ``opponent``, in a match as ``expected_payoffs`` has it.
+    """Compute the most that any strategy can earn against a known one, and how.
 
-    ``seat`` is the responder's, and is needed only in an asymmetric game.
+    The responder knows the opponent's strategy and the rules of the match, so with ``turns`` it
+    knows which turn is the last.
+
+    Parameters
+    ----------
+    opponent : strategy
+        Any strategy that ``expected_payoffs`` takes.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game that is played in each turn.
+    turns : int, optional
+        The length of the match. With neither this nor ``prob_end``, the match never ends.
+    prob_end : float, optional
+        The chance that the match ends after each turn. With ``turns`` too, it ends at whichever
+        comes first.
+    noise : float, default 0
+        The chance that each move comes out as the opposite of what was intended.
+    seat : {"row", "column"}, optional
+        The responder's seat, which an asymmetric game needs.
+
+    Returns
+    -------
+    BestResponse
+        The exact ``payoff`` per turn, as ``expected_payoffs`` defines it, and a ``machine`` that
+        earns it.
+
+    Notes
+    -----
+    The responder faces a Markov decision process over the opponent's states. It is solved by
+    backward induction for a match of known length, and otherwise by Howard's policy iteration.
+
+    Examples
+    --------
+    Against Tit-for-Tat, only a known last turn is worth a defection.
+
+    >>> import axelrod_ewa as ewa
+    >>> best = ewa.best_response("Tit-for-Tat", turns=10)
+    >>> round(best.payoff, 6), best.machine.respond("C" * 9)
+    (3.2, 'CCCCCCCCCD')
     """
-    settings = MatchSettings.of(game, turns, prob_end, noise)
-    earnings = settings.payoffs.by_outcome(settings.payoffs.seat_index(seat))
-    limit, ending, noise = settings.limit, settings.ending, settings.noise
-    table = as_table(opponent, settings)
-    chances = outcome_chances.py_func(np.array([1.0, 0.0]), table.cooperation[:, None], noise)
-    chance = np.stack(chances, axis=2)
-    scale = abs(earnings).max() or 1.0
-    process = _Process(chance, table.successor[:, MIRRORED].copy(), chance @ earnings / scale)
-    if limit == math.inf or limit * ending > 40:
-        payoff, plan = _policy_iteration(process, ending)
-    else:
-        payoff, plan = _backward_induction(process, int(limit), ending)
-    return BestResponse(float(payoff * scale), process, plan)
-
-
-def _backward_induction(
-    process: _Process, turns: int, ending: float
-) -> tuple[float, NDArray[np.int8]]:
-    states = len(process.reward)
-    checks.fits_in_memory("the best response", turns * states, "give fewer turns, or none")
-    plan, value, length = np.empty((turns, states), np.int8), np.zeros(states), 0.0
-    for part in in_slices(turns, 2 * states):
-        length = _plan_turns(*process, 1 - ending, value, length, plan[turns - part : turns])
-        turns -= part
-    return value[0] / length, plan
-
-
-@kernel
-def _plan_turns(
-    chance: Floats,
-    successor: NDArray[np.int32],
-    reward: Floats,
-    survival: float,
-    value: Floats,
-    length: float,
-    plan: NDArray[np.int8],
-) -> float:
-    """Fill ``plan`` from its last turn back, updating ``value``. Returns the expected length."""
-    later = np.empty(len(value))
-    for turn in range(len(plan) - 1, -1, -1):
-        length = 1 + survival * length
-        for state in range(len(value)):
-            later[state] = survival * value[state]
-        for state in range(len(value)):
-            if_c, if_d = reward[state, 0], reward[state, 1]
-            for outcome in range(4):
-                if_c += chance[state, 0, outcome] * later[successor[state, outcome]]
-                if_d += chance[state, 1, outcome] * later[successor[state, outcome]]
-            plan[turn, state] = if_d > if_c + TIE * length
-            value[state] = if_d if plan[turn, state] else if_c
-    return length
-
-
-def _policy_iteration(process: _Process, ending: float) -> tuple[float, NDArray[np.int8]]:
-    """Howard's method for chains with several closed groups: improve the mean, then the surplus."""
-    states = np.arange(len(process.reward))
-    policy = _backward_induction(process, min(len(states) + 20, 500), ending)[1][0]
-    tried = set()
-    while policy.tobytes() not in tried:
-        tried.add(policy.tobytes())
-        mean, surplus = _evaluate(process, policy, ending)
-        ahead = np.einsum("smo,so->sm", process.chance, surplus[process.successor])
-        gain = np.diff(process.reward + (1 - ending) * ahead)[:, 0]
-        gain[abs(gain) <= TIE + 1e-14 * abs(surplus).max()] = 0
-        if not ending:
-            rise = mean[process.successor] - mean[:, None]
-            rise[abs(rise) <= TIE] = 0
-            lasting = np.einsum("so,so->s", process.chance[:, 1] - process.chance[:, 0], rise)
-            size = np.einsum("smo,so->s", process.chance, abs(rise))
-            gain = np.where(abs(lasting) > TIE * size, lasting, gain)
-        evaluated, policy = policy, np.where(gain == 0, policy, gain > 0).astype(np.int8)
-    return mean[0], evaluated[None]
-
-
-def _evaluate(process: _Process, policy: NDArray[np.int8], ending: float) -> tuple[Floats, Floats]:
-    """From each state: the mean payoff a turn, and the total that ranks states of equal mean."""
-    states = np.arange(len(policy))
-    chance, reward = process.chance[states, policy], process.reward[states, policy]
-    totals = expected_totals(chance, process.successor, ending, reward[:, None])[:, 0]
-    mean = totals * max(ending, ALMOST_NEVER)
-    if ending:
-        return mean, totals
-    # In the long run that total is the surplus over the mean until a fixed state of a closed group.
-    possible = np.where(chance > 0, process.successor, states[:, None])
-    anchored = np.isin(states, [group[0] for group in closed_groups(possible)])
-    excess = np.where(anchored, 0, reward - mean)
-    return mean, expected_totals(
-        chance, process.successor, anchored.astype(float), excess[:, None]
-    )[:, 0]
+    match = MatchSettings.of(game, turns, prob_end, noise)
+    own_seat, table = match.payoffs.seat_index(seat), as_table(opponent, match)
+    payoff, plan = best_plan(table, match, own_seat)
+    settings = {"opponent": label(opponent), **match.match_arguments, "seat": SEATS[own_seat]}
+    return BestResponse(payoff, settings, table, plan)

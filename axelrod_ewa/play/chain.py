@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import scramble
@@ -31,7 +32,7 @@ def chain_of(first: Table, second: Table, noise: float) -> Chain:
     for room in (MAX_PAIRS // 400, MAX_PAIRS // 20, MAX_PAIRS):
         if chain := _chain_within(min(room, possible), first, second, noise):
             return chain
-    raise ValueError(
+    raise TooManyStatesError(
         f"the two strategies reach over {MAX_PAIRS:,} pairs of states; minimise them first"
     )
 

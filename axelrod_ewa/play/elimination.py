@@ -24,6 +24,10 @@ MAX_TANGLED_STATES = 4_000
 _FEW_STATES = 100
 
 
+class TooManyStatesError(ValueError):
+    """A chain is too large to be solved exactly."""
+
+
 def expected_totals(
     chance: Floats, successor: NDArray[np.int32], ending: Floats | float, rewards: Floats
 ) -> Floats:
@@ -89,7 +93,7 @@ def _solve_sparse(moves: csr_array, ending: Floats, rewards: Floats) -> Floats:
         rewards = rewards[~gone] + entering @ gathered
         ending = ending[~gone] + entering @ (ending[gone] / leaving)
     if len(ending) > MAX_TANGLED_STATES:
-        raise ValueError(
+        raise TooManyStatesError(
             f"endless play ties over {MAX_TANGLED_STATES:,} states together, too many to solve; "
             "give a number of turns"
         )

@@ -21,12 +21,47 @@ def expected_payoffs(
     prob_end: float | None = None,
     noise: float = 0.0,
 ) -> tuple[float, float]:
-    """Both players' exact payoffs a turn: the expected total over the expected length.
+    """Compute two fixed strategies' exact payoffs per turn against each other.
 
-    Each is any strategy that has a table: an Axelrod player, a ``Machine``, a name, a saved
-    machine's path, or a random player's chance of defecting. The first has the row. The match
-    lasts ``turns``, or ends after each turn with chance ``prob_end``, or does whichever comes
-    first. With neither, this is the long-run mean.
+    A payoff per turn is the expected total over the expected length of the match, and in a match
+    that never ends it is the long-run mean. It comes from the Markov chain of the two players'
+    states, with no sampling.
+
+    Parameters
+    ----------
+    first, second : strategy
+        The row player and the column player. Each is a ``Machine``, an Axelrod player that compiles
+        to a table, a name, a saved machine's path, or a random player's chance of defecting.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game that is played in each turn.
+    turns : int, optional
+        The length of the match. With neither this nor ``prob_end``, the match never ends.
+    prob_end : float, optional
+        The chance that the match ends after each turn. With ``turns`` too, it ends at whichever
+        comes first.
+    noise : float, default 0
+        The chance that each move comes out as the opposite of what was intended.
+
+    Returns
+    -------
+    tuple of float
+        The payoffs per turn of ``first`` and of ``second``.
+
+    Notes
+    -----
+    Long matches are solved by Grassmann, Taksar and Heyman's elimination of states, which never
+    subtracts, and so stays accurate however small the noise is.
+
+    Examples
+    --------
+    Tit-for-Tat loses the first of ten turns to All-D. With any noise at all, two players of
+    Tit-for-Tat meet all four outcomes equally often in the long run.
+
+    >>> import axelrod_ewa as ewa
+    >>> ewa.expected_payoffs("Tit-for-Tat", "All-D", turns=10)
+    (0.9, 1.4)
+    >>> round(ewa.expected_payoffs("Tit-for-Tat", "Tit-for-Tat", noise=1e-9)[0], 6)
+    2.25
     """
     settings = MatchSettings.of(game, turns, prob_end, noise)
     tables = as_table(first, settings), as_table(second, settings)
@@ -37,17 +72,14 @@ def expected_payoffs(
 def outcome_shares(first: Table, second: Table, settings: MatchSettings) -> NDArray[np.float64]:
     """The shares of turns that end CC, CD, DC and DD, the first player's move first."""
     chain = chain_of(first, second, settings.noise)
-    counts = _outcome_counts(chain, settings.limit, settings.ending)
+    counts = _outcome_counts(chain, settings)
     return counts / counts.sum()
 
 
-def _outcome_counts(chain: Chain, turns: float, ending: float) -> NDArray[np.float64]:
+def _outcome_counts(chain: Chain, settings: MatchSettings) -> NDArray[np.float64]:
     """The expected counts of the outcomes, up to a factor, by the quickest exact method."""
-    pairs = len(chain.chance)
-    if ending:
-        # Later turns together weigh less than a rounding error.
-        turns = min(turns, 40 / ending)
-    if turns == math.inf or (turns * ending > 39 and turns > 2_000):
+    pairs, turns, ending = len(chain.chance), settings.effective_limit, settings.ending
+    if turns == math.inf or 2_000 < turns < settings.limit:
         shares = _shares_if_mixing(chain, ending) if pairs > 5_000 else None
         if shares is not None:
             return shares

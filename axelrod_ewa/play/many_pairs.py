@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import Chain, extend_chain, play_forward
+from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.kernels import kernel
@@ -25,8 +26,7 @@ class TablePairs:
         self.sizes = np.array([len(table.cooperation) for table in tables])
         self.bounds = np.concatenate([[0], self.sizes.cumsum()])
         self.joined = Table(*map(np.concatenate, zip(*tables, strict=True)))
-        # Later turns together weigh less than a rounding error.
-        self.turns = min(settings.limit, 40 / settings.ending if settings.ending else np.inf)
+        self.turns = settings.effective_limit
 
     @property
     def is_deterministic(self) -> NDArray[np.bool_]:
@@ -49,8 +49,8 @@ class TablePairs:
             first, second = (table_at.py_func(self.joined, self.bounds, each) for each in pairs[at])
             try:
                 shares[at] = outcome_shares(first, second, self.settings)
-            except ValueError:
-                if self.turns == np.inf:
+            except TooManyStatesError:
+                if self.turns == np.inf:  # an endless match cannot be sampled instead
                     raise
             report_progress(at / len(pairs))
         return shares

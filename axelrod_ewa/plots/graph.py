@@ -34,8 +34,8 @@ class Graph(NamedTuple):
     opening: str
     is_whole: bool = True
 
-    def part(self, shares: Mapping[int, float]) -> "Graph":
-        """Only these states, which include the start, each marked with its share of the turns."""
+    def part(self, shares: Mapping[int, float | None]) -> "Graph":
+        """Only these states, which include the start, each marked with any share of the turns."""
         place = {state: index for index, state in enumerate(sorted(shares))}
         arrows = [
             arrow._replace(source=place[arrow.source], target=place[arrow.target])

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, Union
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
-from axelrod_ewa.machines.tables import Table, machine_of, random_table, table_of
+from axelrod_ewa.machines.tables import NoTableError, Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import MACHINES, machine_named
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
@@ -178,7 +178,7 @@ def label(strategy: Strategy) -> float | str:
 def _fixed(strategy: Strategy, noisy: bool) -> Machine | Table | axl.Player:
     found = resolve(strategy, noisy)
     if is_agent(found):
-        raise ValueError(
+        raise NoTableError(
             f"{found} learns, so it has no fixed table; play it with simulate or in a Tournament"
         )
     return found

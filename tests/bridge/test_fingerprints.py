@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from axelrod.fingerprint import _create_jossann
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
 from axelrod_ewa.agents.table import TableAgent
@@ -95,7 +96,24 @@ def test_fingerprints_save_load_and_plot(tmp_path):
         loaded = type(fingerprint).load(tmp_path / "saved.npz")
         assert np.all(loaded.data == fingerprint.data)
         assert loaded.settings == fingerprint.settings
+        assert (repr(loaded), loaded._repr_html_()) == (
+            repr(fingerprint),
+            fingerprint._repr_html_(),
+        )
         loaded.plot(title="$\\nonsense$", **options).savefig(io.BytesIO(), dpi=20)
+    pyplot.close("all")
+
+
+def test_the_pictures_lie_as_axelrods_do():
+    ashlock = ewa.AshlockFingerprint("Grim")
+    ashlock.fingerprint(turns=3, step=0.5)
+    transitive = ewa.TransitiveFingerprint("Grim", number_of_opponents=3)
+    transitive.fingerprint(turns=4)
+    for ours, kind in ((ashlock, axl.AshlockFingerprint), (transitive, axl.TransitiveFingerprint)):
+        image = ours.plot(ax=Figure().add_subplot()).axes[0].images[0]
+        from_the_top = image.get_array()[:: -1 if image.origin == "lower" else 1]
+        theirs = kind.plot(ours, colorbar=False, labels=False).axes[0].images[0]
+        assert from_the_top.tolist() == theirs.get_array().tolist()
     pyplot.close("all")
 
 

@@ -8,7 +8,7 @@ from axelrod import graph
 from matplotlib import pyplot
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.evolution import moran
+from axelrod_ewa.bridge.evolution import moran_results
 
 C, D = axl.Action.C, axl.Action.D
 
@@ -154,7 +154,7 @@ def test_the_formula_agrees_with_axelrods_own_runs():
 
 @pytest.mark.parametrize(("steps", "rate"), [(None, 0), (47, 0), (47, 0.2), (40, 0.2)])
 def test_many_runs_are_the_single_runs_of_their_seeds(steps, rate, monkeypatch):
-    monkeypatch.setattr(moran, "recorded_intervals", lambda *_: 10)
+    monkeypatch.setattr(moran_results, "recorded_intervals", lambda *_: 10)
     settings = {"turns": 5, "mutation_rate": rate, "stop_on_fixation": steps is None}
     players = 2 * ["TitForTat", "Defector", "Random"]
     runs = ewa.MoranProcess(players, seed=1, **settings).play_many(6, steps, workers=2)
@@ -168,6 +168,35 @@ def test_many_runs_are_the_single_runs_of_their_seeds(steps, rate, monkeypatch):
         assert runs.fixation_steps[at] == [*np.flatnonzero(path.max(axis=1) == 6), -1][0]
 
 
+@pytest.mark.parametrize(("steps", "rate"), [(None, 0), (30, 0.2)])
+def test_a_played_run_saves_as_the_same_one_of_many_would(steps, rate, tmp_path):
+    players = 2 * ["Random", "Defector", "TitForTat"]
+    settings = {"turns": 5, "mutation_rate": rate, "stop_on_fixation": not steps}
+    many = ewa.MoranProcess(players, seed=1, **settings).play_many(1, steps, burn_in=steps and 0)
+    process = ewa.MoranProcess(players, seed=many.settings["seeds"][0], **settings)
+    with pytest.raises(ValueError, match="nothing to save yet"):
+        process.save(tmp_path / "run.npz")
+    list(itertools.islice(process, steps))
+    process.save(tmp_path / "run.npz")
+    loaded = ewa.load(tmp_path / "run.npz")
+    assert loaded.settings.items() >= process.settings.items()
+    for name in ("names", "steps", "counts", "fixation_steps"):
+        np.testing.assert_equal(getattr(loaded, name), getattr(many, name))
+    np.testing.assert_allclose(loaded.summary(), many.summary())
+    assert f"6 players at step {many.steps[-1]}" in process._repr_html_()
+
+
+def test_an_atomic_run_saves_every_mutant(tmp_path):
+    players = [axl.EvolvableCycler(cycle="DDD", seed=seed) for seed in range(3)]
+    process = ewa.MoranProcess(players, turns=3, game="3,0,5,0", mutation_method="atomic", seed=1)
+    process.stop_on_fixation = False
+    list(itertools.islice(process, 4))
+    process.save(tmp_path / "run.npz")
+    shares = ewa.load(tmp_path / "run.npz").to_frame().to_dict("records")
+    counts = [{name: 3 * share for name, share in row.items() if share} for row in shares]
+    assert counts == [pytest.approx(dict(each)) for each in process.populations]
+
+
 def test_many_runs_resume_and_save(tmp_path, monkeypatch):
     def play(transformation):
         settings = {"turns": 5, "seed": 1, "fitness_transformation": transformation}
@@ -176,7 +205,9 @@ def test_many_runs_resume_and_save(tmp_path, monkeypatch):
 
     first = play(lambda score: score + 1)
     first.save(tmp_path / "runs.npz")
-    monkeypatch.setattr(moran, "play_runs", lambda *_: pytest.fail("a run was played again"))
+    monkeypatch.setattr(
+        moran_results, "play_runs", lambda *_: pytest.fail("a run was played again")
+    )
     for again in (play(lambda score: score + 1), ewa.PopulationRuns.load(tmp_path / "runs.npz")):
         np.testing.assert_equal(vars(again), vars(first))
     with pytest.raises(ValueError, match="the code or an argument"):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from axelrod_ewa import Machine, named_machine
+from axelrod_ewa import Machine, load, named_machine
 from axelrod_ewa.cli.main import main
 
 
@@ -47,6 +47,7 @@ def test_out_saves_the_machine_and_its_pictures(capsys, tmp_path):
     assert "it retaliates at once, and does not forgive" in printed
     assert ["sinks", "state", "1"] in [line.split() for line in printed.splitlines()]
     assert (tmp_path / "key-states.png").exists()
+    assert load(tmp_path / "explanation.npz").machine == load(tmp_path / "machine.json")
     assert Machine.load(tmp_path / "machine.json") == named_machine("Grim")
     assert {file.suffix for file in tmp_path.glob("machine.*")} == {".json", ".dot", ".png", ".pdf"}
 

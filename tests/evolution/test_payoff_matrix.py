@@ -11,7 +11,7 @@ import axelrod_ewa as ewa
 from axelrod_ewa import PayoffMatrix, PopulationRuns, payoff_matrix
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.evolution import pairings
-from axelrod_ewa.play import chain
+from axelrod_ewa.play import chain, many_pairs
 from axelrod_ewa.strategies.resolution import as_table
 
 SAVED = Path(__file__).parents[1] / "version-1"
@@ -183,3 +183,28 @@ def test_pictures_show_the_numbers_and_keep_names_as_text():
     for ax in (heat_map, diagram, paths, matrix.plot_simplex()):
         ax.figure.savefig(io.BytesIO(), dpi=20)
     pyplot.close("all")
+
+
+def test_the_settings_of_a_long_run_matrix_make_it_again(tmp_path):
+    payoff_matrix(["Tit-for-Tat", "All-D"], turns=math.inf).save(tmp_path / "matrix.npz")
+    remade = payoff_matrix(["Tit-for-Tat", "All-D"], **ewa.load(tmp_path / "matrix.npz").settings)
+    assert remade.values.tolist() == [[3, 1], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("module", "name"), [(pairings, "as_table"), (many_pairs, "outcome_shares")]
+)
+def test_only_a_refusal_of_exact_play_leads_to_sampling(module, name, monkeypatch):
+    def fail(*_):
+        raise ValueError("another fault")
+
+    monkeypatch.setattr(module, name, fail)
+    with pytest.raises(ValueError, match="another fault"):
+        payoff_matrix(["Grim"], turns=5000, noise=0.1)
+
+
+def test_a_notebook_shows_both_matrices_and_the_summary_of_runs():
+    page = PayoffMatrix([[1.5]], [[2.5]], names=["<b>"])._repr_html_()
+    assert all(part in page for part in ("1.500", "2.500", "&lt;b&gt;"))
+    runs = SQUARE.simulate(10, 1, steps=10, seed=0)
+    assert f"{runs.summary()['share'].max():.3f}" in runs._repr_html_()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from matplotlib.figure import Figure
 
-from axelrod_ewa import Machine, all_machines, expected_payoffs, named_machine
+from axelrod_ewa import Machine, all_machines, expected_payoffs, load, named_machine
 from axelrod_ewa.explanation.provocations import retaliations
 from axelrod_ewa.explanation.usage import key_states
 from axelrod_ewa.explanation.wording import spoken_moves
@@ -23,7 +23,7 @@ LATE_GRIM = Machine.moore("CCD", [[0, 1], [2, 2], [2, 2]])
         (named_machine("Tit-for-Tat"), "It is nice"),
         (named_machine("Tit-for-Tat"), "turns 1 to 100, it retaliates at once with 1 defection,"),
         (named_machine("Tit-for-Tat"), "the reprisals go on to the end"),
-        (named_machine("Tit-for-Tat"), "earn is 3.010 a turn, which leaves the machine 2.985"),
+        (named_machine("Tit-for-Tat"), "earn is 3.010 per turn, which leaves the machine 2.985"),
         (named_machine("Tit-for-Tat"), "best response plays C 199 times, then D."),
         (TWO_TITS, "at once with 2 defections, and then forgives"),
         (LATE_GRIM, "it retaliates 2 turns later, and does not forgive"),
@@ -96,3 +96,15 @@ def test_moves_are_spoken_with_their_repeats():
 
 def test_a_match_of_one_turn_has_no_retaliation():
     assert "too short" in str(named_machine("Grim").explain(turns=1))
+
+
+def test_it_saves_and_loads_and_keeps_names_as_text(tmp_path):
+    machine = Machine.mealy("D", ["CD", "DDCC"], [[0, 1], [1, 0]], name="<b>")
+    explanation = machine.explain(turns=12, noise=0.1, seed=None)
+    explanation.save(tmp_path / "explanation.npz")
+    loaded = load(tmp_path / "explanation.npz")
+    assert (
+        loaded == explanation == machine.explain(turns=12, noise=0.1, seed=loaded.settings["seed"])
+    )
+    assert (str(loaded), loaded._repr_html_()) == (str(explanation), explanation._repr_html_())
+    assert "&lt;b&gt; in a match of 12 turns" in loaded._repr_html_()

@@ -32,6 +32,6 @@ def test_a_machine_is_equivalent_to_its_minimal_mealy_form(machine):
     assert machine.is_equivalent(as_mealy(machine).minimised())
 
 
-def test_some_machines_differ_only_after_their_own_slip():
+def test_some_machines_differ_only_after_noise_in_their_own_move():
     reads_own_move = Machine.mealy("C", ["CDDC"], [[0, 0]])
     assert reads_own_move.distinguishing_moves(named_machine("Win-Stay Lose-Shift")) == "C*C"

@@ -18,7 +18,7 @@ def test_moore_and_mealy_machines_play_their_tables():
     assert Machine.mealy("D", ["CD"], [[0, 0]]).respond("CDC") == "DCDC"
 
 
-def test_a_slip_flips_the_move_that_the_machine_then_reads():
+def test_noise_reverses_the_move_that_the_machine_then_reads():
     win_stay = Machine.mealy("C", ["CDDC"], [[0, 0]])
     assert win_stay.respond("CCC") == "CCCC"
     assert win_stay.respond("CC*C") == "CDDD"

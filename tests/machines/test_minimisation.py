@@ -10,7 +10,7 @@ noisy_moves = st.lists(st.sampled_from(["C", "D", "C*", "D*"]), max_size=30).map
 
 def in_aalpy(machine):
     states = [machine.start, *(set(machine.reachable_states()) - {machine.start})]
-    if machine.is_moore:
+    if machine.kind == "moore":
         setup = {s: (machine.outputs[s], dict(enumerate(machine.targets[s]))) for s in states}
         return MooreMachine.from_state_setup(setup)
     steps = {s: zip(machine.replies[s], machine.targets[s], strict=True) for s in states}

@@ -3,9 +3,12 @@ import itertools
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from pytest import approx
 
-from axelrod_ewa import Machine, Payoffs, best_response, expected_payoffs, named_machine
+from axelrod_ewa import Machine, Payoffs, best_response, expected_payoffs, load, named_machine
+from axelrod_ewa.play import decision_process
+from axelrod_ewa.runs.encoding import load_values, save_values
 from tests.generators import games, machines
 from tests.oracles import exact as oracle
 
@@ -54,3 +57,36 @@ def test_a_random_player_is_best_defected_against():
 def test_an_asymmetric_game_needs_the_seat():
     with pytest.raises(ValueError, match="seat"):
         best_response("Grim", Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]]))
+
+
+def test_it_saves_with_the_settings_that_make_it_again(tmp_path):
+    best = best_response("Grim", "3,0,1,2,2,5,0,3", turns=4, noise=0.1, seat="column")
+    best.save(tmp_path / "best.npz")
+    for again in (load(tmp_path / "best.npz"), best_response(**best.settings)):
+        assert (again.payoff, again.machine) == (best.payoff, best.machine)
+        assert (repr(again), again._repr_html_()) == (repr(best), best._repr_html_())
+
+
+def test_it_saves_though_its_machine_is_too_large(tmp_path, monkeypatch):
+    best = best_response("Tit-for-Tat", turns=10)
+    with monkeypatch.context() as patch:
+        patch.setattr(decision_process, "MAX_STATES", 5)
+        with pytest.raises(ValueError, match="number of states"):
+            best.plot(Figure())
+        best.save(tmp_path / "best.npz")
+        assert repr(load(tmp_path / "best.npz")) == "<Best response to Tit-for-Tat: 3.2 per turn>"
+    assert load(tmp_path / "best.npz").machine.respond("C" * 9) == "C" * 9 + "D"
+
+
+def test_a_large_machine_is_drawn_by_its_first_states():
+    ax = best_response("Tit-for-Tat", turns=200).plot(Figure(), states=3)
+    assert ax.get_title().endswith("The first 3 of its 200 states")
+    assert {text.get_text() for text in ax.texts} == {"start", "0", "1", "2", "C", "any"}
+
+
+def test_a_file_whose_plan_is_for_another_opponent_is_refused(tmp_path):
+    best_response("Grim").save(path := tmp_path / "best.npz")
+    saved = load_values(path, "best-response")
+    save_values(path, "best-response", {**saved, "plan": saved["plan"][:, :1]})
+    with pytest.raises(ValueError, match=r"best\.npz: the plan does not fit"):
+        load(path)

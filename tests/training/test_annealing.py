@@ -53,7 +53,7 @@ def test_it_finds_the_best_of_all_small_moore_machines():
         return np.mean([expected_payoffs(machine, each, turns=50)[0] for each in FIELD])
 
     machine, _ = run(field_of(FIELD, task_of(turns=50, states=2)), kind="moore")
-    assert machine.is_moore
+    assert machine.kind == "moore"
     assert score(machine) == pytest.approx(max(map(score, all_machines(2))))
 
 

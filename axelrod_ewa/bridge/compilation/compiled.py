@@ -2,10 +2,12 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
+from axelrod_ewa.machines.tables import NoTableError
+
 Form = TypeVar("Form")
 
 
-class NotCompilable(ValueError):
+class NotCompilable(NoTableError):
     """The player has no exact table. The message says why."""
 
     reads_match = False

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import axelrod as axl
 import numpy as np
+import pandas as pd
 from axelrod.fingerprint import Point
 from axelrod.strategy_transformers import DualTransformer, JossAnnTransformer
 from numpy.typing import NDArray
@@ -23,38 +24,60 @@ from axelrod_ewa.bridge.evolution.fingerprints import (
     run_options,
     write_matches,
 )
+from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.plots.style import plain
+from axelrod_ewa.plots.fingerprints import MapStyle, plot_ashlock
 from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.strategies.resolution import Strategy, label
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _FINEST_STEP = 0.001
 
 
 class AshlockFingerprint(axl.AshlockFingerprint):
-    """A strategy's score against a probe, over the unit square. It takes Axelrod's arguments.
+    """Ashlock's picture of a strategy: its score against a probe, over the unit square.
 
-    At the point (x, y) below the diagonal, the probe plays C with chance x and D with chance y,
-    and otherwise its own move. Above the diagonal its dual plays.
+    At a point (x, y) with x + y < 1, the probe plays C with chance x, D with chance y, and
+    otherwise its own move. At the other points it plays C with chance 1 − y, D with chance 1 − x,
+    and otherwise the opposite of its own move. The class takes what ``axl.AshlockFingerprint``
+    takes. Scores are exact if both players are fixed strategies that ``expected_payoffs`` can
+    solve, and are otherwise sampled.
 
     Parameters
     ----------
-    strategy, probe : strategy or class
-        Each is any strategy, or a class of Axelrod player.
+    strategy : strategy or class
+        The strategy to picture, or a class of Axelrod player.
+    probe : strategy or class, default axelrod.TitForTat
+        The strategy from which its opponents are made.
+
+    Attributes
+    ----------
+    data, errors : dict
+        The score per turn at each point (x, y), and its standard error, once ``fingerprint`` has
+        run.
+    settings : dict
+        What those were made with, including the seed.
 
     Examples
     --------
+    A defector earns 5 where the probe always cooperates, and 1 where it always defects.
+
     >>> import axelrod as axl
     >>> import axelrod_ewa as ewa
-    >>> scores = ewa.AshlockFingerprint(axl.Defector).fingerprint(turns=10, step=0.5)
-    >>> round(scores[0.5, 0.0], 3)
-    3.2
+    >>> ashlock = ewa.AshlockFingerprint(axl.Defector)
+    >>> scores = ashlock.fingerprint(turns=10, step=0.5)
+    >>> scores[1, 0], scores[0, 1]
+    (5.0, 1.0)
+    >>> ashlock.save("defector.npz")
+    >>> ewa.AshlockFingerprint.load("defector.npz").to_frame().shape
+    (3, 3)
+    >>> figure = ashlock.plot()
     """
 
     def __init__(self, strategy: Strategy | type, probe: Strategy | type = axl.TitForTat) -> None:
@@ -74,26 +97,30 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         executor: Executor | None = None,
         checkpoint: PathLike | None = None,
     ) -> dict[Point, float]:
-        """Score the strategy at each point. The standard errors are then in ``errors``.
+        """Score the strategy at each point.
 
         Parameters
         ----------
-        turns : int
+        turns : int, default 50
             The length of a match.
-        repetitions : int
-            How many matches are played at each point, unless both players have tables.
-        step : float
-            The distance between points.
+        repetitions : int, default 10
+            How many matches are played at each point, unless the scores are exact.
+        step : float, default 0.01
+            The distance between points, from 0.001 to 1.
         processes : int, optional
-            The number of threads; by default, one a core.
-        filename : path, optional
+            The number of threads; by default, one for each core.
+        filename : str or path, optional
             Where to write the matches that Axelrod would play with this seed. That is far slower.
-        progress_bar, executor, checkpoint
-            How to run the job.
+        progress_bar : bool, default True
+            Whether to show progress.
         seed : int, optional
             Fixes the result. Without it, one is drawn and kept in ``settings``.
         game : str, Payoffs or axelrod.Game, optional
             By default, Axelrod's. The strategy has the row.
+        executor, checkpoint : optional
+            How to run the job, which never changes its result: a ``concurrent.futures.Executor`` in
+            place of the threads, and a folder that keeps finished work, so that the same call
+            resumes.
 
         Returns
         -------
@@ -121,6 +148,19 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         self._keep({**pairings.described(), **names}, means[:, 0], np.sqrt(covariances[:, 0, 0]))
         return self.data
 
+    def to_frame(self) -> pd.DataFrame:
+        """Tabulate the scores.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The score per turn, ``[x, y]``.
+        """
+        check_played(self)
+        side = [point.y for point in self.points if point.x == 0]
+        scores = np.reshape([*self.data.values()], (len(side), len(side)))
+        return pd.DataFrame(scores, pd.Index(side, name="x"), pd.Index(side, name="y"))
+
     def plot(
         self,
         cmap: str = "seismic",
@@ -128,20 +168,57 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         title: str | None = None,
         colorbar: bool = True,
         labels: bool = True,
+        ax: Axes | None = None,
     ) -> Figure:
-        """Axelrod's heat map of the scores, with its arguments."""
-        check_played(self)
-        return super().plot(cmap, interpolation, title and plain(title), colorbar, labels)
+        """Draw the scores as a heat map. It takes Axelrod's arguments, in Axelrod's order.
+
+        Parameters
+        ----------
+        cmap : str, default "seismic"
+            The name of a Matplotlib colour map.
+        interpolation : str, default "none"
+            How Matplotlib's ``imshow`` blends the cells.
+        title : str, optional
+            The figure's title.
+        colorbar, labels : bool, default True
+            Whether to show the scale of colours, and the axes with their labels.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that was drawn on.
+        """
+        style = MapStyle(cmap, interpolation, title, colorbar, labels)
+        return cast("Figure", plot_ashlock(self.to_frame(), style, ax).figure)
 
     def save(self, path: PathLike) -> None:
-        """Write an npz file with the scores, their errors and their settings."""
+        """Write the scores to an npz file, with their errors and their settings.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
         check_played(self)
         arrays = {name: np.array([*getattr(self, name).values()]) for name in ("data", "errors")}
         save_arrays(path, "ashlock-fingerprint", self.settings, arrays)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote. It can plot, but has only its players' names."""
+        """Read a fingerprint that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        AshlockFingerprint
+            One that can plot and tabulate, but has only the names of its players.
+        """
         settings, arrays = load_arrays(path, "ashlock-fingerprint")
         loaded = object.__new__(cls)
         with fields_of(path):
@@ -149,6 +226,16 @@ class AshlockFingerprint(axl.AshlockFingerprint):
             loaded._lay_out(settings["step"])
             loaded._keep(settings, arrays["data"], arrays["errors"])
         return loaded
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._title(), *[self.to_frame()] if hasattr(self, "data") else [])
+
+    def _title(self) -> str:
+        title = f"AshlockFingerprint of {label(self.strategy)} against {self.probe}"
+        return f"{title}, at {len(self.data):,} points" if hasattr(self, "data") else title
 
     def _lay_out(self, step: float) -> None:
         self.step = checks.number("step", step, _FINEST_STEP, 1)

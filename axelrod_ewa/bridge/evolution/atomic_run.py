@@ -4,7 +4,7 @@ from typing import Any
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.evolution.moran_run import chosen_parent
+from axelrod_ewa.bridge.evolution.moran_run import fitness_of
 
 
 class AtomicRun(axl.MoranProcess):
@@ -32,4 +32,7 @@ class AtomicRun(axl.MoranProcess):
     def fitness_proportionate_selection(
         self, scores: Any, fitness_transformation: Any = None
     ) -> int:
-        return chosen_parent(scores, fitness_transformation, self._random.random())
+        fitness = fitness_of(scores, fitness_transformation)
+        # If nobody has any fitness, Axelrod would always choose the first player.
+        fitness = fitness if any(fitness) else [1] * len(fitness)
+        return super().fitness_proportionate_selection(fitness)

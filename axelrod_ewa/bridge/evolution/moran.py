@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import axelrod as axl
@@ -15,71 +14,91 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.evolution.atomic_run import AtomicRun
 from axelrod_ewa.bridge.evolution.moran_matches import Species
+from axelrod_ewa.bridge.evolution.moran_results import many_runs, played_run
 from axelrod_ewa.bridge.evolution.moran_run import (
     MoranRules,
     MoranRun,
     Transformation,
-    on_common_steps,
-    play_runs,
 )
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
 from axelrod_ewa.bridge.tournament.tournament import entered
-from axelrod_ewa.evolution.finite_process import MAX_STEPS
+from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
-from axelrod_ewa.evolution.pairings import checkpoint_digest
-from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
+from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.runs.chunks import run_chunks, split, worker_count
+from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed, streams
+from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_PLAYERS = 2_000
-_TURNS_PER_CHUNK = 20_000_000
 
 
 class MoranProcess:
-    """Takes what ``axl.MoranProcess`` takes, and gives the same populations for the same seed.
+    """A population that evolves by Moran's process, with every match played afresh.
 
     In each step the players meet, one is chosen to reproduce in proportion to its score, and its
-    offspring replaces another. Iterate over the process, or use ``play`` or ``play_many``.
+    offspring replaces another. The class takes what ``axl.MoranProcess`` takes and gives the same
+    populations for the same seed, but plays compiled matches. Iterate over the process, or use
+    ``play`` or ``play_many``.
 
     Parameters
     ----------
     players : list of strategies
         The first population: Axelrod players, machines, learning rules, names or fields.
-    turns, prob_end, noise, game
-        The match, as in Axelrod. ``game`` may also be a name or a ``Payoffs``.
-    deterministic_cache
+    turns : int or None, default 200
+        The length of a match.
+    prob_end : float, optional
+        The chance that a match ends after each turn. With ``turns`` too, it ends at whichever comes
+        first.
+    noise : float, default 0
+        The chance that each move comes out as the opposite of what was intended.
+    game : str, Payoffs or axelrod.Game, optional
+        By default, Axelrod's. In an asymmetric game, each pair plays in both seats.
+    deterministic_cache : axelrod.DeterministicCache, optional
         Accepted but not used, since it tells players apart only by name.
-    mutation_rate : float
+    mutation_rate : float, default 0
         The chance that a newborn is another of the first population's strategies.
-    mode : {"bd", "db"}
+    mode : {"bd", "db"}, default "bd"
         Birth then death, or death then birth.
     interaction_graph, reproduction_graph : axelrod.graph.Graph, optional
-        Who plays whom, and whom a newborn can replace; by default, everyone.
+        Who plays whom (by default, everyone), and whom a newborn can replace (by default, its
+        parent or any of its parent's opponents).
     fitness_transformation : callable, optional
-        From a score to a fitness. It is needed if a payoff can be negative.
-    mutation_method : {"transition", "atomic"}
+        A function from a score to a fitness. It is needed if a payoff can be negative.
+    mutation_method : {"transition", "atomic"}, default "transition"
         With "atomic", every newborn is its evolvable parent's mutant, and plays in Python.
-    stop_on_fixation : bool
+    stop_on_fixation : bool, default True
         Whether iteration ends once one strategy is left.
     seed : int, optional
-        Fixes the result. Without it, one is drawn and kept in ``seed``.
-    match_class : type
-        With any class but ``axl.Match``, every match is played in Python.
+        Fixes the result. Without it, one is drawn and kept in ``settings``.
+    match_class : type, default axelrod.Match
+        With any other class, every match is played in Python.
+
+    Attributes
+    ----------
+    populations : list of collections.Counter
+        The number of each strategy, at the start and after each step.
+    score_history : list of list of float
+        The players' scores in each step.
 
     Examples
     --------
     >>> import axelrod as axl
     >>> import axelrod_ewa as ewa
     >>> players = [axl.Cooperator(), axl.Defector(), axl.TitForTat(), axl.Random()]
-    >>> ours = ewa.MoranProcess(players, turns=20, noise=0.05, seed=1).play()
-    >>> ours == axl.MoranProcess(players, turns=20, noise=0.05, seed=1).play()
+    >>> process = ewa.MoranProcess(players, turns=20, noise=0.05, seed=1)
+    >>> process.play() == axl.MoranProcess(players, turns=20, noise=0.05, seed=1).play()
     True
+    >>> process.fixation_check()
+    True
+    >>> ax = process.populations_plot()
+    >>> process.reset()
+    >>> process.population_distribution()
+    Counter({'Cooperator': 1, 'Defector': 1, 'Tit For Tat': 1, 'Random: 0.5': 1})
     """
 
     def __init__(
@@ -130,21 +149,62 @@ class MoranProcess:
                 seed=self.seed,
                 match_class=match_class,
             )
+            names = [str(player) for player in self.initial_players]
         else:
             species = Species(self.initial_players, settings, match_class)
             if self.mutation_rate and len(species.names) == 1:
                 raise ValueError("mutation needs two or more strategies in the first population")
             rules = species, neighbours, self.mode, self.mutation_rate, fitness_transformation
             self._run = MoranRun(MoranRules(*rules), self.seed)
+            names = [species.names[kind] for kind in species.of_players]
+        self._described = {
+            **settings.match_arguments,
+            "mode": self.mode,
+            "mutation_rate": self.mutation_rate,
+            "seed": self.seed,
+            **neighbours.described,
+            "players": names,
+            "fitness_transformation": _name_of(fitness_transformation),
+            "match_class": _name_of(match_class),
+        }
         self.populations = [self.population_distribution()]
         self.score_history: list[list[float]] = []
 
-    game = property(lambda self: self._settings.game)
-    turns = property(lambda self: self._settings.turns)
-    prob_end = property(lambda self: self._settings.prob_end)
-    noise = property(lambda self: self._settings.noise)
-    players = property(lambda self: self._run.players, doc="The present population.")
-    fixated = property(lambda self: self._run.is_fixed, doc="Whether one strategy is left.")
+    @property
+    def game(self) -> axl.AsymmetricGame:
+        """The game, as Axelrod's own object."""
+        return self._settings.game
+
+    @property
+    def turns(self) -> int | None:
+        """The limit on the length of a match."""
+        return self._settings.turns
+
+    @property
+    def prob_end(self) -> float | None:
+        """The chance that a match ends after each turn."""
+        return self._settings.prob_end
+
+    @property
+    def noise(self) -> float:
+        """The chance that each move comes out as its opposite."""
+        return self._settings.noise
+
+    @property
+    def players(self) -> list[axl.Player]:
+        """The present population."""
+        return self._run.players
+
+    @property
+    def fixated(self) -> bool:
+        """Whether only one strategy is left."""
+        return self._run.is_fixed
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the process was made with, seed included. Players and functions are named."""
+        stopping = {"stop_on_fixation": bool(self.stop_on_fixation)}
+        return {**self._described, "mutation_method": self.mutation_method, **stopping}
 
     @property
     def winning_strategy_name(self) -> str | None:
@@ -178,90 +238,142 @@ class MoranProcess:
         progress_bar: bool = True,
         checkpoint: PathLike | None = None,
     ) -> PopulationRuns:
-        """Play independent runs from the first population. The process itself does not move on.
+        """Play independent runs from the first population, and leave the process itself as it is.
 
         Parameters
         ----------
-        runs : int
+        runs : int, default 1000
             How many runs to play. The result's ``settings["seeds"]`` lists the seed of each.
         steps : int, optional
             The length of each run, which mutation needs; by default, until one strategy is left.
         burn_in : int, optional
             How many of the ``steps`` the mean shares leave out; by default, the first tenth.
-        workers, progress_bar, checkpoint
-            How to run the job. None of these changes the result.
+        workers, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core); whether to show progress; and a folder that keeps finished work, so
+            that the same call resumes.
 
         Returns
         -------
         PopulationRuns
+            The numbers of each strategy over time, in each run.
+
+        Examples
+        --------
+        A cooperator earns nothing against a defector, so it never reproduces.
+
+        >>> import axelrod as axl
+        >>> import axelrod_ewa as ewa
+        >>> process = ewa.MoranProcess([axl.Cooperator(), axl.Defector()], turns=5, seed=1)
+        >>> process.play_many(runs=10).fixation()["fixation"].to_dict()
+        {'Cooperator': 0.0, 'Defector': 1.0}
         """
         if isinstance(self._run, AtomicRun):
             raise ValueError("atomic mutation makes new strategies, which runs have not in common")
-        rules, runs = self._run.rules, checks.count("runs", runs, 1, MAX_RUNS)
-        species, size = rules.species, len(self.initial_players)
-        if steps is not None:
-            steps = checks.count("steps", steps, 1, MAX_STEPS)
-            burn_in = steps // 10 if burn_in is None else burn_in
-            burn_in = checks.count("burn_in", burn_in, 0, steps - 1)
-        elif self.mutation_rate or burn_in is not None:
-            raise ValueError("runs with mutation or a burn_in need a number of steps")
-        intervals = min(recorded_intervals(runs, len(species.names)), 256)
-        settings = {"game": self._settings.payoffs.name, "turns": self.turns}
-        settings |= {"prob_end": self.prob_end, "noise": self.noise, "mode": self.mode}
-        settings |= {"mutation_rate": self.mutation_rate, "runs": runs, "steps": steps}
-        settings |= {"burn_in": burn_in, "seed": self.seed, **rules.neighbours.described}
-        settings["players"] = [species.names[kind] for kind in species.of_players]
-        functions = [rules.fitness_transformation, species.match_class]
-        for name, each in zip(("fitness_transformation", "match_class"), functions, strict=True):
-            settings[name] = each and getattr(each, "__qualname__", type(each).__name__)
-        code = checkpoint and checkpoint_digest([*species.founders, *functions])
-        identity = {**settings, "the code or an argument of a player or a function": code}
-
-        seeds = (streams(self.seed, 0, runs) >> np.uint64(32)).astype(np.int64)
-        turns_in_a_run = (steps or size**2) * size**2 * min(self._settings.longest, 10_000)
-        per_chunk = min(max(1, _TURNS_PER_CHUNK // turns_in_a_run), 100)
-        chunks = [seeds[span] for span in split(runs, per_chunk)]
-        work, workers = (
-            partial(play_runs, rules, steps, burn_in or 0, intervals),
-            worker_count(workers),
-        )
-        running: dict[str, Any] = {"progress_bar": progress_bar, "checkpoint": checkpoint}
-        # Threads help only where kernels do most of the work.
-        running["workers"] = workers if species.plays_in_kernels else 1
-        parts = list(run_chunks(work, chunks, "Evolving", identity, **running))
-        played = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return PopulationRuns(
-            species.names,
-            {**settings, "seeds": seeds.tolist()},
-            *on_common_steps(played, steps),
-            played["mean_shares"],
-            played["fixation_steps"],
-        )
+        running = RunOptions(workers=workers, progress_bar=progress_bar, checkpoint=checkpoint)
+        return many_runs(self._run.rules, self._described, runs, steps, burn_in, running)
 
     def score_all(self) -> list[float]:
-        """Play a round without a birth, and return each player's sum of scores per turn."""
+        """Play one step's matches without a birth or a death.
+
+        Returns
+        -------
+        list of float
+            Each player's score per turn, summed over its matches.
+
+        Examples
+        --------
+        >>> import axelrod as axl
+        >>> import axelrod_ewa as ewa
+        >>> players = [axl.Cooperator(), axl.Cooperator(), axl.Defector()]
+        >>> ewa.MoranProcess(players, seed=1).score_all()
+        [3.0, 3.0, 10.0]
+        """
         self.score_history.append(np.asarray(self._run.scores(), float).tolist())
         return self.score_history[-1]
 
     def population_distribution(self) -> Counter[str]:
-        """The number of each strategy in the present population."""
+        """Count the strategies in the present population.
+
+        Returns
+        -------
+        collections.Counter
+            The number of individuals, by their strategy's name.
+        """
         return self._run.population_distribution()
 
     def fixation_check(self) -> bool:
-        """Whether one strategy is left."""
+        """Test whether one strategy has taken over.
+
+        Returns
+        -------
+        bool
+            The same as ``fixated``.
+        """
         return self.fixated
 
     def reset(self) -> None:
-        """Go back to the first population. As in Axelrod, the next run draws new numbers."""
+        """Go back to the first population.
+
+        As in Axelrod, the random numbers run on, so the next run differs from the one that the seed
+        gives.
+        """
         self._run.reset()
         self.populations, self.score_history = [self.population_distribution()], []
 
     def populations_plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the strategies' shares at each step, on ``ax`` or a new figure's axes."""
+        """Draw the strategies' shares at each step, stacked.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
         from axelrod_ewa.plots.evolution import plot_shares
 
         counts = pd.DataFrame(self.populations).fillna(0).rename_axis("step")
         return plot_shares(counts / len(self.initial_players), ax)
+
+    def save(self, path: PathLike) -> None:
+        """Write the run so far to an npz file, with its settings.
+
+        ``ewa.load`` reads the file as a ``PopulationRuns`` of one run that has every step. It does
+        not hold the players or their scores.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+
+        Examples
+        --------
+        >>> import axelrod as axl
+        >>> import axelrod_ewa as ewa
+        >>> process = ewa.MoranProcess([axl.Cooperator(), axl.Defector()], turns=5, seed=1)
+        >>> populations = process.play()
+        >>> process.save("run.npz")
+        >>> ewa.load("run.npz").to_frame().iloc[-1].to_dict()
+        {'Cooperator': 0.0, 'Defector': 1.0}
+        """
+        until_fixation = self.stop_on_fixation and self.fixated
+        played_run(self.populations, self.settings, until_fixation).save(path)
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        counts = {"at first": self.populations[0], "now": self.populations[-1]}
+        table = pd.DataFrame(counts).fillna(0).astype(int)
+        return as_html(self._title(), table.rename_axis("strategy"))
+
+    def _title(self) -> str:
+        title = f"MoranProcess of {len(self.initial_players):,} players at step {len(self) - 1:,}"
+        return f"{title}, won by {self.winning_strategy_name}" if self.fixated else title
 
     def __next__(self) -> Self:
         if self.stop_on_fixation and self._run.is_fixed:
@@ -275,3 +387,7 @@ class MoranProcess:
 
     def __len__(self) -> int:
         return len(self.populations)
+
+
+def _name_of(function: object) -> str | None:
+    return None if function is None else getattr(function, "__qualname__", type(function).__name__)

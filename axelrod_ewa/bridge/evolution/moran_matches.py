@@ -88,7 +88,7 @@ class StepMatches:
     def scores(
         self, members: NDArray[np.int64], players: list[Any], pairs: Pairs, seeds: NDArray[np.int64]
     ) -> Floats:
-        """Each seat's score a turn, ``[pair, seat]``. ``members`` is each individual's species."""
+        """Each seat's score per turn, ``[pair, seat]``. ``members`` is each one's species."""
         kinds = members[pairs]
         if self._is_plain:
             return self._compiled(kinds, seeds)

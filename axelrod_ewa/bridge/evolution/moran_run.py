@@ -11,9 +11,6 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.evolution.moran_matches import Species, StepMatches
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
-from axelrod_ewa.evolution.finite_process import MAX_STEPS
-from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.runs.files import Arrays
 
 Transformation = Callable[[float], float] | None
 
@@ -59,7 +56,7 @@ class MoranRun:
         return Counter([self.names[kind] for kind in self.members.tolist()])
 
     def scores(self, dead: int | None = None) -> NDArray[np.float64]:
-        """Each individual's sum, over its matches, of its score a turn."""
+        """Each individual's sum, over its matches, of its score per turn."""
         pairs = self.rules.neighbours.pairs(dead)
         if both_seats := self.rules.species.both_seats:
             pairs = np.concatenate([pairs, pairs[:, ::-1]])
@@ -98,65 +95,21 @@ class MoranRun:
         return scores
 
 
-def chosen_parent(
-    scores: Sequence[float] | Any, transformation: Transformation, draw: float
-) -> int:
+def fitness_of(scores: Sequence[float] | Any, transformation: Transformation) -> Any:
+    if transformation is None:
+        return scores
+    fitness = np.array([transformation(score) for score in scores], float)
+    if not (fitness.min() >= 0 and fitness.sum() < math.inf):
+        raise ValueError(
+            f"fitness_transformation gave values from {fitness.min():g} to {fitness.max():g}, "
+            "but fitness must be finite and not negative, as math.exp(score / 10) is"
+        )
+    return fitness
+
+
+def chosen_parent(scores: NDArray[np.float64], transformation: Transformation, draw: float) -> int:
     """A position, in proportion to fitness. If nobody has any, all have the same chance."""
-    fitness = scores
-    if transformation is not None:
-        fitness = np.array([transformation(score) for score in scores], float)
-        if not (fitness.min() >= 0 and fitness.sum() < math.inf):
-            raise ValueError(
-                f"fitness_transformation gave values from {fitness.min():g} to {fitness.max():g}, "
-                "but fitness must be finite and not negative, as math.exp(score / 10) is"
-            )
-    cumulative = np.add.accumulate(fitness)
+    cumulative = np.add.accumulate(fitness_of(scores, transformation))
     if not cumulative[-1]:
         return int(draw * len(cumulative))
     return int(cumulative.searchsorted(draw * cumulative[-1]))
-
-
-def play_runs(
-    rules: MoranRules, steps: int | None, burn_in: int, intervals: int, seeds: NDArray[np.int64]
-) -> Arrays:
-    """Runs of so many ``steps``, or until fixation.
-
-    Each keeps its counts at every ``stride`` steps, a power of two that doubles whenever there
-    are more than so many ``intervals``. After its end, the final counts fill the rest.
-    """
-    kinds, size = len(rules.species.names), len(rules.species.of_players)
-    counts = np.empty((len(seeds), intervals + 1, kinds), np.min_scalar_type(size))
-    shares = np.empty((len(seeds), kinds))
-    strides, ends, fixed_at = np.empty((3, len(seeds)), np.int64)
-    for at, seed in enumerate(seeds.tolist()):
-        run, step, stride, held = MoranRun(rules, seed), 0, 1, np.zeros(kinds)
-        path, fixed_at[at] = [run.counts.copy()], 0 if run.is_fixed else -1
-        while step < (steps or MAX_STEPS) and (rules.mutation_rate or not run.is_fixed):
-            run.step()
-            step += 1
-            if step > stride * intervals:
-                path, stride = path[::2], 2 * stride
-            if step % stride == 0:
-                path.append(run.counts.copy())
-            if steps and step > burn_in:
-                held += run.counts
-            if fixed_at[at] < 0 and run.is_fixed:
-                fixed_at[at] = step
-            if step % 8 == 1:
-                report_progress((at + (step / steps if steps else 0)) / len(seeds))
-        counts[at, : len(path)], counts[at, len(path) :] = path, run.counts
-        held += np.multiply(run.counts, steps - max(step, burn_in) if steps else 1)
-        shares[at], strides[at], ends[at] = held / held.sum(), stride, step
-    timing = {"strides": strides, "ends": ends, "fixation_steps": fixed_at}
-    return {"counts": counts, "mean_shares": shares, **timing}
-
-
-def on_common_steps(runs: Arrays, steps: int | None) -> tuple[NDArray[np.int64], NDArray[Any]]:
-    """The steps at which all of these runs have counts, up to the last of any, and those counts."""
-    last, counts = steps or int(runs["ends"].max()), runs["counts"]
-    intervals, stride = counts.shape[1] - 1, 1
-    while stride * intervals < last:
-        stride *= 2
-    common = np.append(np.arange(0, last, stride), last)
-    places = np.minimum(-(-common // runs["strides"][:, None]), intervals)
-    return common, counts[np.arange(len(counts))[:, None], places]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import copy
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import axelrod as axl
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
@@ -21,14 +21,16 @@ from axelrod_ewa.bridge.evolution.fingerprints import (
     write_matches,
 )
 from axelrod_ewa.bridge.tournament.tournament import entered
+from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.plots.style import plain
+from axelrod_ewa.plots.fingerprints import MapStyle, plot_transitive
 from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, label
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _ANY_MATCH = AxelrodSettings(noise=0.5)  # so that a name must mean one thing under noise too
@@ -37,21 +39,40 @@ _ANY_MATCH = AxelrodSettings(noise=0.5)  # so that a name must mean one thing un
 class TransitiveFingerprint(axl.TransitiveFingerprint):
     """How often a strategy cooperates in each turn, against each of several opponents.
 
+    The class takes what ``axl.TransitiveFingerprint`` takes. Rates are exact where both players are
+    fixed strategies that ``expected_payoffs`` can solve, and are otherwise sampled.
+
     Parameters
     ----------
     strategy : strategy or class
-        Any strategy, or a class of Axelrod player.
+        The strategy to picture, or a class of Axelrod player.
     opponents : list of strategies, optional
         By default, random players whose chances of cooperating run evenly from 0 to 1.
-    number_of_opponents : int
+    number_of_opponents : int, default 50
         How many of those random players there are.
+
+    Attributes
+    ----------
+    data, errors : numpy.ndarray
+        The chance of C, ``[opponent, turn]``, and its standard error, once ``fingerprint`` has run.
+    settings : dict
+        What those were made with, including the seed.
 
     Examples
     --------
+    In each turn, a coin toss has an even chance of turning Grudger for good.
+
     >>> import axelrod as axl
     >>> import axelrod_ewa as ewa
-    >>> ewa.TransitiveFingerprint(axl.Grudger, [axl.Random(0.5)]).fingerprint(turns=4).tolist()
-    [[1.0, 0.5, 0.25, 0.125]]
+    >>> transitive = ewa.TransitiveFingerprint(axl.Grudger, [axl.Cooperator(), axl.Random(0.5)])
+    >>> rates = transitive.fingerprint(turns=4)
+    >>> transitive.save("grudger.npz")
+    >>> ewa.TransitiveFingerprint.load("grudger.npz").to_frame()
+    turn           1    2     3      4
+    opponent
+    Cooperator   1.0  1.0  1.00  1.000
+    Random: 0.5  1.0  0.5  0.25  0.125
+    >>> figure = transitive.plot(display_names=True)
     """
 
     def __init__(
@@ -78,19 +99,35 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         executor: Executor | None = None,
         checkpoint: PathLike | None = None,
     ) -> NDArray[np.float64]:
-        """Find the rates of cooperation. The standard errors are then in ``errors``.
+        """Find the strategy's rate of cooperation in each turn against each opponent.
 
         Parameters
         ----------
+        turns : int, default 50
+            The length of a match.
+        repetitions : int, default 1000
+            How many matches are played against each opponent, unless the rates are exact.
         noise : float, optional
-            The chance that a move is flipped.
-        turns, repetitions, processes, filename, progress_bar, seed, game, executor, checkpoint
-            As for ``AshlockFingerprint.fingerprint``.
+            The chance that each move comes out as the opposite of what was intended; by default, 0.
+        processes : int, optional
+            The number of threads; by default, one for each core.
+        filename : str or path, optional
+            Where to write the matches that Axelrod would play with this seed. That is far slower.
+        progress_bar : bool, default True
+            Whether to show progress.
+        seed : int, optional
+            Fixes the result. Without it, one is drawn and kept in ``settings``.
+        game : str, Payoffs or axelrod.Game, optional
+            By default, Axelrod's. The strategy has the row.
+        executor, checkpoint : optional
+            How to run the job, which never changes its result: a ``concurrent.futures.Executor`` in
+            place of the threads, and a folder that keeps finished work, so that the same call
+            resumes.
 
         Returns
         -------
         numpy.ndarray
-            ``[opponent, turn]``: the chance of C, after noise. It is also kept in ``data``.
+            The chance of C after noise, ``[opponent, turn]``, which is also kept in ``data``.
         """
         settings = AxelrodSettings(game, checks.count("turns", turns), None, noise)
         running = run_options(processes, executor, progress_bar, checkpoint)
@@ -103,6 +140,19 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         self.settings = {**pairings.described(), **names}
         return self.data
 
+    def to_frame(self) -> pd.DataFrame:
+        """Tabulate the rates of cooperation.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each opponent, and a column for each turn, counting from 1.
+        """
+        check_played(self)
+        opponents = pd.Index(self.settings["opponents"], name="opponent")
+        turns = pd.RangeIndex(1, self.settings["turns"] + 1, name="turn")
+        return pd.DataFrame(self.data, opponents, turns, copy=True)
+
     def plot(
         self,
         cmap: str = "viridis",
@@ -111,32 +161,77 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         colorbar: bool = True,
         labels: bool = True,
         display_names: bool = False,
-        ax: Any = None,
+        ax: Axes | None = None,
     ) -> Figure:
-        """Axelrod's heat map of the rates, with its arguments."""
-        check_played(self)
-        shown = copy.copy(self)
-        shown.opponents = [plain(each) for each in self.opponents]
-        style = cmap, interpolation, title and plain(title), colorbar, labels, display_names, ax
-        return axl.TransitiveFingerprint.plot(shown, *style)
+        """Draw the rates as a heat map. It takes Axelrod's arguments, in Axelrod's order.
+
+        Parameters
+        ----------
+        cmap : str, default "viridis"
+            The name of a Matplotlib colour map.
+        interpolation : str, default "none"
+            How Matplotlib's ``imshow`` blends the cells.
+        title : str, optional
+            The figure's title.
+        colorbar, labels : bool, default True
+            Whether to show the scale of colours, and the axes with their labels.
+        display_names : bool, default False
+            Whether to name every opponent, and not only the first and the last.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that was drawn on.
+        """
+        style = MapStyle(cmap, interpolation, title, colorbar, labels)
+        return cast("Figure", plot_transitive(self.to_frame(), style, display_names, ax).figure)
 
     def save(self, path: PathLike) -> None:
-        """Write an npz file with the rates, their errors and their settings."""
+        """Write the rates to an npz file, with their errors and their settings.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Any file that is already there is replaced.
+        """
         check_played(self)
         arrays = {"data": self.data, "errors": self.errors}
         save_arrays(path, "transitive-fingerprint", self.settings, arrays)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read what ``save`` wrote. It can plot, but has only its players' names."""
+        """Read a fingerprint that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to read.
+
+        Returns
+        -------
+        TransitiveFingerprint
+            One that can plot and tabulate, but has only the names of its players.
+        """
         settings, arrays = load_arrays(path, "transitive-fingerprint")
         loaded = object.__new__(cls)
         with fields_of(path):
             loaded.strategy, loaded.opponents = settings["strategy"], settings["opponents"]
             shape = len(loaded.opponents), settings["turns"]
-            loaded.data, loaded.errors = (
-                checked_array("data", arrays["data"], shape),
-                arrays["errors"],
-            )
+            loaded.data = checked_array("data", arrays["data"], shape)
+            loaded.errors = arrays["errors"]
         loaded.settings = settings
         return loaded
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._title(), *[self.to_frame()] if hasattr(self, "data") else [])
+
+    def _title(self) -> str:
+        count = len(self.opponents)
+        against = f"{count:,} opponent{'s' * (count != 1)}"
+        title = f"TransitiveFingerprint of {label(self.strategy)} against {against}"
+        return f"{title}, over {self.data.shape[1]:,} turns" if hasattr(self, "data") else title
