@@ -82,13 +82,16 @@ def _count(
     counts: NDArray[np.int32],
 ) -> None:
     for row in range(len(action)):
+        restarts, choice, at = restart[row], action[row], np.uint64(stretch[row])
+        meant, made, seen = action[row - 1], executed[row - 1], other_action[row - 1]
         for strategy in range(len(start)):
-            if restart[row]:
-                state = start[strategy]
+            # Unsigned indices spare numba a test for < 0.
+            if restarts:
+                state = np.uint64(start[strategy])
             else:
-                state, own = states[strategy], executed[row - 1]
+                state, own = np.uint64(states[strategy]), made
                 if prescribed:  # nobody trembles in a mixed state, so it called for what was meant
-                    own = move[state] if is_pure[state] else action[row - 1]
-                state = successor[state, 2 * own + other_action[row - 1]]
+                    own = move[state] if is_pure[state] else meant
+                state = np.uint64(successor[state, np.uint64(2 * own + seen)])
             states[strategy] = state
-            counts[move[state] ^ action[row], stretch[row], cell_of[state]] += 1
+            counts[np.uint64(move[state] ^ choice), at, np.uint64(cell_of[state])] += 1

@@ -1,5 +1,7 @@
 """Who played with whom, from partners' ids where there are any and otherwise from the moves."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -40,8 +42,8 @@ def supergame_records(histories: SubjectHistories) -> pd.DataFrame:
     )
     # Two records are one pair's if their moves mirror each other, which needs no partner ids.
     mirrored = np.append(MIRRORED, -1).astype(np.int8)[outcome]
-    views = (np.split(each, first[1:]) for each in (outcome, mirrored))
-    moves = [(own.tobytes(), other.tobytes()) for own, other in zip(*views, strict=True)]
+    as_played, as_mirrored = outcome.tobytes(), mirrored.tobytes()
+    moves = [(as_played[a:b], as_mirrored[a:b]) for a, b in pairwise(bounds(supergame).tolist())]
     records["moves"] = pd.factorize(np.array([min(both) for both in moves], object))[0]
     records["moves"] = records.groupby([*place, "moves"], observed=True).ngroup()
     keys = records.assign(

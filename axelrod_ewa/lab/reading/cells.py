@@ -56,6 +56,17 @@ def as_text(column: pd.Series, named: Collection[object] = (), coded: bool = Fal
     return pd.Series(texts, column.index, dtype=object, name=column.name)
 
 
+def mapped(text: pd.Series, function: Callable[[str], object], dtype: type = object) -> pd.Series:
+    """``function`` of each cell, called once for each distinct one."""
+    at, distinct = pd.factorize(text.to_numpy())
+    return pd.Series(np.array([*map(function, distinct)], dtype)[at], text.index, dtype, text.name)
+
+
+def is_empty(text: pd.Series) -> pd.Series:
+    """Several times as fast as a comparison with the empty string."""
+    return pd.Series(~text.to_numpy(object).astype(bool), text.index)
+
+
 def has_value_labels(column: pd.Series) -> bool:
     categories = getattr(column.dtype, "categories", [])
     return len(categories) > 0 and isinstance(categories[0], Labelled)
@@ -73,7 +84,10 @@ def is_among(text: pd.Series, values: Iterable[object]) -> pd.Series:
 
 
 def trimmed(cell: object) -> str:
-    text = unicodedata.normalize("NFC", str(cell)).replace("\u200b", "").replace("\ufeff", "")
+    text = str(cell)
+    if text.isascii() and text.isalnum():  # as most cells are
+        return "" if text in _NO_VALUE else text
+    text = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
     text = " ".join(text.split())
     # The exponent must have its sign, since 1234e567 may be an id.
     if re.fullmatch(r"-?\d(\.\d+)?[eE]\+0\d", text):

@@ -34,6 +34,7 @@ def under_header(cells: pd.DataFrame) -> pd.DataFrame:
     """The rows below the first, named by it. Files joined end to end repeat their header."""
     grid = cells.to_numpy(object, na_value="")
     header, rows = grid[0], grid[1:]
-    fresh = (rows != header).any(axis=1)
+    fresh = rows[:, 0] != header[0]  # this settles nearly every row
+    fresh[~fresh] = (rows[~fresh] != header).any(axis=1)
     names = [str(name).strip() for name in header]
     return pd.DataFrame(rows[fresh], cells.index[1:][fresh], names, dtype=object)

@@ -29,7 +29,7 @@ class SubjectHistories:
     @property
     def subjects(self) -> pd.DataFrame:
         """The columns that identify each subject."""
-        return self.rows[subject_key(self.rows)].iloc[bounds(self.subject)[:-1]]
+        return self.rows.iloc[bounds(self.subject)[:-1]][subject_key(self.rows)]
 
     @property
     def outcome(self) -> NDArray[np.int8]:
@@ -47,22 +47,27 @@ def as_histories(plays: pd.DataFrame) -> SubjectHistories:
         raise ValueError("plays has no rows")
     key = subject_key(plays)
     rows = plays.sort_values([*key, "supergame", "period"], kind="stable")
-    first = starts(rows, [*key, "supergame"])
+    opens_subject = starts(rows, key)
+    first = opens_subject | starts(rows, ["supergame"]).to_numpy()
     refuse(
         rows.period != (rows.period.shift(fill_value=0) + 1).mask(first, 1),
         lambda _: "a gap or a duplicate; each supergame must keep its periods from the first on",
     )
-    action, executed, other = (
-        pd.Index(list(MOVES)).get_indexer(rows[name]).astype(np.int8) for name in MOVE_COLUMNS
-    )
+    action, executed, other = (_move_codes(rows[name]) for name in MOVE_COLUMNS)
     last = first.shift(-1, fill_value=True)
     refuse(
         (action < 0) | (~last & ((executed < 0) | (other < 0))), lambda _: "a move is not C or D"
     )
-    subject = starts(rows, key).to_numpy().cumsum() - 1
+    subject = opens_subject.to_numpy().cumsum() - 1
     return SubjectHistories(
         rows, action, executed, other, rows.period.to_numpy(np.int64) - 1, subject
     )
+
+
+def _move_codes(column: pd.Series) -> NDArray[np.int8]:
+    at, distinct = pd.factorize(column, use_na_sentinel=False)
+    code_of = {move: code for code, move in enumerate(MOVES)}
+    return np.array([code_of.get(each, -1) for each in distinct], np.int8)[at]
 
 
 def bounds(label: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -19,7 +19,11 @@ def subject_key(rows: pd.DataFrame) -> list[str]:
 
 def starts(rows: pd.DataFrame, key: list[str]) -> pd.Series:
     """Whether each of the sorted rows is the first with its ``key``."""
-    return (rows[key] != rows[key].shift()).any(axis=1)
+    is_first = np.zeros(len(rows), bool)
+    for name in key:
+        codes = pd.factorize(rows[name])[0]
+        is_first |= (np.diff(codes, prepend=-1) != 0) | (codes < 0)  # an empty cell equals none
+    return pd.Series(is_first, rows.index)
 
 
 def whose(rows: pd.DataFrame, at: int) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.games import SEATS
-from axelrod_ewa.lab.reading.cells import as_list, folded, is_among, refuse
+from axelrod_ewa.lab.reading.cells import as_list, folded, is_among, mapped, refuse
 
 _SYNONYMS = {
     **dict.fromkeys(["cooperate", "cooperates", "cooperated", "cooperation", "coop"], "c"),
@@ -26,10 +26,7 @@ def coded_moves(
     kind, unkind = ([*dict.fromkeys(map(_word, as_list(each)))] for each in (cooperate, defect))
     if both := set(kind) & set(unkind):
         raise ValueError(f"cooperate and defect are both {min(both)!r}")
-    words = {
-        role: text.map({cell: _word(cell) for cell in text.unique()})
-        for role, text in columns.items()
-    }
+    words = {role: mapped(text, _word) for role, text in columns.items()}
     # One column may spell its moves out while another codes them.
     plain = {role for role, text in columns.items() if explains_itself(text)}
     if plain == set(columns) or "d" in kind or "c" in unkind:
@@ -96,7 +93,7 @@ def _coding(seen: list[str], kind: list[str], unkind: list[str]) -> dict[str, in
 
 
 def _coded(text: pd.Series, words: pd.Series, coding: Mapping[str, int]) -> pd.Series:
-    coded = words.map({**coding, "": -1})
+    coded = mapped(words, {**coding, "": -1}.get, float)
     refuse(
         coded.isna(),
         lambda at: (

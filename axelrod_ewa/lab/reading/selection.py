@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.lab.reading import wide, ztree
-from axelrod_ewa.lab.reading.cells import as_list, as_text, folded, is_among, refuse
+from axelrod_ewa.lab.reading.cells import as_list, as_text, folded, is_among, is_empty, refuse
 from axelrod_ewa.lab.reading.columns import FILE, OTREE, Text
 from axelrod_ewa.lab.reading.headers import positions
 
@@ -72,7 +72,7 @@ def row_statuses(
     if ztree.SESSION in header and not positions(where, "Period"):
         status[pd.to_numeric(_column(table, "Period"), errors="coerce") < 1] = RowStatus.PRACTICE
 
-    played = np.any([column != "" for column in text.values() if column.name != FILE], axis=0)
+    played = ~np.all([is_empty(column) for column in text.values() if column.name != FILE], axis=0)
     if was_wide or all(positions(header, OTREE[role]) for role in ("subject", "period")):
         played &= _finished(table, text) & ~flagged("participant.visited", 0)
     elif ztree.SESSION in header:  # other runs, such as a quiz, lack the variable

@@ -127,13 +127,20 @@ def _stata(path: Path) -> pd.DataFrame:
     try:
         with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
             table, label_sets = reader.read(), reader.value_labels()
-            # pandas has no public way to tell which set of labels belongs to a column.
-            used = dict(zip(table.columns, reader._lbllist, strict=True))
     except OSError:
         raise
     except Exception as error:  # pandas lets a damaged file fail in any way at all
         raise ValueError(f"{path} is not a readable Stata file: {error}") from None
-    for column, name in used.items():
+    if not label_sets:
+        return table
+    # pandas has no public way to tell which set belongs to a column. Its own conversion drops the
+    # codes, and refuses two values that share a label.
+    if not hasattr(reader, "_lbllist"):
+        raise ValueError(
+            f"pandas {pd.__version__} does not say which value labels belong to which column, so "
+            f"{path} cannot be read with it; use pandas 3.1 or older, or export the table as CSV"
+        )
+    for column, name in zip(table.columns, reader._lbllist, strict=True):
         if name in label_sets:
             table[column] = _with_labels(table[column], label_sets[name])
     return table

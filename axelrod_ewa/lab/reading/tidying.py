@@ -28,7 +28,7 @@ def tidy(
 ) -> pd.DataFrame:
     report_left_out(everything["status"])
     needed = _needed(everything)
-    text = {role: column[needed] for role, column in everything.items()}
+    text = everything if needed.all() else {role: each[needed] for role, each in everything.items()}
     rows = _parsed(text, cooperate, defect, row).assign(place=np.flatnonzero(needed))
     for role in present(rows, *MOVE_COLUMNS):
         require(text[role], rows[role] < 0)
@@ -95,7 +95,7 @@ def _parsed(text: Text, cooperate: object, defect: object, row: object) -> pd.Da
     parsed |= {name: text[name] for name in ("status", "line", "rank") if name in text}
     for role in IDENTIFIERS:
         if role in text:
-            require(text[role], text[role] == "")
+            require(text[role], cells.is_empty(text[role]))
             parsed[role] = cells.labels(text[role])
     series = [parsed[name] for name in IDENTIFIERS[:4] if name in parsed]
     parsed["supergame"] = in_natural_order(parsed["supergame"])
@@ -103,7 +103,7 @@ def _parsed(text: Text, cooperate: object, defect: object, row: object) -> pd.Da
         both = cells.labels(pd.concat([text["subject"], text["partner"]]))
         parsed |= {"subject": both.iloc[: len(period)], "partner": both.iloc[len(period) :]}
     if "seat" in text:
-        require(text["seat"], text["seat"] == "")
+        require(text["seat"], cells.is_empty(text["seat"]))
         parsed["seat"] = named_seats(text["seat"], row)
     if "payoff" in text:
         parsed["payoff"] = cells.labels(text["payoff"])

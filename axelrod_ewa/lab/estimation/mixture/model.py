@@ -40,12 +40,13 @@ class MixtureModel:
         self.specification, self.groups = specification, groups
         if counts is None:
             counts = np.concatenate([specification.count(each.histories) for each in groups], 1)
-        self.counts, self.weights = counts, np.ones(counts.shape[1])
+        self.counts, self.weights = _by_columns(counts), np.ones(counts.shape[1])
         self.covariates = np.vstack([each.covariates for each in groups])
         self.group_of = np.arange(len(groups)).repeat([len(each.covariates) for each in groups])
         self._edges = bounds(self.group_of)
         self.strategy_of = np.array([cell.strategy for cell in specification.candidates.cells])
         self._cell_edges = bounds(self.strategy_of)
+        self._has_one_cell_each = len(self.strategy_of) == len(specification.names)
 
         by_group = [self._rates_in(group) for group in range(len(groups))]
         every = [rate for rates in by_group for rate in rates]
@@ -76,9 +77,13 @@ class MixtureModel:
         if len(rates) > 1:
             rates = rates[self.group_of]
         by_cell = self.counts[FOLLOWED] * np.log1p(-rates) + self.counts[DEPARTED] * np.log(rates)
-        if len(self.strategy_of) < len(self._cell_edges):
+        if self._has_one_cell_each:
             return by_cell
         return np.add.reduceat(by_cell, self._cell_edges[:-1], axis=1)
+
+    def by_cell(self, by_strategy: Floats) -> Floats:
+        """``[subject, cell]``, with each strategy's value in all its cells."""
+        return by_strategy if self._has_one_cell_each else by_strategy[:, self.strategy_of]
 
     def by_rate(self, by_cell: Floats) -> Floats:
         """Totals for each rate, of values by ``[subject, cell]``."""
@@ -89,9 +94,11 @@ class MixtureModel:
         """The model of subjects drawn from each group with replacement."""
         sizes = zip(self._edges, np.diff(self._edges), strict=False)
         picks = np.concatenate([first + random.integers(size, size=size) for first, size in sizes])
-        kept, times = np.unique(picks, return_counts=True)
+        times = np.bincount(picks)
+        kept = np.flatnonzero(times)
         twin = copy.copy(self)
-        twin.counts, twin.weights = self.counts[:, kept], times.astype(float)
+        twin.counts = self.counts.swapaxes(1, 2).take(kept, axis=2).swapaxes(1, 2)
+        twin.weights = times[kept].astype(float)
         twin.covariates, twin.group_of = self.covariates[kept], self.group_of[kept]
         twin._edges = bounds(twin.group_of)
         return twin
@@ -144,3 +151,8 @@ class MixtureModel:
         fixed = np.array([[spec.fixed.get(each, math.nan) for each in row] for row in names])
         fixed[0] = 0  # the first strategy is the reference
         return LogitShares(classes, fixed, self.covariates[self.rows(population)])
+
+
+def _by_columns(counts: Floats) -> Floats:
+    """With each cell's subjects side by side in memory, since NumPy is slow along a short axis."""
+    return np.ascontiguousarray(counts.swapaxes(1, 2)).swapaxes(1, 2)

@@ -18,7 +18,7 @@ def parameter_names(model: MixtureModel) -> list[str]:
     """The shares, the trembles and estimated chances, and then the coefficients."""
     spec = model.specification
     coefficients = [each for name in spec.names[1:] for each in spec.coefficient_names(name)]
-    return [*spec.names, *_rate_cells(model), *coefficients]
+    return [*spec.names, *spec.rate_cells, *coefficients]
 
 
 def parameter_values(model: MixtureModel, maximum: Maximum) -> Floats:
@@ -26,7 +26,7 @@ def parameter_values(model: MixtureModel, maximum: Maximum) -> Floats:
     rates = np.where(
         np.isnan(model.given) & (_trials(model, maximum) < _LEAST_EVIDENCE), np.nan, maximum.rates
     )
-    cells, rows = list(_rate_cells(model).values()), []
+    cells, rows = list(model.specification.rate_cells.values()), []
     for group in range(len(model.groups)):
         own, population = model.rows(range(group, group + 1)), model.population_of(group)
         parts = [
@@ -43,7 +43,7 @@ def mean_tremble(model: MixtureModel, maximum: Maximum, group: int) -> float:
     """The chance of a tremble, over a group's choices in pure states."""
     own, rates = model.rows(range(group, group + 1)), model.rate_of[group]
     is_tremble = np.array([rate.is_tremble for rate in model.rates])[rates]
-    trials = (maximum.posterior[own][:, model.strategy_of] * model.counts[:, own].sum(0)).sum(0)
+    trials = (model.by_cell(maximum.posterior[own]) * model.counts[:, own].sum(0)).sum(0)
     if not trials[is_tremble].sum():
         return float("nan")
     trembles = maximum.rates[rates][is_tremble]
@@ -52,7 +52,7 @@ def mean_tremble(model: MixtureModel, maximum: Maximum, group: int) -> float:
 
 def check_possible(model: MixtureModel, maximum: Maximum) -> None:
     """Refuse a rate fixed at 0 or 1 that leaves some choice without an explanation."""
-    weights = maximum.posterior[:, model.strategy_of]
+    weights = model.by_cell(maximum.posterior)
     followed, departed = (model.by_rate(weights * each) for each in model.counts)
     impossible = departed * (model.given == 0) + followed * (model.given == 1)
     if impossible.sum() > 0.5:
@@ -76,7 +76,7 @@ def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Flo
             here = shares.at(fits[model.rows(population)], covariates, own)
             posteriors.append(here.prior * here.ratio)
             slopes.append(shares.spread(posteriors[-1] - here.prior, covariates).sum(axis=0))
-        weights = np.vstack(posteriors)[:, model.strategy_of]
+        weights = model.by_cell(np.vstack(posteriors))
         followed, departed = (model.by_rate(weights * each) for each in model.counts)
         return np.concatenate([*slopes, (departed * (1 - rates) - followed * rates)[inside]])
 
@@ -89,11 +89,4 @@ def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Flo
 
 
 def _trials(model: MixtureModel, maximum: Maximum) -> Floats:
-    return model.by_rate(maximum.posterior[:, model.strategy_of] * model.counts.sum(axis=0))
-
-
-def _rate_cells(model: MixtureModel) -> dict[str, int]:
-    """A cell for each named rate, with the trembles first."""
-    spec = model.specification
-    order = sorted(enumerate(spec.candidates.cells), key=lambda each: each[1].chance is not None)
-    return {name: cell for cell, _ in order if (name := spec.rate_names[cell])}
+    return model.by_rate(model.by_cell(maximum.posterior) * model.counts.sum(axis=0))

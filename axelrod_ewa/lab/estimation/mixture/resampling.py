@@ -68,18 +68,22 @@ def _draws(
     running: RunOptions,
 ) -> Floats:
     resamples, seed = checks.count("resamples", resamples, 2, 1_000_000), resolve_seed(seed)
-    spec = model.specification
-    strategies = {name: each.fingerprint for name, each in spec.strategies.items()}
-    assumed = [strategies, spec.prescribed, spec.rate_names, spec.pooled, spec.fixed]
-    settings = {
-        "resamples": resamples,
-        "seed": seed,
-        "mixture": digest(assumed),
-        "plays": digest([(histories_key(g.histories), g.covariates) for g in model.groups]),
-    }
+    settings: dict[str, object] = {"resamples": resamples, "seed": seed}
+    if running.get("checkpoint") is not None:
+        settings |= _identities(model)
     chunks = split(resamples, min(max(400_000 // model.counts.size, 1), 50))
     parts = run_chunks(partial(_repeat, draw, seed), chunks, label, settings, **running)
     return np.concatenate([part["draws"] for part in parts])
+
+
+def _identities(model: MixtureModel) -> dict[str, str | None]:
+    """What a checkpoint compares, beside the options."""
+    spec = model.specification
+    strategies = {name: each.fingerprint for name, each in spec.strategies.items()}
+    return {
+        "mixture": digest([strategies, spec.prescribed, spec.rate_names, spec.pooled, spec.fixed]),
+        "plays": digest([(histories_key(g.histories), g.covariates) for g in model.groups]),
+    }
 
 
 def _repeat(draw: Draw, seed: int, runs: range) -> Arrays:
@@ -123,7 +127,7 @@ def _chi_squares(
     rows = []
     for group, histories in enumerate(played):
         context = np.where(histories.period > 0, 1 + np.roll(histories.outcome, 1), 0)
-        posterior = maximum.posterior[model.rows(range(group, group + 1))][:, model.strategy_of]
+        posterior = model.by_cell(maximum.posterior[model.rows(range(group, group + 1))])
         counts = np.zeros((2, _CONTEXTS * len(posterior), len(model.strategy_of)))
         found = model.specification.count(histories, _CONTEXTS * histories.subject + context)
         counts[:, : found.shape[1]] = found

@@ -57,15 +57,15 @@ def maximise(model: MixtureModel, rates: Floats, points: Sequence[Floats] | None
     portions = [model.weights[each] / model.weights[each].sum() for each in rows]
     choices = model.counts.sum(axis=0) * model.weights[:, None]
     departures = model.counts[DEPARTED] * model.weights[:, None]
-    prior, ratio = np.empty((2, len(choices), len(model.specification.names)))
+    posterior = np.empty((len(choices), len(model.specification.names)), order="F")
     for _ in range(_MAX_STEPS):
         fits, steps = model.fits(rates), []
         for shares, own, portion, point in zip(model.shares, rows, portions, points, strict=True):
             steps.append(shares.step(fits[own], portion, model.covariates[own], point))
-            prior[own], ratio[own] = steps[-1].prior, steps[-1].ratio
+            # With a trace of a share, an unused strategy still tunes its rates, and may come back.
+            np.multiply(steps[-1].prior + 1e-100, steps[-1].ratio, out=posterior[own])
         points = [step.point for step in steps]
-        # With a trace of a share, an unused strategy still tunes its own rates, and may come back.
-        weights = ((prior + 1e-100) * ratio)[:, model.strategy_of]
+        weights = model.by_cell(posterior)
         trials = model.by_rate(weights * choices)
         moved = np.divide(
             model.by_rate(weights * departures),
@@ -78,7 +78,10 @@ def maximise(model: MixtureModel, rates: Floats, points: Sequence[Floats] | None
         if max(change, *(step.possible_gain for step in steps)) < _TOLERANCE:
             by_subject = np.concatenate([step.log_likelihood for step in steps])
             rates = np.where(model.is_free & (moved < 1e-9), 0, rates)
-            return Maximum(rates, points, prior, prior * ratio, by_subject)
+            prior = np.empty_like(posterior)
+            for own, step in zip(rows, steps, strict=True):
+                prior[own], posterior[own] = step.prior, step.prior * step.ratio
+            return Maximum(rates, points, prior, posterior, by_subject)
         rates = moved
     raise ValueError(f"the mixture did not converge in {_MAX_STEPS:,} steps; use fewer strategies")
 

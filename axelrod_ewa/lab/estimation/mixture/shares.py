@@ -42,6 +42,7 @@ class CommonShares:
         self._fixed = np.nan_to_num(fixed)
         self._room = max(1 - self._fixed.sum(), 0)
         self._is_possible = (self._is_free & (self._room > 0)) | (self._fixed > 0)
+        self._are_all_free = bool(self._is_free.all())
         _, first, self._class_of, self._sizes = np.unique(
             classes[self._is_free], return_index=True, return_inverse=True, return_counts=True
         )
@@ -52,12 +53,18 @@ class CommonShares:
         return np.ones(len(self._firsts)) / max(len(self._firsts), 1)
 
     def step(self, fits: Floats, portion: Floats, covariates: Floats, point: Floats) -> Step:
-        best = fits.max(axis=1, where=self._is_possible, initial=-np.inf)
-        likelihood = np.exp(np.minimum(fits - best[:, None], 0))
+        if self._are_all_free:
+            best = fits.max(axis=1)
+            likelihood = np.exp(fits - best[:, None])
+        else:
+            best = fits[:, self._is_possible].max(axis=1)
+            likelihood = np.exp(np.minimum(fits - best[:, None], 0))
         shares, possible_gain = self._fixed.copy(), 0.0
         if self.free_parameters:
-            # The free shares divide the room that is left, and each brings the fixed part along.
-            whole = self._room * likelihood[:, self._firsts] + (likelihood @ shares)[:, None]
+            whole = likelihood[:, self._firsts]
+            if not self._are_all_free:
+                # The free shares divide the room that is left, and each brings the fixed part.
+                whole = self._room * whole + (likelihood @ shares)[:, None]
             point = _newton_step(whole, portion, _em_step(whole, portion, point))
             possible_gain = ((portion / (whole @ point)) @ whole).max() - 1
         shares[self._is_free] = (self._room * point / self._sizes)[self._class_of]

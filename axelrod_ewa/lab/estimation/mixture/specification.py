@@ -51,6 +51,13 @@ class Specification:
         """For each cell, its tremble or its estimated chance. A given chance has no name."""
         return [self._rate_name(cell) for cell in self.candidates.cells]
 
+    @cached_property
+    def rate_cells(self) -> dict[str, int]:
+        """A cell for each named rate, with the trembles first."""
+        cells = self.candidates.cells
+        order = sorted(range(len(cells)), key=lambda cell: cells[cell].chance is not None)
+        return {name: cell for cell in order if (name := self.rate_names[cell])}
+
     def coefficient_names(self, strategy: str) -> list[str]:
         return [f"{strategy} {covariate}" for covariate in self.covariates]
 
@@ -86,7 +93,7 @@ class Specification:
         total = math.fsum(shares)
         if total > 1 + 1e-9 or (len(shares) == len(self.names) and total < 1 - 1e-9):
             raise ValueError(f"the fixed shares add up to {total:g}, but all shares must make 1")
-        return replace(self, fixed=values)
+        return replace(self, fixed=values) if values else self
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         cells = self.candidates.cells
