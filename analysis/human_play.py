@@ -11,10 +11,8 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
-from axelrod_ewa.plots.human_play import comparison_size
 
 
 class LogitQLearning(ewa.Agent):
@@ -117,8 +115,7 @@ def read_short(folder: Path) -> pd.DataFrame:
 def compare(plays: pd.DataFrame, rules: dict, games: dict, path: Path) -> None:
     comparison = ewa.compare_plays(plays, rules, games, seed=SEED)
     print(f"The default settings\n{comparison}\n", flush=True)
-    figure = Figure(comparison_size(len(games), len(rules) + 1), layout="constrained")
-    comparison.plot(figure).savefig(path, dpi=75)
+    comparison.plot().savefig(path, dpi=75)
 
 
 def fit(title: str, plays: pd.DataFrame, rules: dict, games: dict) -> None:

@@ -32,8 +32,12 @@ from .evolution.population_runs import PopulationRuns as PopulationRuns
 from .explanation.explanation import Explanation as Explanation
 from .games import Payoffs as Payoffs
 from .lab.estimation.comparison import compare_plays as compare_plays
+from .lab.estimation.comparison_result import Comparison as Comparison
+from .lab.estimation.fit_result import Fit as Fit
 from .lab.estimation.fitting import fit as fit
 from .lab.estimation.frequencies import strategy_frequencies as strategy_frequencies
+from .lab.estimation.mixture.by_group import FrequenciesByGroup as FrequenciesByGroup
+from .lab.estimation.mixture.results import StrategyFrequencies as StrategyFrequencies
 from .lab.mixed_strategy import MixedStrategy as MixedStrategy
 from .lab.reading.plays import read_plays as read_plays
 from .loading import load as load

@@ -6,24 +6,12 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from axelrod_ewa.lab.estimation.comparison import Comparison
-from axelrod_ewa.lab.estimation.fitting import Fit
-from axelrod_ewa.lab.estimation.mixture.report import FrequenciesByGroup
-from axelrod_ewa.plots.human_play import comparison_size, plot_strategy_shares
-from axelrod_ewa.plots.style import panels, plain, save_figure
+from axelrod_ewa.lab.estimation.comparison_result import Comparison
+from axelrod_ewa.lab.estimation.fit_result import Fit
+from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
+from axelrod_ewa.plots.human_play import comparison_size, held_out_size, shares_size
+from axelrod_ewa.plots.style import save_figure
 from axelrod_ewa.runs.files import save_table
-
-_SUMMARY = (
-    "subjects",
-    "choices",
-    "tremble",
-    "gamma",
-    "log_likelihood",
-    "aic",
-    "bic",
-    "icl",
-    "free_parameters",
-)
 
 
 class FitReport:
@@ -32,13 +20,9 @@ class FitReport:
         self._paragraphs = [f"{file}: {choices:,} choices"]
 
     def add_frequencies(self, estimates: FrequenciesByGroup, parameters: pd.DataFrame) -> None:
+        estimates.save(self._folder / "frequencies.npz")
         self._save("shares", parameters)
-        summary = pd.DataFrame(
-            [[getattr(each, name) for name in _SUMMARY] for each in estimates.values()],
-            pd.Index(list(estimates), name="treatment"),
-            _SUMMARY,
-        )
-        self._save("mixtures", summary)
+        self._save("mixtures", estimates.summary)
         posteriors = pd.concat(each.posterior for each in estimates.values())
         save_table(self._folder / "posteriors.csv", posteriors.reset_index())
         unused = [
@@ -56,7 +40,7 @@ class FitReport:
             for names in each.indistinguishable
             if each.shares[names].sum() > 0
         ]
-        self._paragraphs.append(summary.round(3).to_string())
+        self._paragraphs.append(estimates.summary.round(3).to_string())
         if len(estimates) > 1:
             self._paragraphs.append(
                 f"All treatments: log-likelihood {estimates.log_likelihood:.3f} with "
@@ -64,16 +48,10 @@ class FitReport:
                 f"BIC {estimates.bic:.3f}, ICL {estimates.icl:.3f}"
             )
         self._add_coefficients(estimates)
-
-        columns = min(len(estimates), 3)
-        height = min(1.2 + 0.18 * max(len(each.shares) for each in estimates.values()), 8)
-        figure, axes = panels(-(-len(estimates) // columns), columns, (4, height), sharex=True)
-        for ax, (treatment, each) in zip(axes, estimates.items(), strict=False):
-            table = parameters.loc[treatment].loc[each.shares.index]
-            plot_strategy_shares(table, ax).set_title(plain(treatment))
-        for ax in axes[len(estimates) :]:
-            ax.remove()
-        save_figure(figure, self._folder / "shares")
+        figure = Figure(
+            shares_size([each.shares for each in estimates.values()]), layout="constrained"
+        )
+        save_figure(estimates.plot(figure, parameters), self._folder / "shares")
 
     def add_test(self, test: pd.DataFrame) -> None:
         self._save("tests", test)
@@ -84,6 +62,7 @@ class FitReport:
         save_table(self._folder / "simulated.csv", plays)
 
     def add_comparison(self, comparison: Comparison) -> None:
+        comparison.save(self._folder / "comparison.npz")
         self._save("distances", comparison.distances)
         games = "; ".join(f"{name}: {game.name}" for name, game in comparison.games.items())
         self._paragraphs.append(
@@ -94,11 +73,12 @@ class FitReport:
         save_figure(comparison.plot(figure), self._folder / "comparison")
 
     def add_fit(self, fit: Fit) -> None:
+        fit.save(self._folder / "fit.npz")
         self._save("estimates", fit.estimates)
         self._save("scores", fit.scores)
         self._paragraphs.append(f"Learning rules, with 95% intervals\n{fit}")
-        figure, (ax,) = panels(size=(6, 1.4 + 0.4 * len(fit.scores)))
-        fit.plot(ax)
+        figure = Figure(held_out_size(len(fit.scores)), layout="constrained")
+        fit.plot(figure.add_subplot())
         save_figure(figure, self._folder / "held-out")
 
     def text(self) -> str:

@@ -22,15 +22,21 @@ class MixedStrategy:
         word share one. Subjects tremble only where the chance is 0 or 1. Without ``transitions``
         there are five: in the first period, and after CC, CD, DC and DD, own move first.
     transitions : list of lists of int, optional
-        For each state, the next after CC, CD, DC and DD. A supergame starts in state 0.
+        For each state, the next one after CC, CD, DC and DD. A supergame starts in state 0.
     name : str, optional
-        Its name in the results; by default, its chances.
+        Its name in the results. By default it is named after its chances.
 
     Examples
     --------
+    This subject answers four defections, and forgives one of them.
+
+    >>> import pandas as pd
     >>> import axelrod_ewa as ewa
-    >>> ewa.MixedStrategy([1, 1, "forgiveness", 1, "forgiveness"], name="GTFT").unknowns
-    ['forgiveness']
+    >>> moves = {"action": list("CDDCD"), "other_action": list("DDDDD")}
+    >>> plays = ewa.read_plays(pd.DataFrame({"subject": 1, "period": range(1, 6), **moves}))
+    >>> generous = ewa.MixedStrategy([1, 1, "forgiveness", 1, "forgiveness"], name="GTFT")
+    >>> ewa.strategy_frequencies(plays, [generous]).parameters.round(3).to_dict()
+    {'GTFT': 1.0, 'tremble': 0.0, 'GTFT forgiveness': 0.25}
     """
 
     chances: Sequence[float | str]
@@ -55,11 +61,6 @@ class MixedStrategy:
         )
         name = self.name or ",".join(c if isinstance(c, str) else f"{c:g}" for c in chances)
         vars(self).update(chances=chances, transitions=transitions, name=str(name))
-
-    @property
-    def unknowns(self) -> list[str]:
-        """The words that stand for chances to estimate."""
-        return list(dict.fromkeys(each for each in self.chances if isinstance(each, str)))
 
     @property
     def fingerprint(self) -> str:

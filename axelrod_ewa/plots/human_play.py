@@ -1,6 +1,7 @@
 """Human play beside the models: strategy shares, final payoffs and held-out scores."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,20 +15,59 @@ from axelrod_ewa.plots.simulation import final_payoffs
 from axelrod_ewa.plots.style import BLACK, BLUE, GREY, ORANGE, new_figure, plain, styled
 
 _MOST_STRATEGIES = 40
+_MOST_COLUMNS = 3
 
 
-def plot_strategy_shares(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A bar for each strategy's ``estimate``, with a line from ``low`` to ``high`` if known."""
-    ax = styled(ax)
-    if len(table) > _MOST_STRATEGIES:
-        table = table.nlargest(_MOST_STRATEGIES, "estimate")
-    rows = range(len(table))
-    ax.barh(rows, table.estimate, color=BLUE, tick_label=list(map(plain, table.index)))
-    if "low" in table:
-        ax.hlines(rows, table.low, table.high, color=BLACK, linewidth=1)
+def plot_strategy_shares(
+    shares: pd.Series, intervals: pd.DataFrame | None = None, ax: Axes | None = None
+) -> Axes:
+    """A bar for each strategy, with a line from its ``low`` to its ``high``."""
+    if len(shares) > _MOST_STRATEGIES:
+        shares = shares.nlargest(_MOST_STRATEGIES)
+    _check_intervals(intervals, shares.index, levels=1)
+    ax, rows = styled(ax), range(len(shares))
+    ax.barh(rows, shares, color=BLUE, tick_label=list(map(plain, shares.index)))
+    if intervals is not None:
+        ends = intervals.loc[shares.index]
+        ax.hlines(rows, ends.low, ends.high, color=BLACK, linewidth=1)
     ax.tick_params(axis="y", labelsize="small")
-    ax.set(ylim=(len(table) - 0.4, -0.6), xlabel="Share of subjects")
+    ax.set(ylim=(len(shares) - 0.4, -0.6), xlabel="Share of subjects")
     return ax
+
+
+def plot_shares_by_group(
+    shares: Mapping[Any, pd.Series],
+    intervals: pd.DataFrame | None = None,
+    figure: Figure | None = None,
+) -> Figure:
+    """A panel for each group. ``intervals`` is indexed by group and parameter."""
+    _check_intervals(intervals, shares, levels=2)
+    figure = figure or new_figure(shares_size(shares.values()))
+    rows, columns = _grid(len(shares))
+    for place, (label, own) in enumerate(shares.items(), 1):
+        ax = figure.add_subplot(rows, columns, place, sharex=figure.axes[0] if place > 1 else None)
+        ends = None if intervals is None else intervals.loc[[label]].droplevel(0)
+        plot_strategy_shares(own, ends, ax).set_title(plain(label))
+    return figure
+
+
+def shares_size(shares: Collection[pd.Series]) -> tuple[float, float]:
+    rows, columns = _grid(len(shares))
+    return 4 * columns, rows * min(1.2 + 0.18 * max(map(len, shares)), 8)
+
+
+def _grid(panels: int) -> tuple[int, int]:
+    return math.ceil(panels / _MOST_COLUMNS), min(panels, _MOST_COLUMNS)
+
+
+def _check_intervals(intervals: object, labels: Iterable[Any], levels: int) -> None:
+    if intervals is not None and not (
+        isinstance(intervals, pd.DataFrame)
+        and {"low", "high"} <= set(intervals)
+        and intervals.index.nlevels == levels
+        and pd.Index(list(labels)).isin(intervals.index.get_level_values(0)).all()
+    ):
+        raise ValueError("intervals must be the table that this estimate's bootstrap returns")
 
 
 def plot_comparison(
@@ -60,7 +100,7 @@ def comparison_size(rows: int, columns: int) -> tuple[float, float]:
 
 def plot_held_out(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """How far each rule is ``behind`` the best, with two of its ``behind_error`` either way."""
-    ax = styled(ax, (6, 1.4 + 0.4 * len(scores)))
+    ax = styled(ax, held_out_size(len(scores)))
     rows = range(len(scores))
     ax.axvline(0, color=GREY, linewidth=1)
     ax.errorbar(-scores.behind, rows, xerr=2 * scores.behind_error, fmt="o", color=BLUE)
@@ -70,3 +110,7 @@ def plot_held_out(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
         xlabel="Held-out log-likelihood, less the best rule's (± 2 standard errors)",
     )
     return ax
+
+
+def held_out_size(rules: int) -> tuple[float, float]:
+    return 6, 1.4 + 0.4 * rules

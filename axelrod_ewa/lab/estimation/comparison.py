@@ -1,10 +1,6 @@
 """Ioannou and Romero's Figure 8 for any data: where human and simulated pairs end up."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from concurrent.futures import Executor
 
 import numpy as np
 import pandas as pd
@@ -12,6 +8,7 @@ from scipy.special import ndtri, stdtrit
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import MIRRORED, Payoffs
+from axelrod_ewa.lab.estimation.comparison_result import Comparison
 from axelrod_ewa.lab.estimation.distance import (
     Sample,
     energy_distance,
@@ -21,36 +18,15 @@ from axelrod_ewa.lab.estimation.distance import (
 from axelrod_ewa.lab.estimation.model_payoffs import SimulatedTreatment
 from axelrod_ewa.lab.estimation.pairing import schedules, sessions, supergame_records
 from axelrod_ewa.lab.estimation.replay import observed_noise
-from axelrod_ewa.lab.estimation.rules import Rules, named_rules
+from axelrod_ewa.lab.estimation.rules import Rules, described, named_rules
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.runs.chunks import RunOptions, part_of
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 SUBJECTS = "subjects"
 _BATCHES = 100  # simulated sessions are resampled in at most this many
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """How far each model's pairs end from the human pairs, in each treatment."""
-
-    distances: pd.DataFrame  # by treatment and model
-    payoffs: Mapping[Any, Mapping[str, Floats]]  # [treatment][each model, and "subjects"]: (n, 2)
-    games: Mapping[Any, Payoffs]
-    seed: int
-
-    def plot(self, figure: Figure | None = None) -> Figure:
-        """A row of panels for each treatment: the models, then the humans."""
-        from axelrod_ewa.plots.human_play import plot_comparison
-
-        return plot_comparison(self.payoffs, self.games, self.distances, figure)
-
-    def __repr__(self) -> str:
-        return self.distances.round(3).to_string()
 
 
 def compare_plays(
@@ -63,49 +39,69 @@ def compare_plays(
     noise: float | None = None,
     resamples: int = 1000,
     seed: int | None = None,
-    **running: Unpack[RunOptions],
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
 ) -> Comparison:
-    """Compare where the subjects' pairs end each supergame with where simulated pairs do.
+    """Compare the payoffs with which subjects end each supergame with those of simulated pairs.
 
-    Each model plays itself in the experiment's own supergames, and keeps what it learns.
+    Each model plays itself in the experiment's own supergames, and keeps what it learns. This is
+    the comparison in Figure 8 of Ioannou and Romero (2012), measured by the energy distance of
+    Székely and Rizzo (2013), which is 0 only for equal distributions.
 
     Parameters
     ----------
     plays : pandas.DataFrame
-        From ``read_plays``.
+        The subjects' choices, from ``read_plays``.
     rules : strategy, list or dict, optional
-        Any strategies; by default, the paper's two rules.
+        Any strategies, or a dict of them by your own names. By default they are ``"actions"`` and
+        ``"automata"``, the two learning rules of Ioannou and Romero (2012).
     game : game or dict, optional
-        One game, or one for each treatment; by default, the payoff column gives it.
-    last : int
-        Payoffs are means over this many final periods of each supergame.
-    pairs : int
-        How many simulated pairs play each supergame.
+        One game, or a dict with one for each treatment. By default the payoff column gives it.
+    last : int, default 10
+        Payoffs are means over this many final periods of each supergame, or over all of a shorter
+        one.
+    pairs : int, default 5000
+        How many pairs are simulated for each model and treatment.
     noise : float, optional
-        By default, the share of the subjects' executed moves that were not intended.
-    resamples : int
-        For the intervals.
+        The chance per turn that a simulated move is reversed. By default it is the share of the
+        subjects' executed moves that were not intended.
+    resamples : int, default 1000
+        How many bootstrap samples the intervals come from.
     seed : int, optional
-    workers, executor, progress_bar, checkpoint
-        How to run the job. None of these changes the result.
+        Fixes the simulations and the bootstrap.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
 
     Returns
     -------
     Comparison
+        The distances with their intervals, and the payoffs behind them.
 
     Examples
     --------
+    Tit-for-Tat and a defector end by defecting, just as two defectors do.
+
     >>> import axelrod_ewa as ewa
-    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
-    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
-    >>> ewa.compare_plays(plays, seed=1, progress_bar=False).distances.distance.idxmin()
-    ('simulated', 'automata')
+    >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
+    >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
+    >>> sizes = {"last": 3, "pairs": 10, "resamples": 10}
+    >>> comparison = ewa.compare_plays(plays, ["ALLC", "ALLD"], **sizes, seed=1)
+    >>> comparison.distances.distance.idxmin()
+    ('all', 'ALLD')
     """
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
     models, seed = named_rules(rules), resolve_seed(seed)
     if SUBJECTS in models:
         raise ValueError(f"a rule cannot be named {SUBJECTS!r}")
     last, pairs = checks.count("last", last), checks.count("pairs", pairs, 2, 10_000_000)
     resamples = checks.count("resamples", resamples, 2, 100_000)
+    noise = None if noise is None else checks.probability("noise", noise)
     parts, random = treatments(plays, game), np.random.default_rng(seed)
     records = {treatment: _records(*part, last) for treatment, part in parts.items()}
     for treatment, own in records.items():
@@ -141,7 +137,14 @@ def compare_plays(
     columns = "treatment model human_pairs model_payoff human_payoff distance low high"
     table = pd.DataFrame(rows, columns=f"{columns} behind behind_low behind_high units".split())
     games = {treatment: stage for treatment, (_, stage) in parts.items()}
-    return Comparison(table.set_index(["treatment", "model"]), payoffs, games, seed)
+    settings = described(models, games) | {
+        "last": last,
+        "pairs": pairs,
+        "noise": noise,
+        "resamples": resamples,
+        "seed": seed,
+    }
+    return Comparison(table.set_index(["treatment", "model"]), payoffs, games, settings)
 
 
 def human_payoffs(plays: pd.DataFrame, game: Games = None, last: int = 10) -> Floats:

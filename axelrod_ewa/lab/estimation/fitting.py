@@ -1,11 +1,10 @@
 """Fit learning rules to human play by maximum likelihood, and compare them on unseen subjects."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,57 +13,20 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.games import Payoffs
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.estimation.estimator import RuleEstimate, estimate
+from axelrod_ewa.lab.estimation.fit_result import Fit
 from axelrod_ewa.lab.estimation.objectives import FilteredObjective, Objective, ReplayedObjective
 from axelrod_ewa.lab.estimation.pairing import histories_key, partners
 from axelrod_ewa.lab.estimation.parameters import Cohort, holdable
-from axelrod_ewa.lab.estimation.rules import Rules, named_rules
+from axelrod_ewa.lab.estimation.rules import Rules, as_agent, described, named_rules
 from axelrod_ewa.lab.reading.cells import as_list
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories
 from axelrod_ewa.runs.chunks import RunOptions
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
-from axelrod_ewa.strategies.resolution import Resolved, as_table
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit:
-    """Fitted rules. ``rule``, ``parameters`` and ``log_likelihood`` are those of the ``best``."""
-
-    estimates: pd.DataFrame  # by rule and parameter
-    scores: pd.DataFrame  # by rule, the best on held-out subjects first
-    rules: Mapping[str, Any]  # with the estimates filled in
-    seed: int
-
-    @property
-    def best(self) -> str:
-        return str(self.scores.index[0])
-
-    @property
-    def rule(self) -> Any:
-        return self.rules[self.best]
-
-    @property
-    def parameters(self) -> dict[str, float]:
-        return self.estimates.loc[self.best, "estimate"].to_dict()
-
-    @property
-    def log_likelihood(self) -> float:
-        return float(self.scores.log_likelihood.iloc[0])
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        from axelrod_ewa.plots.human_play import plot_held_out
-
-        return plot_held_out(self.scores, ax)
-
-    def __repr__(self) -> str:
-        tables = (self.estimates, self.scores)
-        return "\n\n".join(table.round(4).to_string() for table in tables)
 
 
 def fit(
@@ -77,53 +39,71 @@ def fit(
     depth: int | None = None,
     particles: int = 50,
     seed: int | None = None,
-    **running: Unpack[RunOptions],
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
 ) -> Fit:
     """Estimate rules' parameters by maximum likelihood, and score them on held-out subjects.
 
-    Every rule has a tremble. A ``LearningRule`` also has its sensitivity estimated, and its decay
-    and attention if it gives them as numbers. Any other agent names its own in ``estimated``.
+    Every rule has a tremble, the chance per choice that a subject's move is not the rule's. A
+    ``LearningRule`` also has its sensitivity estimated, and its decay and attention if it gives
+    them as numbers. Any other ``Agent`` names its own parameters in ``estimated``.
 
     Parameters
     ----------
     plays : pandas.DataFrame
-        From ``read_plays``.
+        The subjects' choices, from ``read_plays``.
     rule : strategy, list or dict, optional
-        Agents, such as ``QLearning()``, or fixed strategies; by default, the paper's two rules.
+        Agents, such as ``QLearning()``, or fixed strategies, or a dict of them by your own names.
+        By default they are ``"actions"`` and ``"automata"``, the two learning rules of Ioannou and
+        Romero (2012).
     game : game or dict, optional
-        One game, or one for each treatment; by default, the payoff column gives it.
-    hold : list of str
+        One game, or a dict with one for each treatment. By default the payoff column gives it.
+    hold : str or list of str, optional
         Parameters that keep the rules' own values.
-    folds : int
-        Each fold is scored with the estimates from the others.
+    folds : int, default 5
+        Into how many parts the subjects are split. Each is scored with the others' estimates.
     depth : int, optional
-        How many of a ``LearningRule``'s last hidden machines the likelihood tells apart.
-    particles : int
-        How many copies of an agent that calls ``self.random()`` the search follows.
+        The machines that a ``LearningRule`` plays are hidden, and the likelihood tells apart
+        sequences of them that differ in the last ``depth``. By default it is 1 for the 26 machines
+        and 3 for the two actions. Each step multiplies the time by the number of machines.
+    particles : int, default 50
+        How many copies the search follows of an agent that draws random numbers of its own.
     seed : int, optional
         Fixes the folds, the particles and the search.
-    workers, executor, progress_bar, checkpoint
-        How to run the job. None of these changes the result.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
 
     Returns
     -------
     Fit
+        The estimates with their intervals, the scores, and the rules as fitted.
 
     Examples
     --------
+    One choice in ten of these subjects is a C, so a defector explains them with that tremble.
+
     >>> import axelrod_ewa as ewa
-    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
-    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
-    >>> ewa.fit(plays, ["automata", "TFT"], folds=2, seed=1, progress_bar=False).best
-    'automata'
+    >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
+    >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
+    >>> fit = ewa.fit(plays, "ALLD", "prisoners-dilemma", folds=2, seed=1)
+    >>> round(fit.parameters["tremble"], 2)
+    0.1
     """
+    running = RunOptions(
+        workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+    )
     rules, seed = named_rules(rule), resolve_seed(seed)
-    agents = {name: _as_agent(each) for name, each in rules.items()}
+    agents = {name: as_agent(each) for name, each in rules.items()}
     folds = checks.count("folds", folds, 2, 1000)
     depth = None if depth is None else checks.count("depth", depth, 1, 64)
     particles = checks.count("particles", particles, 2, 100_000)
     held = _checked_hold(as_list(hold), agents.values())
-    cohorts = _cohorts(plays, game)
+    parts = treatments(plays, game)
+    cohorts = _cohorts(parts.values())
     units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
     if units < 2:
         raise ValueError("a fit needs at least 2 subjects, or 2 pairs if partners are fixed")
@@ -136,9 +116,8 @@ def fit(
         for name, agent in agents.items()
     }
     settings = {"hold": held, "folds": folds, "depth": depth, "particles": particles, "seed": seed}
-    if running.get("checkpoint") is not None:
-        settings |= _identities(agents, cohorts)
-    found = estimate(objectives, fold_of, settings, running)
+    identities = {} if checkpoint is None else _identities(agents, cohorts)
+    found = estimate(objectives, fold_of, settings | identities, running)
     estimates = pd.DataFrame(
         [(name, key, *row) for name in found for key, row in found[name].parameters.items()],
         columns=["rule", "parameter", "estimate", "low", "high"],
@@ -147,12 +126,8 @@ def fit(
         estimates.set_index(["rule", "parameter"]),
         _scores(found, sum(len(cohort.unit) for cohort in cohorts), len(plays)),
         {name: _filled_in(rules[name], found[name]) for name in rules},
-        seed,
+        described(rules, {name: payoffs for name, (_, payoffs) in parts.items()}) | settings,
     )
-
-
-def _as_agent(rule: Resolved) -> Agent:
-    return rule if isinstance(rule, Agent) else TableAgent(as_table(rule, None))
 
 
 def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
@@ -203,9 +178,9 @@ def _scores(found: Mapping[str, RuleEstimate], subjects: int, choices: int) -> p
     return pd.DataFrame(rows, pd.Index(ranked, name="rule"))
 
 
-def _cohorts(plays: pd.DataFrame, game: Games) -> list[Cohort]:
+def _cohorts(parts: Iterable[tuple[SubjectHistories, Payoffs]]) -> list[Cohort]:
     cohorts, units = [], 0
-    for histories, payoffs in treatments(plays, game).values():
+    for histories, payoffs in parts:
         unit = units + _units(histories)
         units = int(unit.max()) + 1
         seat = pd.Series(seats(histories, payoffs)).groupby(histories.subject).mean().to_numpy()

@@ -1,17 +1,18 @@
 """The strategy frequency estimation method of Dal Bó and Fréchette (2011), and its extensions."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, overload
+from typing import Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
 from axelrod_ewa.lab.estimation.mixture import selection
+from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates, check_identified
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import check_possible
-from axelrod_ewa.lab.estimation.mixture.results import FrequenciesByGroup, StrategyFrequencies
+from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
 from axelrod_ewa.lab.estimation.mixture.search import CRITERIA, maximum_likelihood
 from axelrod_ewa.lab.estimation.mixture.specification import (
     POOLABLE,
@@ -25,13 +26,33 @@ from axelrod_ewa.lab.strategies import Strategies, candidate_strategies
 
 @overload
 def strategy_frequencies(
-    plays: pd.DataFrame, strategies: Strategies | None = None, *, by: None = None, **options: Any
+    plays: pd.DataFrame,
+    strategies: Strategies | None = ...,
+    *,
+    own_action: Literal["observed", "prescribed"] = ...,
+    by: None = ...,
+    pooled: str | Iterable[str] | None = ...,
+    covariates: str | Iterable[str] | None = ...,
+    trembles: Literal["common", "strategy"] = ...,
+    fixed: Mapping[str, float] | None = ...,
+    select: Literal["aic", "bic", "icl"] | None = ...,
+    starts: int | None = ...,
 ) -> StrategyFrequencies: ...
 @overload
 def strategy_frequencies(
-    plays: pd.DataFrame, strategies: Strategies | None = None, *, by: str, **options: Any
+    plays: pd.DataFrame,
+    strategies: Strategies | None = ...,
+    *,
+    own_action: Literal["observed", "prescribed"] = ...,
+    by: str,
+    pooled: str | Iterable[str] | None = ...,
+    covariates: str | Iterable[str] | None = ...,
+    trembles: Literal["common", "strategy"] = ...,
+    fixed: Mapping[str, float] | None = ...,
+    select: Literal["aic", "bic", "icl"] | None = ...,
+    starts: int | None = ...,
 ) -> FrequenciesByGroup: ...
-def strategy_frequencies(  # type: ignore[misc]
+def strategy_frequencies(
     plays: pd.DataFrame,
     strategies: Strategies | None = None,
     *,
@@ -44,16 +65,20 @@ def strategy_frequencies(  # type: ignore[misc]
     select: Literal["aic", "bic", "icl"] | None = None,
     starts: int | None = None,
 ) -> StrategyFrequencies | FrequenciesByGroup:
-    """Estimate the mixture in which each subject keeps one strategy, with trembles.
+    """Estimate what share of the subjects follows each strategy, by maximum likelihood.
+
+    This is the method of Dal Bó and Fréchette (2011). Each subject keeps one strategy, restarts it
+    in each supergame, and departs from it in each period with a chance, the tremble, of at most ½.
 
     Parameters
     ----------
     plays : pandas.DataFrame
-        From ``read_plays``.
+        The subjects' choices, from ``read_plays``.
     strategies : list or dict, optional
-        Names, machines, ``MixedStrategy`` or other fixed strategies. By default they are the 20 of
-        the literature, to which ``"SGRIM"`` can be added.
-    own_action : {"observed", "prescribed"}
+        Names, machines, ``MixedStrategy`` objects or other fixed strategies, or a dict of them by
+        your own names. By default they are the 20 of the literature, such as ``"ALLD"``, ``"TFT"``
+        and ``"GRIM"``. Semi-Grim, ``"SGRIM"``, can be named too.
+    own_action : {"observed", "prescribed"}, default "observed"
         Whether a strategy reads the subject's own last move, or the one that it called for.
     by : str, optional
         A column, such as ``"treatment"``, whose every value gets its own estimate.
@@ -62,29 +87,30 @@ def strategy_frequencies(  # type: ignore[misc]
     covariates : list of str, optional
         Columns on which a subject's chance of each strategy depends, by a multinomial logit whose
         reference is the first strategy.
-    trembles : {"common", "strategy"}
-        One tremble for all strategies, or one for each.
+    trembles : {"common", "strategy"}, default "common"
+        Whether there is one tremble for all strategies, or one for each.
     fixed : dict, optional
         Values that are not estimated, by name, such as ``{"ALLD": 0.5, "tremble": 0.05}``.
     select : {"aic", "bic", "icl"}, optional
-        Keep only the strategies that this criterion prefers.
+        An information criterion. Only the strategies that it prefers are kept.
     starts : int, optional
-        From how many points to search. By default it is 3 for the plain mixture, and otherwise 10
-        for each tremble and chance, up to 100.
+        From how many points to search. By default it is 3 for one tremble, 10 with covariates, and
+        otherwise 10 for each tremble and chance, up to 100.
 
     Returns
     -------
     StrategyFrequencies or FrequenciesByGroup
-        With ``by``, a dict of estimates.
+        The estimate or, with ``by``, a dict of each group's.
 
     Examples
     --------
+    Here one subject of each pair plays Tit-for-Tat, and the other always defects.
+
     >>> import axelrod_ewa as ewa
-    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
-    >>> plays = ewa.read_plays(SIMULATED_PLAYS)
-    >>> estimate = ewa.strategy_frequencies(plays, ["ALLD", "TFT", "SGRIM"])
-    >>> list(estimate.parameters.index)
-    ['ALLD', 'TFT', 'SGRIM', 'tremble', 'SGRIM chance']
+    >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
+    >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
+    >>> ewa.strategy_frequencies(plays, ["ALLC", "ALLD", "TFT"]).shares.round(3).to_dict()
+    {'ALLC': 0.0, 'ALLD': 0.5, 'TFT': 0.5}
     """
     whole = as_histories(plays)
     columns = Covariates.of(plays, as_list(covariates))
@@ -110,16 +136,27 @@ def strategy_frequencies(  # type: ignore[misc]
     groups = [Group(label, part, columns.values(part)) for label, part in parts.items()]
     together = [groups] if specification.pooled else [[group] for group in groups]
     models = [_checked_model(specification, each, len(groups) > 1) for each in together]
-    estimates = {}
-    for full in models:
+    mixtures = []
+    for model in models:
         if criterion:
-            model, maximum = selection.select(full, criterion, starts)
+            mixtures.append(selection.select(model, criterion, starts))
         else:
-            model, maximum = full, maximum_likelihood(full, starts)
-        check_possible(model, maximum)
-        for number, group in enumerate(model.groups):
-            estimates[group.label] = StrategyFrequencies(model, maximum, number, columns)
-    return estimates[None] if by is None else FrequenciesByGroup(estimates, by)
+            mixtures.append((model, maximum_likelihood(model, starts)))
+        check_possible(*mixtures[-1])
+    settings = {
+        "strategies": list(specification.names),
+        "own_action": "prescribed" if specification.prescribed else "observed",
+        "by": by,
+        "pooled": list(specification.pooled),
+        "covariates": list(columns.levels),
+        "trembles": "strategy" if specification.trembles_by_strategy else "common",
+        "fixed": dict(specification.fixed),
+        "select": criterion,
+        "starts": starts,
+    }
+    if by is None:
+        return StrategyFrequencies(*mixtures[0], 0, columns, settings)
+    return FrequenciesByGroup(mixtures, columns, settings)
 
 
 def _checked_pooled(pooled: Sequence[str], by: str | None) -> list[str]:

@@ -6,7 +6,10 @@ from typing import Any, TypeAlias
 
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.strategies.resolution import Resolved, Strategy, as_rule, label
+from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.games import Payoffs
+from axelrod_ewa.lab.estimation.labels import saveable_label
+from axelrod_ewa.strategies.resolution import Resolved, Strategy, as_rule, as_table, label
 
 Rules: TypeAlias = Strategy | Mapping[str, Strategy] | Sequence[Strategy] | None
 
@@ -21,8 +24,8 @@ def named_rules(rules: Rules) -> dict[str, Resolved]:
     if isinstance(rules, Mapping):
         named = {str(name): _resolved(rule) for name, rule in rules.items()}
     else:
-        listed: Any = rules if type(rules) in (list, tuple) else [rules]
-        for rule in map(_resolved, listed):
+        given: Any = rules if type(rules) in (list, tuple) else [rules]
+        for rule in map(_resolved, given):
             if named.setdefault(name := _name(rule), rule) is not rule and not (
                 isinstance(rule, Agent) and rule == named[name]
             ):
@@ -30,6 +33,18 @@ def named_rules(rules: Rules) -> dict[str, Resolved]:
     if not named:
         raise ValueError("there are no rules")
     return named
+
+
+def described(rules: Mapping[str, Resolved], games: Mapping[Any, Payoffs]) -> dict[str, Any]:
+    """Rules and each treatment's game in words, for a result's settings."""
+    return {
+        "rules": {name: _name(rule) for name, rule in rules.items()},
+        "game": {saveable_label(treatment): game.name for treatment, game in games.items()},
+    }
+
+
+def as_agent(rule: Resolved) -> Agent:
+    return rule if isinstance(rule, Agent) else TableAgent(as_table(rule, None))
 
 
 def _resolved(rule: Strategy) -> Resolved:

@@ -48,6 +48,8 @@ def read_plays(
 ) -> pd.DataFrame:
     """Read people's play in a repeated 2×2 game, as a laboratory saved it.
 
+    A supergame is one repeated game with one partner, and a period is one turn of it.
+
     The keywords from ``subject`` to ``other_payoff`` name columns. One left out is looked for
     under its own name, and under oTree's or z-Tree's. Several columns may make one identifier,
     and an empty name ignores a column that would be found.
@@ -105,7 +107,7 @@ def read_plays(
         A period past 1 at which supergames begin, where the file cannot show that they do.
     sheet : str, optional
         The sheet of a workbook, the data frame in an R file, or the table in z-Tree's output.
-    encoding : str
+    encoding : str, default "utf-8-sig"
         The encoding of a text file.
 
     Returns
@@ -118,10 +120,17 @@ def read_plays(
     Examples
     --------
     >>> import pandas as pd
+    >>> import axelrod_ewa as ewa
     >>> table = pd.DataFrame({"id": [1, 2], "pair": 1, "period": 1, "choice": ["in", "out"]})
-    >>> plays = read_plays(table, subject="id", group="pair", action="choice", cooperate="in")
+    >>> plays = ewa.read_plays(table, subject="id", group="pair", action="choice", cooperate="in")
     >>> list(plays.other_action)
     ['D', 'C']
+
+    The package comes with a file of 12 simulated pairs, to try the estimators on.
+
+    >>> from axelrod_ewa.lab import SIMULATED_PLAYS
+    >>> ewa.read_plays(SIMULATED_PLAYS).subject.nunique()
+    24
     """
     given = locals()
     asked = {name: given[name] for name, kind in KEYWORDS.items() if kind.startswith("Column")}

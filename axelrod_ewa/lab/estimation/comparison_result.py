@@ -1,0 +1,124 @@
+"""What ``compare_plays`` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from axelrod_ewa.display import as_html
+from axelrod_ewa.games import Payoffs
+from axelrod_ewa.lab.estimation.labels import saveable_label
+from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.runs.files import PathLike, fields_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """How far each model's final payoffs are from the subjects', as ``compare_plays`` finds.
+
+    Attributes
+    ----------
+    distances : pandas.DataFrame
+        A row for each treatment and model. ``distance`` is the energy distance, in payoff per
+        turn, with the ``low`` and ``high`` ends of its 95% interval. ``behind`` is the distance
+        less the nearest model's, with ``behind_low`` and ``behind_high``. ``model_payoff`` and
+        ``human_payoff`` are the mean final payoffs per turn, ``human_pairs`` counts the subjects'
+        pairs, and ``units`` says what was resampled.
+    payoffs : dict
+        ``payoffs[treatment][model]`` is an array with a row of two final payoffs per turn for each
+        pair and supergame. The data are under ``"subjects"``, with a row for each subject and
+        supergame.
+    games : dict
+        Each treatment's ``Payoffs``.
+    settings : dict
+        The arguments of ``compare_plays``, with rules and games in words, and the seed used.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
+    >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
+    >>> comparison = ewa.compare_plays(plays, "ALLC", pairs=10, resamples=10, seed=1)
+    >>> comparison.save("comparison.npz")
+    >>> loaded = ewa.Comparison.load("comparison.npz")
+    >>> loaded.distances.model_payoff.tolist()
+    [3.0]
+    >>> figure = loaded.plot()
+    """
+
+    distances: pd.DataFrame
+    payoffs: Mapping[Any, Mapping[str, Floats]]
+    games: Mapping[Any, Payoffs]
+    settings: dict[str, Any]
+
+    @property
+    def seed(self) -> int:
+        """The seed that was used, even if none was given."""
+        return int(self.settings["seed"])
+
+    def plot(self, figure: Figure | None = None) -> Figure:
+        """Draw each model's final payoffs beside the subjects', in a row for each treatment.
+
+        Parameters
+        ----------
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in; by default, a new one.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure drawn in.
+        """
+        from axelrod_ewa.plots.human_play import plot_comparison
+
+        return plot_comparison(self.payoffs, self.games, self.distances, figure)
+
+    def save(self, path: PathLike) -> None:
+        """Write it to one file, which ``ewa.load`` reads.
+
+        Treatments whose labels are not numbers or text, such as dates, are saved as text.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is in NumPy's npz format.
+        """
+        values = {
+            "settings": self.settings,
+            "distances": self.distances.rename(index=saveable_label),
+            "payoffs": {saveable_label(name): each for name, each in self.payoffs.items()},
+            "games": {saveable_label(name): (g.row, g.column) for name, g in self.games.items()},
+        }
+        save_values(path, "comparison", values)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a file that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file.
+
+        Returns
+        -------
+        Comparison
+            The result as it was saved.
+        """
+        values = load_values(path, "comparison")
+        with fields_of(path):
+            games = {name: Payoffs(*each) for name, each in dict(values["games"]).items()}
+            return cls(values["distances"], values["payoffs"], games, values["settings"])
+
+    def __repr__(self) -> str:
+        return self.distances.round(3).to_string()
+
+    def _repr_html_(self) -> str:
+        return as_html("Distances from the subjects' final payoffs per turn", self.distances)

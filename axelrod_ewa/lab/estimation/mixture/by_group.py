@@ -1,0 +1,248 @@
+"""What ``strategy_frequencies`` returns for several groups of subjects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+
+from axelrod_ewa.display import as_html
+from axelrod_ewa.lab.estimation.mixture import resampling
+from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
+from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
+from axelrod_ewa.lab.estimation.mixture.saving import (
+    Fitted,
+    mixtures_from_values,
+    mixtures_to_values,
+)
+from axelrod_ewa.runs.chunks import RunOptions, part_of
+from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.runs.streams import resolve_seed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SUMMARY = "subjects choices tremble gamma log_likelihood aic bic icl free_parameters"
+
+
+class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
+    """A dict of each group's ``StrategyFrequencies``, which also treats all of them together.
+
+    ``strategy_frequencies`` returns one if it is given ``by``.
+
+    Attributes
+    ----------
+    summary : pandas.DataFrame
+        For each group, its size, its tremble and its measures of fit.
+    log_likelihood, aic, bic, icl : float
+        The measures of fit for all the subjects.
+    free_parameters : int
+        How many parameters were estimated. A pooled one counts once.
+    settings : dict
+        The arguments of ``strategy_frequencies``, with the strategies by name.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
+    >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
+    >>> plays["treatment"] = ["early" if subject <= 4 else "late" for subject in plays.subject]
+    >>> estimates = ewa.strategy_frequencies(plays, ["ALLD", "TFT"], by="treatment")
+    >>> estimates["late"].shares.round(3).to_dict()
+    {'ALLD': 0.5, 'TFT': 0.5}
+    >>> figure = estimates.plot(intervals=estimates.bootstrap(10, seed=1))
+    >>> list(estimates.test_fit(2, seed=1).index.names)
+    ['treatment', 'strategy']
+    >>> estimates.save("shares.npz")
+    >>> len(ewa.FrequenciesByGroup.load("shares.npz").simulate(seed=1)) == len(plays)
+    True
+    """
+
+    def __init__(
+        self, mixtures: Sequence[Fitted], covariates: Covariates, settings: Mapping[str, Any]
+    ) -> None:
+        super().__init__(
+            (group.label, StrategyFrequencies(model, maximum, number, covariates, settings))
+            for model, maximum in mixtures
+            for number, group in enumerate(model.groups)
+        )
+        self._mixtures, self._covariates, self.settings = mixtures, covariates, dict(settings)
+        self.summary = pd.DataFrame(
+            [{name: getattr(each, name) for name in _SUMMARY.split()} for each in self.values()],
+            pd.Index(list(self), name=settings["by"]),
+        )
+        self.log_likelihood = sum(each.log_likelihood for each in self.values())
+        self.free_parameters = sum(model.free_parameters for model, _ in mixtures)
+        subjects = sum(each.subjects for each in self.values())
+        self.aic = 2 * self.free_parameters - 2 * self.log_likelihood
+        self.bic = float(np.log(subjects)) * self.free_parameters - 2 * self.log_likelihood
+        self.icl = self.bic + sum(each.icl - each.bic for each in self.values())
+
+    def bootstrap(
+        self,
+        resamples: int = 1000,
+        seed: int | None = None,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
+    ) -> pd.DataFrame:
+        """Find every group's standard errors and intervals by the bootstrap.
+
+        Subjects are drawn with replacement within their own groups.
+
+        Parameters
+        ----------
+        resamples : int, default 1000
+            How many samples to draw.
+        seed : int, optional
+            Fixes the random draws.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The tables of ``StrategyFrequencies.bootstrap``, indexed by group first.
+        """
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return self._gathered(resampling.bootstrap, resamples, resolve_seed(seed), running)
+
+    def test_fit(
+        self,
+        resamples: int = 1000,
+        seed: int | None = None,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
+    ) -> pd.DataFrame:
+        """Test the mixture's fit in every group.
+
+        See ``StrategyFrequencies.test_fit`` for the test.
+
+        Parameters
+        ----------
+        resamples : int, default 1000
+            How many experiments to simulate from the estimates, and to estimate again.
+        seed : int, optional
+            Fixes the random draws.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The tables of ``StrategyFrequencies.test_fit``, indexed by group first.
+        """
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return self._gathered(resampling.goodness_of_fit, resamples, resolve_seed(seed), running)
+
+    def simulate(self, seed: int | None = None) -> pd.DataFrame:
+        """Play the whole experiment again, with each group following its own estimate.
+
+        Parameters
+        ----------
+        seed : int, optional
+            Fixes the strategies drawn and the trembles.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Plays, as ``read_plays`` gives them.
+        """
+        random = np.random.default_rng(resolve_seed(seed))
+        return pd.concat(
+            [each._simulated(None, random) for each in self.values()], ignore_index=True
+        )
+
+    def plot(self, figure: Figure | None = None, intervals: pd.DataFrame | None = None) -> Figure:
+        """Draw each group's shares as bars, in a panel of its own.
+
+        Parameters
+        ----------
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in; by default, a new one.
+        intervals : pandas.DataFrame, optional
+            The table from ``bootstrap``, whose intervals are drawn as lines.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure drawn in.
+        """
+        from axelrod_ewa.plots.human_play import plot_shares_by_group
+
+        shares = {label: each.shares for label, each in self.items()}
+        return plot_shares_by_group(shares, intervals, figure)
+
+    def save(self, path: PathLike) -> None:
+        """Write it to one file, which ``ewa.load`` reads.
+
+        The file holds the plays too, so that a loaded estimate can still resample and simulate.
+        Labels that are not numbers or text, such as dates, are saved as text.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is in NumPy's npz format.
+        """
+        values = mixtures_to_values(self._mixtures, self._covariates)
+        save_values(path, "frequencies-by-group", {"settings": self.settings, **values})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a file that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file.
+
+        Returns
+        -------
+        FrequenciesByGroup
+            The result as it was saved.
+        """
+        values = load_values(path, "frequencies-by-group")
+        with fields_of(path):
+            return cls(*mixtures_from_values(values), values["settings"])
+
+    def __repr__(self) -> str:
+        return f"{self._parameters().round(4).to_string()}\n{self._measures()}"
+
+    def _repr_html_(self) -> str:
+        title = f"Strategy frequencies: {self._measures()}"
+        return as_html(title, self._parameters(), self.summary)
+
+    def _parameters(self) -> pd.DataFrame:
+        table = pd.concat([each.parameters for each in self.values()], axis=1, sort=False)
+        return table.set_axis(self.summary.index, axis=1)
+
+    def _measures(self) -> str:
+        fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
+        return f"{self.summary.subjects.sum():,} subjects, {fit}"
+
+    def _gathered(
+        self, job: Callable[..., list[pd.DataFrame]], resamples: int, seed: int, running: RunOptions
+    ) -> pd.DataFrame:
+        tables = [
+            table
+            for number, fitted in enumerate(self._mixtures)
+            for table in job(*fitted, resamples, seed, part_of(running, str(number)))
+        ]
+        return pd.concat(tables, keys=list(self), names=[self.settings["by"]])
