@@ -15,7 +15,7 @@ from axelrod_ewa.bridge.entries import as_players
 from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_machine
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 QUIET = {"seed": 1, "progress_bar": False}
 
@@ -25,17 +25,17 @@ class InPython(axl.AdaptorBrief):
 
 
 def playing() -> None:
-    task = Task.checked("axelrod", None, "score", 200, 0.05, 18, False)
+    task = TrainingTask.checked("axelrod", None, "score", 200, 0.05, 18, False)
     opponents = as_opponents(weighted_players("classics", None, task), task, False)
     lineup = Field(task, opponents, 1).lineup({})
     arena = lineup.sample(np.uint64(1), thorough=True)
     genome = np.random.default_rng(1).integers(36, size=37, dtype=np.uint16)
-    ours = best_seconds(lambda: lineup.fitness(arena, genome), 20) / arena.luck.size
+    ours = best_seconds(lambda: lineup.fitness(arena, genome), 20) / arena.draws.size
 
     player = ewa.MachinePlayer(as_machine(genome, task.width, moore=False))
     matches = [axl.Match((player, each), noise=0.05, seed=1) for each in as_players(["classics"])]
     theirs = best_seconds(lambda: [match.play() for match in matches], 10) / (len(matches) * 200)
-    report("A turn against the classics, with noise, in axl.Match", f"{theirs * 1e9:,.0f} ns")
+    report("One turn against the classics, with noise, in axl.Match", f"{theirs * 1e9:,.0f} ns")
     report("  in the trainer", f"{ours * 1e9:.1f} ns, {theirs / ours:,.0f}×")
 
 

@@ -17,10 +17,10 @@ from axelrod_ewa.training.annealing import Evolution
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_machine
 from axelrod_ewa.training.policy_gradient import PolicyGradient
-from axelrod_ewa.training.population import Method, Population
+from axelrod_ewa.training.population import Optimiser, PopulationTrainer
 from axelrod_ewa.training.scores import measure
 from axelrod_ewa.training.search import Budget, search
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 SEEDS, STATES, PLAIN_SECONDS = (1, 2, 3), 32, 8
 
@@ -30,8 +30,8 @@ class HillClimbing(Evolution):
         return 1e-9
 
 
-def by_method(method: Callable[[Task], Method], steps: int, field: Field) -> Machine:
-    population = Population(method(field.task), field, {"workers": 1})
+def by_method(method: Callable[[TrainingTask], Optimiser], steps: int, field: Field) -> Machine:
+    population = PopulationTrainer(method(field.task), field, {"workers": 1})
     return search(population, Budget.checked(steps, None, None), progress_bar=False)[0]
 
 
@@ -71,7 +71,7 @@ def main() -> None:
 
     print("| Noise | Reads own move | Search | Mean | Range | CPU-seconds |\n" + "|---" * 6 + "|")
     for noise, own_move, ways in ((0, False, WAYS), (0.05, True, WAYS), (0.05, False, [*WAYS][:1])):
-        task = Task.checked("axelrod", None, "score", 200, noise, STATES, own_move)
+        task = TrainingTask.checked("axelrod", None, "score", 200, noise, STATES, own_move)
         everyone = as_opponents(weighted_players("short-run", None, task), task, True)
         tables = [each for each in everyone if isinstance(each.strategy, Table)]
         for way in ways:

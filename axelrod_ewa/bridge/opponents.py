@@ -15,10 +15,10 @@ from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_seated, listed
+from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Opponent
-from axelrod_ewa.training.live import Live
 from axelrod_ewa.training.own_opponents import OwnOpponent
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 TrainingOpponent: TypeAlias = axl.Player | OwnOpponent
 
@@ -28,7 +28,7 @@ _SLOW = (axl.MetaPlayer, axl.FirstByGraaskamp, axl.SecondByTranquilizer)
 
 
 def weighted_players(
-    entries: Strategies, weights: Iterable[float] | None, task: Task
+    entries: Strategies, weights: Iterable[float] | None, task: TrainingTask
 ) -> list[tuple[TrainingOpponent, float]]:
     """Strategies and fields, as players with weights. Each of a field has its weight."""
     if isinstance(entries, Mapping):
@@ -48,7 +48,7 @@ def weighted_players(
 
 
 def as_opponents(
-    players: list[tuple[TrainingOpponent, float]], task: Task, progress_bar: bool
+    players: list[tuple[TrainingOpponent, float]], task: TrainingTask, progress_bar: bool
 ) -> list[Opponent]:
     opponents = []
     with progress("Compiling opponents", len(players), progress_bar) as bar:
@@ -58,7 +58,7 @@ def as_opponents(
     return opponents
 
 
-def _players(entry: Strategy, task: Task) -> list[TrainingOpponent]:
+def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
     if is_own_opponent(entry):
         return [OwnOpponent(checks.option("opponent", entry, OWN_OPPONENTS))]
     players, left_out = playable_players([entry], _match_settings(task))
@@ -67,7 +67,7 @@ def _players(entry: Strategy, task: Task) -> list[TrainingOpponent]:
     return players
 
 
-def _strategy(player: TrainingOpponent, task: Task) -> Table | Live | OwnOpponent:
+def _strategy(player: TrainingOpponent, task: TrainingTask) -> Table | AgentOpponent | OwnOpponent:
     if isinstance(player, OwnOpponent):
         return player
     try:
@@ -78,8 +78,9 @@ def _strategy(player: TrainingOpponent, task: Task) -> Table | Live | OwnOpponen
         is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
             is_stochastic(player) and isinstance(player, _SLOW)
         )
-        return Live(as_seated(pair, task, 1 - task.seat), is_slow)
+        may_remember = type(player).reset is not axl.Player.reset
+        return AgentOpponent(as_seated(pair, task, 1 - task.seat), is_slow, may_remember)
 
 
-def _match_settings(task: Task) -> AxelrodSettings:
+def _match_settings(task: TrainingTask) -> AxelrodSettings:
     return AxelrodSettings(task.payoffs, task.turns, noise=task.noise)

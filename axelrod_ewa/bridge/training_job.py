@@ -17,11 +17,11 @@ from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
-from axelrod_ewa.training.methods import METHODS, plan
+from axelrod_ewa.training.methods import METHODS, trainer_setup
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.scores import measure
 from axelrod_ewa.training.search import SEARCH_FILE, Budget, resumable_state, search
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 _UNSEEN = "it depends on a generator, a file or other things that cannot be compared"
 
@@ -54,8 +54,10 @@ class TrainingJob:
         method = checks.option("method", method, METHODS)
         if method == "thesis" and reads_own_move is None:
             reads_own_move = False
-        self.task = Task.checked(game, seat, objective, turns, noise, states, reads_own_move)
-        self.plan = plan(method, self.task, kind, population, crossover)
+        self.task = TrainingTask.checked(
+            game, seat, objective, turns, noise, states, reads_own_move
+        )
+        self.setup = trainer_setup(method, self.task, kind, population, crossover)
         self.budget = Budget.checked(steps, seconds, patience)
         self.seed = resolve_seed(seed)
 
@@ -71,7 +73,7 @@ class TrainingJob:
         if own and method == "thesis":
             raise ValueError(f"the thesis's rule needs fixed opponents, and {own[0]} is not one")
         self.settings = {
-            **self.plan.settings,
+            **self.setup.settings,
             **self.task.settings,
             "seed": self.seed,
             "axelrod": axl.__version__,
@@ -87,7 +89,7 @@ class TrainingJob:
         folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
         held_out = as_opponents(self.held_out, self.task, shown)
         field = Field(self.task, as_opponents(self.opponents, self.task, shown), self.seed)
-        trainer = self.plan.trainer(field, running)
+        trainer = self.setup.trainer(field, running)
         if folder:
             # A checkpoint that is refused must be left as it was, so this comes before any writing.
             resumable_state(trainer, self.budget, folder)

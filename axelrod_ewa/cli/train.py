@@ -62,7 +62,7 @@ def train(
     turns
         The length of each match.
     noise
-        The chance that each move is flipped.
+        The chance that noise turns each move into its opposite.
     states
         The most states that the machine may have.
     kind
@@ -134,7 +134,7 @@ def _summary(machine: Machine, record: dict[str, Any], path: Path) -> str:
         if f"{prefix}score" in record:
             error = record[f"{prefix}standard_error"]
             lines.append(
-                f"{label:<11}{record[f'{prefix}score']:.4f} a turn "
+                f"{label:<11}{record[f'{prefix}score']:.4f} per turn "
                 f"({f'standard error {error:.4f}' if error else 'no sampling error'}), "
                 f"objective: {record['objective']}, opponents: {len(record[f'{prefix}scores'])}"
             )

@@ -25,8 +25,8 @@ from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
 from axelrod_ewa.runs.files import PathLike, fields_of
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
-from axelrod_ewa.training.live import Live
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.agent_opponent import AgentOpponent
+from axelrod_ewa.training.task import TrainingTask
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -226,7 +226,10 @@ def explain(
     seed: int | None,
     progress_bar: bool,
 ) -> Explanation:
-    task, seed = Task.checked(game, seat, "score", turns, noise, 1, None), resolve_seed(seed)
+    task, seed = (
+        TrainingTask.checked(game, seat, "score", turns, noise, 1, None),
+        resolve_seed(seed),
+    )
     named = _field(opponents, task, progress_bar)
     table = table_of(machine)
     response = best_response(table, task.payoffs, turns, None, noise, SEATS[1 - task.seat])
@@ -248,9 +251,11 @@ def explain(
     )
 
 
-def _field(opponents: Strategies | None, task: Task, progress_bar: bool) -> list[tuple[str, Live]]:
+def _field(
+    opponents: Strategies | None, task: TrainingTask, progress_bar: bool
+) -> list[tuple[str, AgentOpponent]]:
     if opponents is None:
-        return [(str(each.name), _live(table_of(each))) for each in PAPER_MACHINES]
+        return [(str(each.name), _as_agent(table_of(each))) for each in PAPER_MACHINES]
     from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 
     players, named = weighted_players(opponents, None, task), []
@@ -259,14 +264,14 @@ def _field(opponents: Strategies | None, task: Task, progress_bar: bool) -> list
     for (player, _), (_, found) in zip(
         players, as_opponents(players, task, progress_bar), strict=True
     ):
-        if not isinstance(found, Table | Live):
+        if not isinstance(found, Table | AgentOpponent):
             raise ValueError(f"{found} is an opponent for training only; leave it out of field")
-        named.append((str(player), found if isinstance(found, Live) else _live(found)))
+        named.append((str(player), found if isinstance(found, AgentOpponent) else _as_agent(found)))
     return named
 
 
-def _live(table: Table) -> Live:
-    return Live(seated_table(table), is_slow=False)
+def _as_agent(table: Table) -> AgentOpponent:
+    return AgentOpponent(seated_table(table), is_slow=False)
 
 
 def _moves(player: Table, opponent: Table, turns: int) -> str:

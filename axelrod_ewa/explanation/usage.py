@@ -10,9 +10,9 @@ from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
-from axelrod_ewa.training.field import is_certain, play_live
-from axelrod_ewa.training.live import Live
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.agent_opponent import AgentOpponent
+from axelrod_ewa.training.field import is_certain, record_match
+from axelrod_ewa.training.task import TrainingTask
 
 # Matches against each opponent, if chance plays a part in them.
 REPETITIONS = 10
@@ -32,8 +32,8 @@ class StateUse(NamedTuple):
 
 def state_use(
     machine: Machine,
-    opponents: Sequence[tuple[str, Live]],
-    task: Task,
+    opponents: Sequence[tuple[str, AgentOpponent]],
+    task: TrainingTask,
     seed: int,
     progress_bar: bool,
 ) -> list[StateUse]:
@@ -45,7 +45,7 @@ def state_use(
             repetitions = 1 if is_certain(opponent, task) else REPETITIONS
             share, spent = 1 / repetitions / len(opponents), Counter[int]()
             for stream in streams(seed, 0, repetitions, index):
-                outcomes = MIRRORED[play_live(opponent, machine, task, stream) % 4]
+                outcomes = MIRRORED[record_match(opponent, machine, task, stream) % 4]
                 states, moves = _course(machine, outcomes.tolist())
                 np.add.at(turns, states, share)
                 np.add.at(cooperation, states, share * np.equal(moves, 0))

@@ -12,7 +12,7 @@ from axelrod_ewa.training.arena import Arena, play_matches, response_score
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.lineup import Lineup
 from axelrod_ewa.training.mutation import cross, mutate
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 # Temperatures, in units of the range of payoffs against one typical opponent.
 _HOT, _COLD = 0.012, 0.001
@@ -33,7 +33,7 @@ _SOLVED_FIRST = 8
 
 @dataclass
 class Evolution:
-    task: Task
+    task: TrainingTask
     moore: bool
     population: int
     crossover: bool
@@ -83,7 +83,7 @@ def anneal(
     stream: np.uint64,
 ) -> None:
     """Metropolis steps at one temperature, in place. A mutant replays only what it changes."""
-    n_matches, turns = arena.luck.shape
+    n_matches, turns = arena.draws.shape
     mutant = genome.copy()
     n_states = len(genome) // arena.width
     entrances, reached = np.empty(n_states, np.uint16), np.empty(n_states, np.bool_)

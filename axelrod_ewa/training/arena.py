@@ -1,4 +1,4 @@
-"""A sample of matches with all their luck drawn beforehand, so that machines meet the same luck."""
+"""A sample of matches with common random numbers: drawn beforehand, and alike for each machine."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -26,14 +26,14 @@ class Arena(NamedTuple):
     """Agents play in ``working``, so an arena belongs to one thread."""
 
     # Five entries for each of the tables' states, which is known by the place of its first: the
-    # next state for each of the machine's outcomes, and the least luck at which it defects.
+    # next state for each of the machine's outcomes, and the least draw at which it defects.
     tables: NDArray[np.uint32]
-    rival: NDArray[np.int64]  # [match], the opponent's place in the lineup
+    opponent: NDArray[np.int64]  # [match], the opponent's place in the lineup
     kind: NDArray[np.int64]  # [match]
     start: NDArray[np.uint32]  # [match], a state of the tables whatever the kind
     weight: NDArray[np.float64]  # [match], adding up to 1
     # [match, turn]: 14 random bits, then whether noise flips the machine's move and the other's.
-    luck: NDArray[np.uint16]
+    draws: NDArray[np.uint16]
     seed: NDArray[np.uint64]  # [match], for an agent's own draws
     initial: Memory  # the agents' memories, end to end
     working: Memory
@@ -59,7 +59,7 @@ def match_scores(arena: Arena, genome: Genome) -> NDArray[np.float64]:
 @kernel
 def response_score(arena: Arena, genome: Genome) -> float:
     """The machine's score against its best response, which is solved and not played."""
-    turns = arena.luck.shape[1]
+    turns = arena.draws.shape[1]
     return reward_against_best_response(
         genome, arena.width, turns, arena.noise, arena.rewards, arena.responder_payoffs
     )
@@ -67,25 +67,25 @@ def response_score(arena: Arena, genome: Genome) -> float:
 
 @lean_kernel
 def shuffle_and_draw(
-    opponent: NDArray[np.int64], luck: NDArray[np.uint16], noise: float, stream: np.uint64
+    opponent: NDArray[np.int64], draws: NDArray[np.uint16], noise: float, stream: np.uint64
 ) -> None:
     for match in range(len(opponent)):
         stream, other = below(stream, match + 1)
         opponent[match], opponent[other] = opponent[other], opponent[match]
-        for turn in range(luck.shape[1]):
+        for turn in range(draws.shape[1]):
             stream, bits = random_bits(stream)
             stream, own = uniform(stream)
             stream, others = uniform(stream)
-            luck[match, turn] = 4 * np.int64(bits >> 50) + 2 * (own < noise) + (others < noise)
+            draws[match, turn] = 4 * np.int64(bits >> 50) + 2 * (own < noise) + (others < noise)
 
 
 @lean_kernel(forceinline=True)
 def play_turn(
-    tables: NDArray[np.uint32], state: np.uint64, move: int, luck: int
+    tables: NDArray[np.uint32], state: np.uint64, move: int, draw: int
 ) -> tuple[np.uint64, np.uint64]:
     """The machine's outcome, and the opponent's next state."""
-    other = luck >= tables[state + _THRESHOLD]
-    outcome = np.uint64((2 * move + other) ^ (luck & 3))
+    other = draw >= tables[state + _THRESHOLD]
+    outcome = np.uint64((2 * move + other) ^ (draw & 3))
     return outcome, np.uint64(tables[state + outcome])
 
 
@@ -102,21 +102,21 @@ def seat_agent(arena: Arena, match: int) -> tuple[int, int]:
 
 
 @lean_kernel(forceinline=True)
-def play_agent_turn(memory: Memory, event: int, move: int, luck: int) -> tuple[int, int]:
+def play_agent_turn(memory: Memory, event: int, move: int, draw: int) -> tuple[int, int]:
     """The machine's outcome, and the event that the agent has yet to take in."""
     if memory[FAILURE]:
         return 0, 0
     chance = checked_chance(memory, event, step(memory, event, True))
-    other = (luck >> 2) + 0.5 > chance * CHANCE_LEVELS
-    outcome = (2 * move + other) ^ (luck & 3)
+    other = (draw >> 2) + 0.5 > chance * CHANCE_LEVELS
+    outcome = (2 * move + other) ^ (draw & 3)
     return outcome, swapped(outcome)
 
 
 @lean_kernel(forceinline=True)
-def _advance(arena: Arena, genome: Genome, lane: Lane, luck: int) -> Lane:
+def _advance(arena: Arena, genome: Genome, lane: Lane, draw: int) -> Lane:
     gene, state, total = lane
     value, width = np.uint64(genome[gene]), np.uint64(arena.width)
-    outcome, state = play_turn(arena.tables, state, np.int64(value) & 1, luck)
+    outcome, state = play_turn(arena.tables, state, np.int64(value) & 1, draw)
     observation = outcome & (width - _ONE)
     return (value >> _ONE) * width + observation, state, total + arena.rewards[outcome]
 
@@ -154,19 +154,19 @@ def _play_agent_or_copy(arena: Arena, genome: Genome, match: int, used: NDArray[
     memory = arena.working[first:end]
     gene = copy_gene = len(genome) - 1
     event, total = NEW_MATCH, 0.0
-    for luck in arena.luck[match]:
+    for draw in arena.draws[match]:
         if used.size:
             used[gene, match] = used[copy_gene, match] = True
         value = np.int64(genome[gene])
         if is_copy:
             copy_value = np.int64(genome[copy_gene])
-            outcome = (2 * (value & 1) + (copy_value & 1)) ^ (luck & 3)
+            outcome = (2 * (value & 1) + (copy_value & 1)) ^ (draw & 3)
             copy_gene = (copy_value >> 1) * width + (swapped(outcome) & (width - 1))
         else:
-            outcome, event = play_agent_turn(memory, event, value & 1, luck)
+            outcome, event = play_agent_turn(memory, event, value & 1, draw)
         gene = (value >> 1) * width + (outcome & (width - 1))
         total += arena.rewards[outcome]
-    return total / arena.luck.shape[1]
+    return total / arena.draws.shape[1]
 
 
 @lean_kernel
@@ -178,7 +178,7 @@ def _play_tables(
     used: NDArray[np.bool_],
 ) -> None:
     """Four matches go side by side, so that the processor need not wait for each look-up."""
-    luck, turns, last = arena.luck, arena.luck.shape[1], len(matches) - 1
+    draws, turns, last = arena.draws, arena.draws.shape[1], len(matches) - 1
     for at in range(0, len(matches), 4):
         a, b = matches[at], matches[min(at + 1, last)]
         c, d = matches[min(at + 2, last)], matches[min(at + 3, last)]
@@ -188,9 +188,9 @@ def _play_tables(
             if used.size:
                 used[lane_a[0], a] = used[lane_b[0], b] = True
                 used[lane_c[0], c] = used[lane_d[0], d] = True
-            lane_a = _advance(arena, genome, lane_a, luck[a, turn])
-            lane_b = _advance(arena, genome, lane_b, luck[b, turn])
-            lane_c = _advance(arena, genome, lane_c, luck[c, turn])
-            lane_d = _advance(arena, genome, lane_d, luck[d, turn])
+            lane_a = _advance(arena, genome, lane_a, draws[a, turn])
+            lane_b = _advance(arena, genome, lane_b, draws[b, turn])
+            lane_c = _advance(arena, genome, lane_c, draws[c, turn])
+            lane_d = _advance(arena, genome, lane_d, draws[d, turn])
         scores[a], scores[b] = lane_a[2] / turns, lane_b[2] / turns
         scores[c], scores[d] = lane_c[2] / turns, lane_d[2] / turns

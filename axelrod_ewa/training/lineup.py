@@ -25,9 +25,9 @@ from axelrod_ewa.training.arena import (
 )
 from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import OwnOpponent
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
-Rival: TypeAlias = Table | SeatedAgent | OwnOpponent
+ArenaOpponent: TypeAlias = Table | SeatedAgent | OwnOpponent
 
 # Matches in a sample for each opponent that chance affects.
 _MATCHES_EACH = 16
@@ -39,10 +39,12 @@ _MAX_SAMPLED_TURNS = 2**23
 class Lineup:
     """It pickles, which a sample does not: an agent's memory holds addresses."""
 
-    def __init__(self, task: Task, rivals: Sequence[Rival], shares: NDArray[np.float64]) -> None:
-        self.task, self.rivals, self.shares = task, rivals, shares
+    def __init__(
+        self, task: TrainingTask, opponents: Sequence[ArenaOpponent], shares: NDArray[np.float64]
+    ) -> None:
+        self.task, self.opponents, self.shares = task, opponents, shares
         self.agents: list[SeatedAgent] = []
-        packed = pack([each if isinstance(each, Table) else random_table(0) for each in rivals])
+        packed = pack([each if isinstance(each, Table) else random_table(0) for each in opponents])
         self.start = ENTRIES * packed.start.astype(np.uint32)
         entries = np.empty((len(packed.cooperation), ENTRIES), np.uint32)
         entries[:, :-1] = ENTRIES * packed.successor[:, MIRRORED]
@@ -50,25 +52,25 @@ class Lineup:
         self.tables = entries.ravel()
         undecided = (packed.cooperation > 0) & (packed.cooperation < 1)
         self.is_random = np.logical_or.reduceat(undecided, packed.start) | (task.noise > 0)
-        self.kind, self.turn_cost = np.full(len(rivals), TABLE), np.ones(len(rivals))
-        for index, rival in enumerate(rivals):
-            if isinstance(rival, SeatedAgent):
+        self.kind, self.turn_cost = np.full(len(opponents), TABLE), np.ones(len(opponents))
+        for index, opponent in enumerate(opponents):
+            if isinstance(opponent, SeatedAgent):
                 self.kind[index] = len(self.agents)
-                self.agents.append(rival)
-                self.is_random[index] |= rival.is_stochastic
-                self.turn_cost[index] += rival.agent.turn_cost
-            elif rival is OwnOpponent.COPY:
+                self.agents.append(opponent)
+                self.is_random[index] |= opponent.is_stochastic
+                self.turn_cost[index] += opponent.agent.turn_cost
+            elif opponent is OwnOpponent.COPY:
                 self.kind[index] = COPY
-            elif rival is OwnOpponent.BEST_RESPONSE:
+            elif opponent is OwnOpponent.BEST_RESPONSE:
                 self.kind[index], self.is_random[index] = BEST_RESPONSE, False
 
     def fixed_for(self, machine: Machine) -> "Lineup":
         """With the tables of this machine's copy and best response, whichever machine plays."""
-        rivals = [
+        opponents = [
             each.table(machine, self.task) if isinstance(each, OwnOpponent) else each
-            for each in self.rivals
+            for each in self.opponents
         ]
-        return Lineup(self.task, rivals, self.shares)
+        return Lineup(self.task, opponents, self.shares)
 
     def sample(self, stream: np.uint64, thorough: bool = False) -> Arena:
         """One match for each certain opponent, and several for each other one, by weight."""
@@ -83,9 +85,9 @@ class Lineup:
             # For a given time, a large field's mean is best estimated with fewer costly matches.
             counts *= np.maximum(self.turn_cost**-0.5, _SMALL_FIELD / n_random)
         counts = np.rint(counts).clip(1)
-        rival = np.repeat(np.arange(len(counts)), counts.astype(int))
-        luck = np.empty((len(rival), task.turns), np.uint16)
-        shuffle_and_draw(rival, luck, task.noise, stream)
+        opponent = np.repeat(np.arange(len(counts)), counts.astype(int))
+        draws = np.empty((len(opponent), task.turns), np.uint16)
+        shuffle_and_draw(opponent, draws, task.noise, stream)
         memories = [each.memory for each in self.agents]
         initial = np.concatenate([np.empty(0, np.uint64), *memories])
         responder_payoffs = task.payoffs.by_outcome(1 - task.seat)[MIRRORED]
@@ -95,12 +97,12 @@ class Lineup:
         squares = float(np.square(self.shares[~is_solved]).sum())
         return Arena(
             tables=self.tables,
-            rival=rival,
-            kind=self.kind[rival],
-            start=self.start[rival],
-            weight=(self.shares / counts)[rival],
-            luck=luck,
-            seed=streams(int(stream), 0, len(rival)) >> np.uint64(33),
+            opponent=opponent,
+            kind=self.kind[opponent],
+            start=self.start[opponent],
+            weight=(self.shares / counts)[opponent],
+            draws=draws,
+            seed=streams(int(stream), 0, len(opponent)) >> np.uint64(33),
             initial=initial,
             working=initial.copy(),
             bounds=np.cumsum([0, *map(len, memories)]),
@@ -110,22 +112,18 @@ class Lineup:
             noise=float(task.noise),
             width=task.width,
             typical_share=squares / (1 - response_share) ** 2 if response_share < 0.999 else 1.0,
-            turn_cost=float(self.turn_cost[rival].mean()),
+            turn_cost=float(self.turn_cost[opponent].mean()),
         )
 
     def scores(self, arena: Arena, genome: Genome) -> NDArray[np.float64]:
-        """The mean reward a turn in each match of the sample, from 0 to 1."""
+        """The mean reward per turn in each match of the sample, from 0 to 1."""
         scores = match_scores(arena, genome)
         self.check(arena)
         return scores
 
     def fitness(self, arena: Arena, genome: Genome) -> float:
-        """The mean reward a turn over the sample, from 0 to 1."""
+        """The mean reward per turn over the sample, from 0 to 1."""
         return math.fsum(arena.weight * self.scores(arena, genome))
-
-    def objective(self, fitness: float) -> float:
-        """A fitness in the objective's own units."""
-        return float(self.task.rewards.min() + np.ptp(self.task.rewards) * fitness)
 
     def check(self, arena: Arena) -> None:
         """Raise the error of any agent that has failed in the sample."""

@@ -8,9 +8,9 @@ from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.training.annealing import Evolution
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.policy_gradient import PolicyGradient
-from axelrod_ewa.training.population import Method, Population
+from axelrod_ewa.training.population import Optimiser, PopulationTrainer
 from axelrod_ewa.training.search import Trainer
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 from axelrod_ewa.training.thesis import reinforcement
 from axelrod_ewa.training.thesis_trainer import ThesisTrainer
 
@@ -19,14 +19,16 @@ METHODS = ("evolution", *REINFORCEMENT_METHODS)
 MAX_POPULATION = 256
 
 
-class Plan(NamedTuple):
+class TrainerSetup(NamedTuple):
+    """A method's checked settings, and how to make its trainer once the field is ready."""
+
     settings: dict[str, Any]
     trainer: Callable[[Field, RunOptions], Trainer]
 
 
-def plan(
-    method: str, task: Task, kind: str | None, population: int | None, crossover: bool
-) -> Plan:
+def trainer_setup(
+    method: str, task: TrainingTask, kind: str | None, population: int | None, crossover: bool
+) -> TrainerSetup:
     """Check a method's options. None stands for the method's own default."""
     is_evolution = method == "evolution"
     if kind is None:
@@ -43,12 +45,14 @@ def plan(
             raise ValueError("the thesis's rule has no population, and cannot read its own move")
         checks.count("states", task.states, 1, reinforcement.MAX_STATES)
         checks.count("turns", task.turns, 2)
-        return Plan(settings, lambda field, _: ThesisTrainer(field))
+        return TrainerSetup(settings, lambda field, _: ThesisTrainer(field))
 
     population = 2 if population is None else population
     size = checks.count("population", population, 2 if crossover else 1, MAX_POPULATION)
-    chosen: Method = PolicyGradient(task, size)
+    optimiser: Optimiser = PolicyGradient(task, size)
     if is_evolution:
-        chosen = Evolution(task, kind == "moore", size, crossover)
+        optimiser = Evolution(task, kind == "moore", size, crossover)
     settings |= {"population": size, "crossover": crossover}
-    return Plan(settings, lambda field, running: Population(chosen, field, running))
+    return TrainerSetup(
+        settings, lambda field, running: PopulationTrainer(optimiser, field, running)
+    )

@@ -13,7 +13,7 @@ from axelrod_ewa.play.decision_process import TIE
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.strategies.names import OWN_OPPONENTS
 from axelrod_ewa.training.genomes import Genome, find_reachable
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 # The values of CC, CD, DC and DD, the machine's move first.
 ByOutcome = tuple[float, float, float, float]
@@ -26,7 +26,7 @@ class OwnOpponent(Enum):
     def __str__(self) -> str:
         return self.value
 
-    def table(self, machine: Machine, task: Task) -> Table:
+    def table(self, machine: Machine, task: TrainingTask) -> Table:
         """What it is for this machine."""
         if self is OwnOpponent.COPY:
             return table_of(machine)

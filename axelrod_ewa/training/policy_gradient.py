@@ -3,7 +3,7 @@
 The policy is a matrix of log-weights with a column for each state: a row for each gene (see
 ``genomes``), and a last row that holds each state's log-odds of defecting. The gradient is
 Williams's REINFORCE with discounted returns, against the mean of a few matches that share an
-opponent and its luck. The machine that comes out makes every likeliest choice.
+opponent and common random numbers. The machine that comes out makes every likeliest choice.
 """
 
 import math
@@ -20,7 +20,7 @@ from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn,
 from axelrod_ewa.training.genomes import Genome, as_machine
 from axelrod_ewa.training.lineup import Lineup
 from axelrod_ewa.training.own_opponents import OwnOpponent
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 Matrix: TypeAlias = NDArray[np.float64]
 
@@ -33,7 +33,7 @@ _UPDATES, _TURNS = 80, 10_000_000
 
 @dataclass
 class PolicyGradient:
-    task: Task
+    task: TrainingTask
     population: int
     moore: bool = True
 
@@ -46,7 +46,7 @@ class PolicyGradient:
 
     def sample(self, lineup: Lineup, member: Matrix, stream: np.uint64) -> Arena:
         """Through a step, the copy and the best response are those of the likeliest machine."""
-        if any(isinstance(rival, OwnOpponent) for rival in lineup.rivals):
+        if any(isinstance(each, OwnOpponent) for each in lineup.opponents):
             lineup = lineup.fixed_for(as_machine(self.genome(member), self.task.width, moore=True))
         return lineup.sample(stream)
 
@@ -101,7 +101,7 @@ def estimate_gradient(
 ) -> np.uint64:
     """Fill ``gradient`` from ``groups`` groups of matches, spread over the arena by weight."""
     chances = _chances(policy)
-    turns, n_states = arena.luck.shape[1], policy.shape[1]
+    turns, n_states = arena.draws.shape[1], policy.shape[1]
     # For each turn of each match: the gene read, the state entered, the move, and the outcome.
     trail = np.empty((turns, _GROUP, 4), np.uint32)
     returns = np.empty(_GROUP)
@@ -155,12 +155,12 @@ def _play_group(
 ) -> np.uint64:
     genes = np.full(_GROUP, len(chances) - 2, np.uint32)
     others = np.full(_GROUP, arena.start[match], np.uint64)
-    tables, luck, width = arena.tables, arena.luck[match], arena.width
+    tables, draws, width = arena.tables, arena.draws[match], arena.width
     for turn in range(len(trail)):
         for lane in range(_GROUP):
             gene = genes[lane]
             stream, state, move = _draw_choices(chances, gene, stream)
-            outcome, others[lane] = play_turn(tables, others[lane], move, luck[turn])
+            outcome, others[lane] = play_turn(tables, others[lane], move, draws[turn])
             trail[turn, lane, 0], trail[turn, lane, 1] = gene, state
             trail[turn, lane, 2], trail[turn, lane, 3] = move, outcome
             genes[lane] = state * width + (outcome & (width - 1))
@@ -177,7 +177,9 @@ def _play_group_with_agent(
         memory, event, gene = arena.working[first:end], NEW_MATCH, len(chances) - 2
         for turn in range(len(trail)):
             stream, state, move = _draw_choices(chances, np.uint32(gene), stream)
-            outcome, event = play_agent_turn(memory, event, np.int64(move), arena.luck[match, turn])
+            outcome, event = play_agent_turn(
+                memory, event, np.int64(move), arena.draws[match, turn]
+            )
             trail[turn, lane, 0], trail[turn, lane, 1] = gene, state
             trail[turn, lane, 2], trail[turn, lane, 3] = move, outcome
             gene = state * arena.width + (outcome & (arena.width - 1))

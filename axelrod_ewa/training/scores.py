@@ -13,19 +13,19 @@ from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import (
     Opponent,
     Purpose,
     is_affordable,
     is_certain,
-    play_live,
+    record_match,
     shares_of,
 )
 from axelrod_ewa.training.genomes import as_genome
-from axelrod_ewa.training.lineup import Lineup, Rival
-from axelrod_ewa.training.live import Live
+from axelrod_ewa.training.lineup import ArenaOpponent, Lineup
 from axelrod_ewa.training.own_opponents import OwnOpponent
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 # An opponent that needs a stand-in gets its share of these matches, within these bounds.
 _MATCHES, _FEWEST, _MOST = 1000, 10, 200
@@ -34,26 +34,31 @@ _MOST_EXACT_PAIRS = 200_000
 
 
 def measure(
-    machine: Machine, opponents: Sequence[Opponent], task: Task, seed: int, progress_bar: bool
+    machine: Machine,
+    opponents: Sequence[Opponent],
+    task: TrainingTask,
+    seed: int,
+    progress_bar: bool,
 ) -> dict[str, Any]:
-    """The objective's weighted mean a turn, its standard error, and its value by opponent."""
+    """The objective's weighted mean per turn, its standard error, and its value by opponent."""
     shares = shares_of(opponents)
     means, variances = np.zeros((2, len(opponents)))
     with progress("Scoring", len(opponents), progress_bar) as bar:
         for index, (_, strategy) in enumerate(opponents):
-            luck = streams(seed, 0, 1, Purpose.SCORING, index)
+            stream = streams(seed, 0, 1, Purpose.SCORING, index)[0]
             if isinstance(strategy, Table):
-                scores = _against_table(machine, strategy, task, luck[0])
+                scores = _against_table(machine, strategy, task, stream)
             elif strategy is OwnOpponent.COPY:
-                scores = _against_table(machine, table_of(machine), task, luck[0])
+                scores = _against_table(machine, table_of(machine), task, stream)
             elif isinstance(strategy, OwnOpponent):
-                scores = _in_arena(machine, strategy, task, luck[0])
+                scores = _in_arena(machine, strategy, task, stream)
             elif is_affordable(strategy):
-                scores = _in_arena(machine, strategy.seated, task, luck[0])
+                scores = _in_arena(machine, strategy.seated, task, stream)
             else:
                 count = repetitions(strategy, shares[index], task)
-                luck = streams(seed, 0, count, Purpose.SCORING, index)
-                scores = live_scores(machine, strategy, task, luck)
+                matches = streams(seed, 0, count, Purpose.SCORING, index)
+                played = [played_outcomes(machine, strategy, task, each) for each in matches]
+                scores = task.rewards[played].mean(axis=1)
             means[index], variances[index] = scores.mean(), scores.var() / max(len(scores) - 1, 1)
             bar.update()
     return {
@@ -63,20 +68,19 @@ def measure(
     }
 
 
-def repetitions(costly: Live, share: float, task: Task) -> int:
+def repetitions(costly: AgentOpponent, share: float, task: TrainingTask) -> int:
     return 1 if is_certain(costly, task) else int(np.clip(_MATCHES * share, _FEWEST, _MOST))
 
 
-def live_scores(
-    machine: Machine, opponent: Live, task: Task, luck: NDArray[np.uint64]
-) -> NDArray[np.float64]:
-    """The score of one match for each stream."""
-    records = (play_live(opponent, machine, task, stream) for stream in luck)
-    return np.array([task.rewards[MIRRORED[record % 4]].mean() for record in records])
+def played_outcomes(
+    machine: Machine, opponent: AgentOpponent, task: TrainingTask, stream: np.uint64
+) -> NDArray[np.int64]:
+    """Each turn's outcome in one match, as the machine sees it."""
+    return MIRRORED[record_match(opponent, machine, task, stream) % 4]
 
 
 def _against_table(
-    machine: Machine, opponent: Table, task: Task, stream: np.uint64
+    machine: Machine, opponent: Table, task: TrainingTask, stream: np.uint64
 ) -> NDArray[np.float64]:
     """The exact score alone, or a sample of scores."""
     if 2 * machine.n_states * len(opponent.cooperation) <= _MOST_EXACT_PAIRS:
@@ -85,7 +89,9 @@ def _against_table(
     return _in_arena(machine, opponent, task, stream)
 
 
-def _in_arena(machine: Machine, rival: Rival, task: Task, stream: np.uint64) -> NDArray[np.float64]:
-    lineup = Lineup(task, [rival], np.ones(1))
+def _in_arena(
+    machine: Machine, opponent: ArenaOpponent, task: TrainingTask, stream: np.uint64
+) -> NDArray[np.float64]:
+    lineup = Lineup(task, [opponent], np.ones(1))
     scores = lineup.scores(lineup.sample(stream, thorough=True), as_genome(machine, task.width))
-    return task.rewards.min() + np.ptp(task.rewards) * scores
+    return task.objective_of(scores)

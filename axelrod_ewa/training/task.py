@@ -1,7 +1,8 @@
 """What a trainer is asked for: the matches to be played, and the shape of the machine."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,11 @@ OBJECTIVES = {"score": (1, 0), "difference": (1, -1), "joint": (1, 1)}
 MAX_STATES = 512
 MAX_TURNS = 10_000
 
+Fitness = TypeVar("Fitness", float, NDArray[np.float64])
+
 
 @dataclass(frozen=True)
-class Task(MatchSettings):
+class TrainingTask(MatchSettings):
     turns: int
     seat: int
     objective: str
@@ -34,7 +37,7 @@ class Task(MatchSettings):
         noise: float,
         states: int,
         reads_own_move: bool | None,
-    ) -> "Task":
+    ) -> "TrainingTask":
         match = MatchSettings.of(game, checks.count("turns", turns, 1, MAX_TURNS), None, noise)
         if reads_own_move not in (None, True, False):
             raise TypeError(f"reads_own_move must be True, False or None, not {reads_own_move!r}")
@@ -52,7 +55,7 @@ class Task(MatchSettings):
         """How many transitions leave a state."""
         return 4 if self.reads_own_move else 2
 
-    @property
+    @cached_property
     def rewards(self) -> NDArray[np.float64]:
         """The objective's value for each outcome."""
         own, other = OBJECTIVES[self.objective]
@@ -60,6 +63,10 @@ class Task(MatchSettings):
             own * self.payoffs.by_outcome(self.seat)
             + other * self.payoffs.by_outcome(1 - self.seat)[MIRRORED]
         )
+
+    def objective_of(self, fitness: Fitness) -> Fitness:
+        """A fitness, from 0 for the worst outcome to 1 for the best, in the objective's units."""
+        return float(self.rewards.min()) + float(np.ptp(self.rewards)) * fitness
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class ThesisTrainer:
         if self._learner is None:
             self._lineup = field.lineup(state)
             self._learner = Reinforcement(
-                pack(cast(list[Table], self._lineup.rivals)),
+                pack(cast(list[Table], self._lineup.opponents)),
                 task.rewards,
                 streams(field.seed, 0, 1, Purpose.FOUNDING)[0],
                 shares=shares_of(field.opponents),
@@ -47,15 +47,15 @@ class ThesisTrainer:
         sum(self._learner.train(GAMES_A_STEP))
 
         genome = as_genome(self._learner.machine(), task.width)
-        luck = streams(field.seed, 0, 1, Purpose.SEARCH, step)[0]
-        fitness = self._lineup.fitness(self._lineup.sample(luck, thorough=True), genome)
+        stream = streams(field.seed, 0, 1, Purpose.SEARCH, step)[0]
+        fitness = self._lineup.fitness(self._lineup.sample(stream, thorough=True), genome)
         learnt: Arrays = {
             "genome": genome,
             "move_weights": self._learner.move_weights.copy(),
             "transition_weights": self._learner.transition_weights.copy(),
         }
         is_new = not np.array_equal(genome, state["genome"])
-        return state | learnt, self._lineup.objective(fitness), is_new
+        return state | learnt, task.objective_of(fitness), is_new
 
     def result(self, state: Arrays) -> tuple[Machine, dict[str, Any]]:
         """The machine is not minimised, so that its states are those of the weights."""

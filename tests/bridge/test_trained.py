@@ -8,9 +8,12 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge import training_job
+from axelrod_ewa.bridge.opponents import as_opponents
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import NAMED_GAMES
 from axelrod_ewa.runs.files import load_work, save_work
+from axelrod_ewa.training.seeded_match import SeededMatch
+from tests.training.jobs import task_of
 
 C, D = axl.Action.C, axl.Action.D
 QUICK = {"steps": 4, "seed": 1, "progress_bar": False}
@@ -54,6 +57,21 @@ def test_it_learns_the_secret_of_an_opponent_that_does_not_compile():
     played = in_axelrod(player, Handshaker(), turns=30)
     assert player.training["scores"][0] == pytest.approx(played)
     assert played == pytest.approx((5 + 3 + 28 * 5) / 30)
+
+
+def test_an_opponent_that_remembers_earlier_matches_plays_every_one():
+    class Tiring(Handshaker):
+        def reset(self):
+            self.matches = getattr(self, "matches", 0) + 1
+            super().reset()
+
+    task = task_of(turns=3)
+    for kind, replays in ((Handshaker, False), (Tiring, True)):
+        (opponent,) = as_opponents([(kind(), 1)], task, progress_bar=False)
+        match = SeededMatch(opponent.strategy, task, np.uint64(1))
+        match.score(ewa.named_machine("Grim"))
+        opponent.strategy.play = lambda *_: np.full(3, 3)  # mutual defection, if it plays
+        assert (match.score(ewa.named_machine("Grim")) == 1) == replays
 
 
 def test_a_noisy_score_agrees_with_axelrod_within_its_error():

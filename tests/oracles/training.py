@@ -5,17 +5,17 @@ from itertools import product
 import numpy as np
 
 
-def scripted_score(machine, table, luck, rewards):
-    """A machine's mean reward against a table, given each turn's 16 bits of luck."""
+def scripted_score(machine, table, draws, rewards):
+    """A machine's mean reward against a table, given each turn's 16 random bits."""
     state, move, other_state, total = machine.start, machine.first_move, 0, 0.0
-    for bits in luck.tolist():
+    for bits in draws.tolist():
         other = int(bits // 4 >= round(table.cooperation[other_state] * 2**14))
         move, other = move ^ (bits // 2 % 2), other ^ (bits % 2)
         outcome = 2 * move + other
         total += rewards[outcome]
         other_state = table.successor[other_state, 2 * other + move]
         state, move = machine.targets[state][outcome], machine.replies[state][outcome]
-    return total / len(luck)
+    return total / len(draws)
 
 
 def expected_reinforce(policy, table, rewards, turns, discount):

@@ -2,12 +2,12 @@
 
 from axelrod_ewa import Machine
 from axelrod_ewa.strategies.resolution import as_seated, as_table, is_agent
+from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Field, Opponent
-from axelrod_ewa.training.live import Live
-from axelrod_ewa.training.methods import plan
+from axelrod_ewa.training.methods import trainer_setup
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.search import Budget, search
-from axelrod_ewa.training.task import Task
+from axelrod_ewa.training.task import TrainingTask
 
 YARDSTICKS = {
     "TitFor2Tats": Machine.moore("CCD", [[0, 1], [0, 2], [0, 2]]),
@@ -19,23 +19,23 @@ YARDSTICKS = {
 
 
 def task_of(game="axelrod", seat=None, objective="score", turns=200, noise=0, states=18, own=None):
-    return Task.checked(game, seat, objective, turns, noise, states, own)
+    return TrainingTask.checked(game, seat, objective, turns, noise, states, own)
 
 
-def rival_of(strategy, task):
+def opponent_of(strategy, task):
     if is_agent(strategy):
-        return Live(as_seated([strategy] * 2, task, 1 - task.seat), is_slow=False)
+        return AgentOpponent(as_seated([strategy] * 2, task, 1 - task.seat), is_slow=False)
     return strategy if isinstance(strategy, OwnOpponent) else as_table(strategy)
 
 
 def field_of(strategies, task, seed=1, weights=None):
     weights = weights or [1] * len(strategies)
     pairs = zip(weights, strategies, strict=True)
-    return Field(task, [Opponent(weight, rival_of(each, task)) for weight, each in pairs], seed)
+    return Field(task, [Opponent(weight, opponent_of(each, task)) for weight, each in pairs], seed)
 
 
 def trainer_of(field, method="evolution", kind=None, population=None, crossover=False, **running):
-    return plan(method, field.task, kind, population, crossover).trainer(field, running)
+    return trainer_setup(method, field.task, kind, population, crossover).trainer(field, running)
 
 
 def run(field, steps=4, folder=None, seconds=None, patience=None, **options):

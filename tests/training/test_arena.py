@@ -35,7 +35,7 @@ def test_matches_are_played_as_the_oracle_plays_them(opponent, as_agent, own, no
     genome, matches = random_genome(seed, task), np.arange(len(arena.start), dtype=np.uint32)[:7]
     scores = np.empty(len(matches))
     play_matches(arena, genome, matches, scores, np.empty((0, 0), bool))
-    expected = [scripted_score(machine, table, arena.luck[at], arena.rewards) for at in matches]
+    expected = [scripted_score(machine, table, arena.draws[at], arena.rewards) for at in matches]
     assert scores == pytest.approx(expected)
 
 
@@ -62,4 +62,4 @@ def test_a_sample_estimates_the_exact_weighted_payoff(noise):
     machine = as_machine(genome, task.width, moore=False)
     exact = [expected_payoffs(machine, each, turns=200, noise=noise)[0] for each in opponents]
     fitness = lineup.fitness(lineup.sample(np.uint64(1), thorough=True), genome)
-    assert lineup.objective(fitness) == pytest.approx(np.average(exact, weights=weights), abs=0.01)
+    assert task.objective_of(fitness) == pytest.approx(np.average(exact, weights=weights), abs=0.01)

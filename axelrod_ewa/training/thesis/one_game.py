@@ -67,9 +67,9 @@ def play_one_game(
     cooperation, successor = match.opponent
     cc, cd, dc, dd = match.rewards
     for _ in range(match.turns):
-        slips = defections = _NONE
+        flipped = defections = _NONE
         if match.noise:
-            stream, slips = _bits_with_chance(stream, match.noise)
+            stream, flipped = _bits_with_chance(stream, match.noise)
             stream, defections = _bits_with_chance(stream, match.noise)
         if len(cooperation) == 1:
             stream, intended = _bits_with_chance(stream, 1 - cooperation[0])
@@ -80,10 +80,10 @@ def play_one_game(
                 if 0 < cooperation[state] < 1:
                     stream, chance = uniform(stream)
                 defections ^= np.uint64(chance >= cooperation[state]) << game
-                move = _bit(moves[game], states[game]) ^ _bit(slips, game)
+                move = _bit(moves[game], states[game]) ^ _bit(flipped, game)
                 opponent_states[game] = successor[state, _TWO * _bit(defections, game) + move]
         for game in range(games):
-            move = _bit(moves[game], states[game]) ^ _bit(slips, game)
+            move = _bit(moves[game], states[game]) ^ _bit(flipped, game)
             other = _bit(defections, game)
             scores[game] += (dd if other else dc) if move else (cd if other else cc)
             edges[game] = first_edges[game] + _TWO * states[game] + other

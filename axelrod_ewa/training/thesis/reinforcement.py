@@ -9,23 +9,23 @@ from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import PackedTables
 from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.training.thesis.script import (
+from axelrod_ewa.training.thesis.lookahead import (
     DOUBTFUL,
     LENGTH,
     ONE,
     SETTLED,
+    Lookahead,
     OpponentTables,
-    Script,
     address,
     answer,
     begin,
-    blank_script,
+    blank_lookahead,
     guess,
     is_lone_random_player,
     row_into,
 )
 from axelrod_ewa.training.thesis.weights import (
-    COIN_SIDES,
+    DRAW_LEVELS,
     OPENING,
     SAMPLES,
     TRANSITIONS,
@@ -70,11 +70,11 @@ class Reinforcement:
         rewards = np.array(rewards, dtype=float)
         self._weights = initial_weights(states, rewards - min(rewards.min(), 0))
         cooperation = noise + (1 - 2 * noise) * opponents.cooperation
-        deciding_coin = np.minimum(cooperation * COIN_SIDES, COIN_SIDES - 1).astype(np.uint16)
+        deciding_draw = np.minimum(cooperation * DRAW_LEVELS, DRAW_LEVELS - 1).astype(np.uint16)
         cumulative = np.cumsum(np.ones(len(opponents.start)) if shares is None else shares)
         self._opponents = OpponentTables(
             cooperation,
-            deciding_coin,
+            deciding_draw,
             opponents.successor,
             opponents.start,
             cumulative / cumulative[-1],
@@ -85,10 +85,10 @@ class Reinforcement:
     def train(self, games: int) -> Iterator[int]:
         """Play ``games`` more games in short slices, yielding the number in each."""
         left = checks.count("games", games)
-        self._script, coins = blank_script()
+        self._lookahead, draws = blank_lookahead()
         while left:
             part = min(left, _SLICE_TURNS // self.turns)
-            work = self._weights, self._opponents, self._script, coins
+            work = self._weights, self._opponents, self._lookahead, draws
             self.stream = np.uint64(_play(*work, part, self.turns, np.uint64(self.stream)))
             left -= part
             yield part
@@ -118,47 +118,47 @@ class Reinforcement:
 def _play(
     weights: Weights,
     opponents: OpponentTables,
-    script: Script,
-    coins: NDArray[np.uint64],
+    lookahead: Lookahead,
+    draws: NDArray[np.uint64],
     games: int,
     turns: int,
     stream: np.uint64,
 ) -> np.uint64:
-    """Write a script, follow it, settle its doubtful turns, and go on to the next."""
+    """Write a lookahead, follow it, settle its doubtful turns, and go on to the next."""
     states = weights.states
     unsure = review_moves(weights)
     for row in range(TRANSITIONS, len(weights.ceiling)):
         review_row(weights, row)
     for played in range(0, games * turns, LENGTH):
-        stream = begin(script, coins, 1 + -played % turns, turns, stream)
+        stream = begin(lookahead, draws, 1 + -played % turns, turns, stream)
         turn, stop, written = 1, 1 + min(LENGTH, games * turns - played), False
         while turn < stop:
             if not written:
-                guess(script, states, unsure, turn, stop)
-                stream = answer(script, opponents, turn, stop, stream)
-                address(script, states, turn, stop)
+                guess(lookahead, states, unsure, turn, stop)
+                stream = answer(lookahead, opponents, turn, stop, stream)
+                address(lookahead, states, turn, stop)
                 written = True
-            turn, spent = _follow(script, weights, np.uint64(turn))
+            turn, spent = _follow(lookahead, weights, np.uint64(turn))
             if spent:
-                if weights.tally[script.entry[turn - 2]] >= 0:
-                    review_row(weights, script.entry[turn - 2] // states)
-                if weights.tally[script.choice[turn - 2]] >= 0:
+                if weights.tally[lookahead.entry[turn - 2]] >= 0:
+                    review_row(weights, lookahead.entry[turn - 2] // states)
+                if weights.tally[lookahead.choice[turn - 2]] >= 0:
                     unsure, written = review_moves(weights), False
             elif turn < stop:
-                stream = _settle(script, weights, opponents, turn, stop, stream)
+                stream = _settle(lookahead, weights, opponents, turn, stop, stream)
     return stream
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def _follow(script: Script, weights: Weights, turn: np.uint64) -> tuple[np.int64, bool]:
-    """Play the script and credit its samples, until a turn is in doubt or an allowance is spent.
+def _follow(lookahead: Lookahead, weights: Weights, turn: np.uint64) -> tuple[np.int64, bool]:
+    """Play the lookahead and credit its samples, until a turn is in doubt or an allowance is spent.
 
     Returns the next turn to play, and whether an allowance was the reason.
     """
-    tally, entry = weights.tally, script.entry[turn - ONE]
-    while script.test[turn] < weights.pass_mark[script.entry[turn]]:
-        sample, choice = SAMPLES[script.sample[turn]], script.choice[turn - ONE]
-        next_entry = script.entry[turn]
+    tally, entry = weights.tally, lookahead.entry[turn - ONE]
+    while lookahead.test[turn] < weights.pass_mark[lookahead.entry[turn]]:
+        sample, choice = SAMPLES[lookahead.sample[turn]], lookahead.choice[turn - ONE]
+        next_entry = lookahead.entry[turn]
         turn += ONE
         tally[entry] = entry_tally = tally[entry] + sample
         tally[choice] = choice_tally = tally[choice] + sample
@@ -170,7 +170,7 @@ def _follow(script: Script, weights: Weights, turn: np.uint64) -> tuple[np.int64
 
 @lean_kernel(forceinline=True, optimised_alone=True)
 def _settle(
-    script: Script,
+    lookahead: Lookahead,
     weights: Weights,
     opponents: OpponentTables,
     turn: int,
@@ -179,17 +179,17 @@ def _settle(
 ) -> np.uint64:
     """Draw a doubtful turn from the weights as they stand, and rewrite what depends on it."""
     here, unchanged = np.uint64(turn), turn + 1
-    if not script.opens[here]:
-        row, coin = row_into(script, here), np.int64(script.state_coin[here])
-        stream, script.state[here] = draw_state(weights, row, coin, stream)
-    if script.test[here] == DOUBTFUL:
-        stream, move = draw_move(weights, script.state[here], script.move_coin[here], stream)
-        if move != script.move[here]:
-            script.move[here] = move
+    if not lookahead.opens[here]:
+        row, draw = row_into(lookahead, here), np.int64(lookahead.state_draw[here])
+        stream, lookahead.state[here] = draw_state(weights, row, draw, stream)
+    if lookahead.test[here] == DOUBTFUL:
+        stream, move = draw_move(weights, lookahead.state[here], lookahead.move_draw[here], stream)
+        if move != lookahead.move[here]:
+            lookahead.move[here] = move
             if not is_lone_random_player(opponents):
-                while unchanged < stop and not script.opens[unchanged]:
+                while unchanged < stop and not lookahead.opens[unchanged]:
                     unchanged += 1
-            stream = answer(script, opponents, turn, unchanged, stream)
-    address(script, weights.states, turn, unchanged + 1)
-    script.test[here] = SETTLED
+            stream = answer(lookahead, opponents, turn, unchanged, stream)
+    address(lookahead, weights.states, turn, unchanged + 1)
+    lookahead.test[here] = SETTLED
     return stream

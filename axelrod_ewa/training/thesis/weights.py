@@ -1,12 +1,12 @@
-"""The reinforcement rule's weights, and bounds on them that settle most draws.
+"""The reinforcement rule's weights, and bounds on them that settle most choices.
 
 A *cell* is one option, numbered ``row * states + state``. Rows 0 and 1 are the moves C and D in
 each state. Row ``TRANSITIONS + 2 * state + opponent's move`` holds the states that may come next.
 
 A weight is a running mean, so a few more samples can move it only so far. A *review* gives cells
 an allowance of samples, and works out bounds that hold until one of them has had its allowance. A
-draw starts from a 16-bit *coin*. If the bounds do not settle it, the coin is extended to a full
-random number and held against the weights. So bounds affect the speed, never the distribution.
+choice starts from a *draw* of 16 random bits. If the bounds do not settle it, the draw is extended
+to a full number and held against the weights. So bounds affect the speed, never the distribution.
 """
 
 import math
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.streams import random_bits, uniform
 
-COIN_SIDES = 2**16
+DRAW_LEVELS = 2**16
 # A game's first turn follows no transition, so it is credited to a row that no draw reads.
 OPENING, TRANSITIONS = 2, 3
 
@@ -44,7 +44,7 @@ class Weights(NamedTuple):
     last_count: NDArray[np.float64]  # [cell]: 1 + their number, one short of its allowance's end
     tally: NDArray[np.int64]  # [cell]
     ceiling: NDArray[np.float64]  # [row]: no weight in the row is higher
-    pass_mark: NDArray[np.int32]  # [cell]: a lower coin that proposes it is sure to be accepted
+    pass_mark: NDArray[np.int32]  # [cell]: a lower draw that proposes it is sure to be accepted
 
 
 def initial_weights(states: int, rewards: NDArray[np.float64]) -> Weights:
@@ -92,7 +92,7 @@ def _renew(weights: Weights, row: int, multiple: float) -> float:
 
 @lean_kernel(forceinline=True, optimised_alone=True)
 def review_moves(weights: Weights) -> tuple[int, int]:
-    """Two coins: in every state, those below the first mean C, and those above the second, D."""
+    """Two draws: in every state, those below the first mean C, and those above the second, D."""
     gain_c, gain_d = _renew(weights, 0, _MOVE_ALLOWANCE), _renew(weights, 1, _MOVE_ALLOWANCE)
     total, count = weights.total, weights.last_count
     lowest, highest = 1.0, 0.0
@@ -102,8 +102,8 @@ def review_moves(weights: Weights) -> tuple[int, int]:
         least_d, most_d = total[d] / count[d], (total[d] + gain_d) / count[d]
         lowest = min(lowest, least_c / (least_c + most_d))
         highest = max(highest, most_c / (most_c + least_d))
-    return min(int(COIN_SIDES * lowest), COIN_SIDES - 1), min(
-        int(COIN_SIDES * highest), COIN_SIDES - 1
+    return min(int(DRAW_LEVELS * lowest), DRAW_LEVELS - 1), min(
+        int(DRAW_LEVELS * highest), DRAW_LEVELS - 1
     )
 
 
@@ -117,39 +117,39 @@ def review_row(weights: Weights, row: int) -> None:
     weights.ceiling[row] = ceiling
     for state in range(states):
         least = weights.total[first + state] / (weights.last_count[first + state] * ceiling)
-        mark: Any = np.int32(COIN_SIDES / states * (np.int32(state) + least))
-        weights.pass_mark[first + state] = min(max(mark, 1), COIN_SIDES - 1)
+        mark: Any = np.int32(DRAW_LEVELS / states * (np.int32(state) + least))
+        weights.pass_mark[first + state] = min(max(mark, 1), DRAW_LEVELS - 1)
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def extended(stream: np.uint64, coin: int) -> tuple[np.uint64, float]:
-    """A number in [0, 1) whose first bits are the coin."""
+def extended(stream: np.uint64, draw: int) -> tuple[np.uint64, float]:
+    """A number in [0, 1) whose first bits are the draw."""
     stream, rest = uniform(stream)
-    return stream, (coin + rest) / COIN_SIDES
+    return stream, (draw + rest) / DRAW_LEVELS
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def draw_move(weights: Weights, state: int, coin: int, stream: np.uint64) -> tuple[np.uint64, bool]:
-    stream, chance = extended(stream, coin)
+def draw_move(weights: Weights, state: int, draw: int, stream: np.uint64) -> tuple[np.uint64, bool]:
+    stream, chance = extended(stream, draw)
     on_c, on_d = _weight(weights, state), _weight(weights, weights.states + state)
     return stream, chance * (on_c + on_d) >= on_c
 
 
 @lean_kernel(forceinline=True, optimised_alone=True)
-def draw_state(weights: Weights, row: int, coin: int, stream: np.uint64) -> tuple[np.uint64, int]:
+def draw_state(weights: Weights, row: int, draw: int, stream: np.uint64) -> tuple[np.uint64, int]:
     """By rejection. Each state has an equal slice of [0, 1), and accepts weight / ceiling of it."""
     states, first = weights.states, row * weights.states
     for _ in range(states):
-        proposal = coin * states // COIN_SIDES
-        if coin | 1 < weights.pass_mark[np.uint64(first + proposal)]:
+        proposal = draw * states // DRAW_LEVELS
+        if draw | 1 < weights.pass_mark[np.uint64(first + proposal)]:
             return stream, proposal
-        stream, chance = extended(stream, coin)
+        stream, chance = extended(stream, draw)
         proposal = min(int(chance * states), states - 1)
         total, count = _standing(weights, np.uint64(first + proposal))
         if (chance * states - proposal) * weights.ceiling[np.uint64(row)] * count < total:
             return stream, proposal
         stream, bits = random_bits(stream)
-        coin = np.int64(np.uint16(bits))  # type: ignore[assignment]
+        draw = np.int64(np.uint16(bits))  # type: ignore[assignment]
     # The ceiling may be far above the weights, so in the end give up and add them up.
     stream, chance = uniform(stream)
     left = 0.0

@@ -7,9 +7,9 @@ from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.strategies.resolution import as_table
+from axelrod_ewa.training.thesis.lookahead import LENGTH
 from axelrod_ewa.training.thesis.reinforcement import MAX_STATES, Reinforcement
-from axelrod_ewa.training.thesis.script import LENGTH
-from axelrod_ewa.training.thesis.weights import COIN_SIDES
+from axelrod_ewa.training.thesis.weights import DRAW_LEVELS
 from tests.oracles import thesis
 
 AXELROD = [3.0, 0, 5, 1]
@@ -57,7 +57,7 @@ def test_weights_are_distributed_as_the_plain_rule_gives_them(
 
 @pytest.mark.parametrize("opponent", [0.6, "tit-for-tat"])
 def test_every_turn_played_agrees_with_the_weights_of_that_moment(opponent):
-    """Replays the scripts, so it would see one wrong sample, or one move that a bound misjudged."""
+    """Replays each lookahead, so it would see one wrong sample or one misjudged move."""
     states, turns = 3, 16
     learner = Reinforcement(
         pack([as_table(opponent)]), AXELROD, np.uint64(2), states=states, turns=turns
@@ -65,16 +65,16 @@ def test_every_turn_played_agrees_with_the_weights_of_that_moment(opponent):
     moves, edges = np.ones((states, 2, 2)), np.ones((states, 2, states, 2))
     for _ in range(40):
         list(learner.train(LENGTH // turns))
-        names = "state", "move", "outcome", "move_coin"
-        by_game = [learner._script[name][1 : LENGTH + 1].reshape(-1, turns) for name in names]
-        for state, move, outcome, coin in zip(*(each.tolist() for each in by_game), strict=True):
+        names = "state", "move", "outcome", "move_draw"
+        by_game = [learner._lookahead[name][1 : LENGTH + 1].reshape(-1, turns) for name in names]
+        for state, move, outcome, draw in zip(*(each.tolist() for each in by_game), strict=True):
             assert state[0] == 0
             if opponent == "tit-for-tat":
                 assert [each % 2 for each in outcome] == [0, *move[:-1]]
             for turn in range(turns):
                 on_c, on_d = moves[state[turn], :, 0] / moves[state[turn], :, 1]
-                deciding = int(COIN_SIDES * on_c / (on_c + on_d))
-                assert coin[turn] == deciding or move[turn] == (coin[turn] > deciding)
+                deciding = int(DRAW_LEVELS * on_c / (on_c + on_d))
+                assert draw[turn] == deciding or move[turn] == (draw[turn] > deciding)
                 sample = (AXELROD[outcome[turn - 1]] + AXELROD[outcome[turn]]) / 2, 1
                 if turn >= 1:
                     moves[state[turn - 1], move[turn - 1]] += sample

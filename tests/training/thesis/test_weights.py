@@ -7,7 +7,7 @@ from scipy import stats
 from axelrod_ewa.runs.kernels import kernel
 from axelrod_ewa.runs.streams import below
 from axelrod_ewa.training.thesis.weights import (
-    COIN_SIDES,
+    DRAW_LEVELS,
     SAMPLES,
     TRANSITIONS,
     by_row,
@@ -39,12 +39,12 @@ def test_bounds_hold_however_an_allowance_is_spent(seed, best, scale):
         weights.tally[cell] += spare * random.choice([0, SAMPLES[0], SAMPLES[15]])
     assert (weights.tally < 0).all()
     on_c, on_d, _, row, *_ = by_row(weights)
-    deciding = (COIN_SIDES * on_c / (on_c + on_d)).astype(int)
+    deciding = (DRAW_LEVELS * on_c / (on_c + on_d)).astype(int)
     assert low <= deciding.min()
     assert deciding.max() <= high
     ceiling = weights.ceiling[TRANSITIONS]
     assert row.max() <= ceiling
-    accepted_below = COIN_SIDES * (np.arange(STATES) + row / ceiling) / STATES
+    accepted_below = DRAW_LEVELS * (np.arange(STATES) + row / ceiling) / STATES
     marks = weights.pass_mark.reshape(-1, STATES)[TRANSITIONS]
     assert (marks <= np.maximum(accepted_below + 1e-6, 1)).all()
 
@@ -53,8 +53,8 @@ def test_bounds_hold_however_an_allowance_is_spent(seed, best, scale):
 def state_counts(weights, draws, stream):
     counts = np.zeros(STATES)
     for _ in range(draws):
-        stream, coin = below(stream, COIN_SIDES)
-        stream, state = draw_state(weights, TRANSITIONS, coin, stream)
+        stream, draw = below(stream, DRAW_LEVELS)
+        stream, state = draw_state(weights, TRANSITIONS, draw, stream)
         counts[state] += 1
     return counts
 

@@ -15,9 +15,12 @@ from axelrod_ewa.runs.mersenne import seed_generator
 from axelrod_ewa.training.stand_ins import Records
 
 
-class Live:
-    def __init__(self, seated: SeatedAgent, is_slow: bool) -> None:
+class AgentOpponent:
+    """One that ``may_remember`` earlier matches need not play the same again from the same seed."""
+
+    def __init__(self, seated: SeatedAgent, is_slow: bool, may_remember: bool = False) -> None:
         self.seated, self.is_slow, self.is_random = seated, is_slow, seated.is_stochastic
+        self.may_remember = may_remember and seated.in_python
         self._memory = seated.memory.copy()
 
     def play(self, machine: Machine, flips: NDArray[np.bool_], seed: int) -> Records:
