@@ -12,14 +12,14 @@ from axelrod_ewa.display import as_html
 from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
 from axelrod_ewa.explanation.wording import in_words, match_in_words, sections
-from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
+from axelrod_ewa.games import MIRRORED, GameLike, Seat
 from axelrod_ewa.machines.drawing import graph_of
 from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.machines.notation import spelled
 from axelrod_ewa.machines.tables import Table, table_of
-from axelrod_ewa.play.best_response import best_response
+from axelrod_ewa.play.decision_process import Plan, best_plan, shares_of_plan
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
 from axelrod_ewa.runs.files import PathLike, fields_of
@@ -232,8 +232,9 @@ def explain(
     )
     named = _field(opponents, task, progress_bar)
     table = table_of(machine)
-    response = best_response(table, task.payoffs, turns, None, noise, SEATS[1 - task.seat])
-    responder = table_of(response.machine)
+    # The plan serves in place of its machine, which under noise has a great many states.
+    best_payoff, plan = best_plan(table, task, 1 - task.seat)
+    exploited = shares_of_plan(plan, table, task.noise)[MIRRORED]
     cooperator = outcome_shares(table, table_of(named_machine("All-C")), task)
     match = {name: task.settings[name] for name in ("game", "seat", "turns", "noise")}
     return Explanation(
@@ -242,9 +243,9 @@ def explain(
         against_cooperator=spelled(against_constant(table, 0, task.turns).tolist()),
         against_defector=spelled(against_constant(table, 1, task.turns).tolist()),
         retaliations=retaliations(table, task.turns),
-        best_response_payoff=response.payoff,
-        payoff_against_best_response=float(outcome_shares(table, responder, task) @ task.rewards),
-        best_response_moves=_moves(responder, table, task.turns),
+        best_response_payoff=best_payoff,
+        payoff_against_best_response=float(exploited @ task.rewards),
+        best_response_moves=_planned_moves(plan, table),
         cooperator_payoff=float(cooperator[MIRRORED] @ task.payoffs.by_outcome(1 - task.seat)),
         payoff_against_copy=float(outcome_shares(table, table, task) @ task.rewards),
         states=state_use(machine, named, task, seed, progress_bar and opponents is not None),
@@ -274,11 +275,10 @@ def _as_agent(table: Table) -> AgentOpponent:
     return AgentOpponent(seated_table(table), is_slow=False)
 
 
-def _moves(player: Table, opponent: Table, turns: int) -> str:
-    """The first of two deterministic tables' moves, without noise."""
-    moves, own, other = [], 0, 0
-    for _ in range(turns):
-        moves.append(int(player.cooperation[own] == 0))
-        outcome = 2 * moves[-1] + int(opponent.cooperation[other] == 0)
-        own, other = player.successor[own, outcome], opponent.successor[other, MIRRORED[outcome]]
+def _planned_moves(plan: Plan, opponent: Table) -> str:
+    """The responder's moves against a deterministic table, if noise never strikes."""
+    moves, state = [], 0
+    for by_state in plan:
+        moves.append(int(by_state[state]))
+        state = opponent.successor[state, 2 * (opponent.cooperation[state] == 0) + moves[-1]]
     return spelled(moves)

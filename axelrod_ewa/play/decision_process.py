@@ -5,7 +5,7 @@ process over the rows of the opponent's table.
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +66,20 @@ def machine_of_plan(plan: Plan, opponent: Table, noise: float) -> Machine:
         moves.append(move)
         transitions.append([number[situation] for situation in row])
     return Machine.moore(moves, transitions, name="Best response").minimised()
+
+
+def shares_of_plan(plan: Plan, opponent: Table, noise: float) -> Floats:
+    """The shares of the responder's outcomes, in a match with a turn for each row of the plan."""
+    chance, successor = _transitions(opponent, noise)
+    counts, states = np.zeros(4), np.zeros(1, np.int64)
+    mass: NDArray[Any] = np.ones(1)  # the chance of each of those states
+    for moves in plan:
+        outcomes = mass[:, None] * chance[states, moves[states]]
+        counts += outcomes.sum(axis=0)
+        arriving = np.bincount(successor[states].ravel(), outcomes.ravel())
+        states = np.flatnonzero(arriving)
+        mass = arriving[states]
+    return counts / counts.sum()
 
 
 def _transitions(opponent: Table, noise: float) -> tuple[Floats, NDArray[np.int32]]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from matplotlib.figure import Figure
 
-from axelrod_ewa import Machine, all_machines, expected_payoffs, load, named_machine
+from axelrod_ewa import Machine, all_machines, best_response, expected_payoffs, load, named_machine
 from axelrod_ewa.explanation.provocations import retaliations
 from axelrod_ewa.explanation.usage import key_states
 from axelrod_ewa.explanation.wording import spoken_moves
@@ -64,6 +64,20 @@ def test_the_states_account_for_the_exact_payoff_and_lie_on_their_routes(machine
     for use in explanation.states:
         assert (use.route[0], use.route[-1]) == (machine.start, use.state)
         assert all(b in machine.targets[a] for a, b in zip(use.route, use.route[1:], strict=False))
+
+
+@settings(max_examples=10)
+@given(machines())
+def test_exploitation_is_that_of_the_best_responses_machine(machine):
+    match = {"game": "3,0,1,2,2,5,0,3", "turns": 6, "noise": 0.1}
+    found, best = (
+        machine.explain(seat="column", **match),
+        best_response(machine, **match, seat="row"),
+    )
+    payoffs = found.best_response_payoff, found.payoff_against_best_response
+    assert payoffs == pytest.approx(expected_payoffs(best.machine, machine, **match))
+    replies = machine.respond(found.best_response_moves)
+    assert best.machine.respond(replies[:5]) == found.best_response_moves
 
 
 def test_the_states_of_grim():
