@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from axelrod_ewa.evolution.matrix import PayoffMatrix
 
 _DEFAULT_PLAYERS = ("EWALite", "ActionEWALite", "QLearner", "classics")
-_MOST_PRINTED, _MOST_IN_PAIRS = 30, 300
+_MOST_PRINTED, _MOST_IN_PAIRS, _MOST_DRAWN = 30, 300, 8
 
 
 def evolve(
@@ -104,15 +106,16 @@ def evolve(
         played = payoff_matrix(strategies, names=names, **match, **part_of(options, "payoffs"))
         played.save(folder / "payoffs.npz")
         matrix = played.symmetrised()
-        table = _summary(matrix, rule)
+        chances = matrix.fixation(**rule)
+        table = _summary(matrix, rule, chances)
         if mutation_rate is not None:
             simulated = matrix.simulate(**process, seed=seed, **part_of(options, "runs"))
             simulated.save(folder / "runs.npz")
             shares = simulated.summary().add_prefix("simulated_")
             table = table.join(shares)
-            _save_figure(simulated.plot, folder / "shares", (7.5, 4), run=0)
+            _save_figure(partial(simulated.plot, run=0), folder / "shares", (7.5, 4))
     table = table.sort_values("stationary", ascending=False, kind="stable").reset_index()
-    _save(matrix, rule, table, folder)
+    _save(matrix, rule, chances, table, folder)
 
     update = "fitness is payoff" if selection is None else f"Fermi rule at {selection:g}"
     lines = [f"{game_title(payoffs)}: {size:,} individuals, {update}"]
@@ -122,11 +125,10 @@ def evolve(
     output.show(text, {"folder": folder, **asked, "strategies": table.to_dict("records")})
 
 
-def _summary(matrix: PayoffMatrix, rule: dict[str, Any]) -> pd.DataFrame:
+def _summary(matrix: PayoffMatrix, rule: dict[str, Any], chances: pd.DataFrame) -> pd.DataFrame:
     """``invades`` and ``is_invaded`` are one mutant's chances, as means over the others."""
     import numpy as np
 
-    chances = matrix.fixation(**rule)
     chances = chances.mask(np.eye(len(chances), dtype=bool))
     table = matrix.stationary(**rule).to_frame("stationary")
     table["invades"], table["is_invaded"] = chances.mean(axis=1), chances.mean(axis=0)
@@ -150,19 +152,30 @@ def _printed(table: pd.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def _save(matrix: PayoffMatrix, rule: dict[str, Any], table: pd.DataFrame, folder: Path) -> None:
+def _save(
+    matrix: PayoffMatrix,
+    rule: dict[str, Any],
+    chances: pd.DataFrame,
+    table: pd.DataFrame,
+    folder: Path,
+) -> None:
+    from axelrod_ewa.plots.evolution import plot_fixation
+    from axelrod_ewa.plots.invasions import plot_invasions
     from axelrod_ewa.runs.files import save_table
 
     save_table(folder / "strategies.csv", table)
     if len(table) <= _MOST_IN_PAIRS:
         save_table(folder / "fixation.csv", matrix.fixation_intervals(**rule).reset_index())
-    _save_figure(matrix.plot_fixation, folder / "fixation", (9.5, 8), **rule)
-    _save_figure(matrix.plot_invasions, folder / "invasions", (7.5, 6), **rule)
+    # The matrix's own plot methods would compute every chance again.
+    shares = table.set_index("strategy")["stationary"].head(_MOST_DRAWN)
+    advantage = rule["size"] * chances.loc[shares.index, shares.index].to_numpy()
+    _save_figure(partial(plot_fixation, chances, 1 / rule["size"]), folder / "fixation", (9.5, 8))
+    _save_figure(partial(plot_invasions, shares, advantage), folder / "invasions", (7.5, 6))
 
 
-def _save_figure(plot: Any, stem: Path, inches: tuple[float, float], **arguments: Any) -> None:
+def _save_figure(plot: Callable[..., object], stem: Path, inches: tuple[float, float]) -> None:
     from axelrod_ewa.plots.style import panels, save_figure
 
     figure, (ax,) = panels(size=inches)
-    plot(**arguments, ax=ax)
+    plot(ax=ax)
     save_figure(figure, stem)
