@@ -46,7 +46,9 @@ def plot_shares_by_group(
     rows, columns = _grid(len(shares))
     for place, (label, own) in enumerate(shares.items(), 1):
         ax = figure.add_subplot(rows, columns, place, sharex=figure.axes[0] if place > 1 else None)
-        ends = None if intervals is None else intervals.loc[[label]].droplevel(0)
+        ends = None
+        if intervals is not None:  # ``loc`` would take neither True nor NaN for a label
+            ends = intervals[intervals.index.get_level_values(0).isin([label])].droplevel(0)
         plot_strategy_shares(own, ends, ax).set_title(plain(label))
     return figure
 

@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pytest
 
-from axelrod_ewa import MixedStrategy, read_plays, strategy_frequencies
+from axelrod_ewa import MixedStrategy, load, read_plays, strategy_frequencies
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.lab import SIMULATED_PLAYS
 
@@ -30,6 +30,9 @@ def test_does_all_three_and_keeps_text_as_text(coded, tmp_path, capsys):
     assert {row["treatment"] for row in result["distances"]} == {"=1+1", "$x^$"}
     saved = {path.name for path in (tmp_path / "out").iterdir()}
     assert {"shares.png", "comparison.png", "held-out.png", "estimates.csv"} <= saved
+    assert list(load(tmp_path / "out/frequencies.npz")) == ["$x^$", "=1+1"]
+    assert load(tmp_path / "out/comparison.npz").games["=1+1"].row == ((3, 1), (4, 2))
+    assert load(tmp_path / "out/fit.npz").rule.cluster_length == 20
     assert "\n'=1+1," in (tmp_path / "out/posteriors.csv").read_text()
 
 

@@ -88,8 +88,8 @@ def compare_plays(
     >>> import axelrod_ewa as ewa
     >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
     >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
-    >>> sizes = {"last": 3, "pairs": 10, "resamples": 10}
-    >>> comparison = ewa.compare_plays(plays, ["ALLC", "ALLD"], **sizes, seed=1)
+    >>> options = {"game": "prisoners-dilemma", "last": 3, "pairs": 10, "resamples": 10}
+    >>> comparison = ewa.compare_plays(plays, ["ALLC", "ALLD"], **options, seed=1)
     >>> comparison.distances.distance.idxmin()
     ('all', 'ALLD')
     """

@@ -27,10 +27,11 @@ class Comparison:
     ----------
     distances : pandas.DataFrame
         A row for each treatment and model. ``distance`` is the energy distance, in payoff per
-        turn, with the ``low`` and ``high`` ends of its 95% interval. ``behind`` is the distance
-        less the nearest model's, with ``behind_low`` and ``behind_high``. ``model_payoff`` and
-        ``human_payoff`` are the mean final payoffs per turn, ``human_pairs`` counts the subjects'
-        pairs, and ``units`` says what was resampled.
+        turn, with the ``low`` and ``high`` ends of its 95% interval. Its unbiased estimate can be
+        negative, and is then shown as 0. ``behind`` is that estimate less the nearest model's, with
+        ``behind_low`` and ``behind_high``. ``model_payoff`` and ``human_payoff`` are the mean final
+        payoffs per turn, ``human_pairs`` counts the subjects' pairs, and ``units`` says what was
+        resampled.
     payoffs : dict
         ``payoffs[treatment][model]`` is an array with a row of two final payoffs per turn for each
         pair and supergame. The data are under ``"subjects"``, with a row for each subject and
@@ -45,8 +46,8 @@ class Comparison:
     >>> import axelrod_ewa as ewa
     >>> design = {"pairs": 4, "supergames": [5, 5], "partners": "fixed", "seed": 1}
     >>> plays = ewa.simulate("prisoners-dilemma", "TFT", "ALLD", **design).to_plays()
-    >>> comparison = ewa.compare_plays(plays, "ALLC", pairs=10, resamples=10, seed=1)
-    >>> comparison.save("comparison.npz")
+    >>> options = {"game": "prisoners-dilemma", "pairs": 10, "resamples": 10}
+    >>> ewa.compare_plays(plays, "ALLC", **options, seed=1).save("comparison.npz")
     >>> loaded = ewa.Comparison.load("comparison.npz")
     >>> loaded.distances.model_payoff.tolist()
     [3.0]
