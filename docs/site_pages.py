@@ -4,9 +4,11 @@ It writes a page for each public name, links those names wherever a page mention
 the navigation from the lists in the ``index.md`` pages. So no list is kept twice.
 """
 
+import importlib
 import inspect
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from docutils import nodes
@@ -21,12 +23,12 @@ GROUPS = {
     "Games": ("games", "bridge.games"),
     "Learning rules": ("agents",),
     "Players": ("bridge.players",),
-    "Machines and exact payoffs": ("machines", "play", "explanation"),
+    "Machines and exact payoffs": ("machines", "play", "explanation", "training"),
     "Simulations": ("simulation", "plots.sweep"),
     "Tournaments": ("bridge.tournament",),
     "Evolution": ("evolution", "bridge.evolution"),
     "Lab data": ("lab",),
-    "Other": ("",),
+    "Loading, and other results": ("",),
 }
 # The members that these give their subclasses are documented by their own libraries.
 FOREIGN_BASES = (
@@ -49,9 +51,7 @@ def write_reference(app: Sphinx) -> None:
     folder = Path(app.srcdir, "reference", "api")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    with quick_axelrod_import():
-        groups = {name: group_of(name) for name in ewa.__all__}
-    for name in groups:
+    for name in ewa.__all__:
         directive = f".. autofunction:: axelrod_ewa.{name}\n"
         if inspect.isclass(getattr(ewa, name)):
             directive = f".. autoclass:: axelrod_ewa.{name}\n   :members:\n"
@@ -59,21 +59,23 @@ def write_reference(app: Sphinx) -> None:
         page = f"{name}\n{'=' * len(name)}\n\n{directive}"
         (folder / f"{page_of(name)}.rst").write_text(page, "utf-8")
 
-    index = ["Functions and classes", "=" * 21, "", ".. module:: axelrod_ewa", ""]
-    for heading in GROUPS:
-        if names := [name for name, group in groups.items() if group == heading]:
-            index += [heading, "-" * len(heading), "", ".. autosummary::", "   :signatures: none"]
-            index += ["", *(f"   {name}" for name in names), "", ".. toctree::", "   :hidden:"]
-            index += ["", *(f"   {page_of(name)}" for name in names), ""]
-    (folder / "index.rst").write_text("\n".join(index), "utf-8")
+
+def hidden_toctree(pages: Iterable[str]) -> list[str]:
+    return ["", "```{toctree}", ":hidden:", "", *pages, "```"]
 
 
-def add_navigation(app: Sphinx, docname: str, source: list[str]) -> None:
-    """A part's pages are those that begin the rows of its index, in that order."""
+def add_lists(app: Sphinx, docname: str, source: list[str]) -> None:
+    """List the public names by group, and give each part the pages that its index lists."""
+    lines = []
     if re.fullmatch(r"[^/]+/index", docname):
-        pages = dict.fromkeys(re.findall(r"^\| \[.*?\]\(([\w-]+)\.md\)", source[0], re.M))
-        generated = ["api/index"] if docname == "reference/index" else []
-        source[0] += "\n".join(["", "```{toctree}", ":hidden:", "", *generated, *pages, "```"])
+        lines = hidden_toctree(re.findall(r"^\| \[.*?\]\(([\w-]+)\.md\)", source[0], re.M))
+    elif docname == "reference/api":
+        for heading in GROUPS:
+            names = [name for name in ewa.__all__ if group_of(name) == heading]
+            lines += ["", f"## {heading}", "```{eval-rst}", ".. autosummary::"]
+            lines += ["   :signatures: none", "", *(f"   ~axelrod_ewa.{name}" for name in names)]
+            lines += ["```", *hidden_toctree(f"api/{page_of(name)}" for name in names)]
+    source[0] += "\n".join(lines)
 
 
 def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
@@ -92,6 +94,8 @@ def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    with quick_axelrod_import():
+        importlib.import_module("axelrod")
     app.connect("builder-inited", write_reference)
-    app.connect("source-read", add_navigation)
+    app.connect("source-read", add_lists)
     app.connect("doctree-read", link_public_names)

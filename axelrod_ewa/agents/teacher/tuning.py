@@ -1,4 +1,4 @@
-"""The teacher's fixed numbers. docs/how-to/teacher.md says how they were tuned."""
+"""The teacher's fixed numbers. docs/findings/teacher.md says how they were tuned."""
 
 from typing import NamedTuple
 
