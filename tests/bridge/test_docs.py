@@ -13,17 +13,21 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
+def short_name(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
+
+
 def examples(page):
     return re.findall(r"^```(python|console)\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=short_name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
     for language, block in examples(page):
         if language == "python":
-            exec(compile(block, page.name, "exec"), namespace)
+            exec(compile(block, short_name(page), "exec"), namespace)
             continue
         for line in re.findall(r"^\$ (.*)", block.replace("\\\n", " "), re.M):
             program, *arguments = shlex.split(line, comments=True)
@@ -31,7 +35,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     pyplot.close("all")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=short_name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
