@@ -29,9 +29,31 @@ SEATS: tuple[Literal["row", "column"], ...] = ("row", "column")
 
 @dataclass(frozen=True, init=False)
 class Payoffs:
-    """A 2×2 game. Both matrices are indexed ``[row's move][column's move]``, as in Axelrod.
+    """The payoffs of a game in which each of two players chooses C or D.
 
-    ``Payoffs([[R, S], [T, P]])`` is symmetric; a second matrix gives the column player's payoffs.
+    Both matrices are indexed ``[row's move][column's move]``, as in Axelrod, with 0 for C and 1
+    for D. Wherever the package asks for a game, it takes a ``Payoffs``, an Axelrod game, four
+    numbers as text (``"3,0,5,1"``) or a name: "prisoners-dilemma", "battle-of-the-sexes",
+    "stag-hunt", "chicken" or "axelrod".
+
+    Parameters
+    ----------
+    row : array_like
+        The row player's payoffs per turn, as ``[[R, S], [T, P]]``.
+    column : array_like, optional
+        The column player's payoffs per turn. By default the game is symmetric.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> game = ewa.Payoffs([[3, 0], [5, 1]])
+    >>> game.name, game.column
+    ('axelrod', ((3.0, 5.0), (0.0, 1.0)))
+    >>> sexes = ewa.Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
+    >>> sexes.is_symmetric
+    False
+    >>> sexes.by_outcome(sexes.seat_index("column")).tolist()
+    [2.0, 0.0, 0.0, 3.0]
     """
 
     row: Matrix
@@ -46,6 +68,7 @@ class Payoffs:
 
     @property
     def is_symmetric(self) -> bool:
+        """Whether the two seats face the same game."""
         return self.row == tuple(zip(*self.column, strict=True))
 
     @property
@@ -58,11 +81,33 @@ class Payoffs:
         return ",".join(repr(payoff).removesuffix(".0") for row in rows for payoff in row)
 
     def by_outcome(self, seat: int = 0) -> NDArray[np.float64]:
-        """What seat 0 (row) or 1 (column) earns for its own CC, CD, DC and DD."""
+        """List what one player earns from each outcome.
+
+        Parameters
+        ----------
+        seat : int, default 0
+            0 for the row player and 1 for the column player.
+
+        Returns
+        -------
+        numpy.ndarray
+            Its payoffs for CC, CD, DC and DD, in which its own move comes first.
+        """
         return (np.array(self.column).T if seat else np.array(self.row)).flatten()
 
     def seat_index(self, seat: Seat | None) -> int:
-        """0 for the row and 1 for the column. Only a symmetric game lets the seat go unsaid."""
+        """Turn a seat's name into its number.
+
+        Parameters
+        ----------
+        seat : {"row", "column", 0, 1} or None
+            The seat. It may be None only in a symmetric game, where it stands for the row.
+
+        Returns
+        -------
+        int
+            0 for the row and 1 for the column.
+        """
         if seat is not None:
             return checked_seat(seat)
         if not self.is_symmetric:

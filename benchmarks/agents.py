@@ -56,7 +56,7 @@ class PlainRegretMatching(axl.Player):
 
 def own_rule():
     start = time.process_time()
-    RegretMatching().player().seated()
+    RegretMatching().player()._seated()
     report("Compiling regret matching", f"{time.process_time() - start:.2f} s")
     classics = [axl.TitForTat(), axl.Grudger(), axl.Alternator(), axl.Random()]
     for what, others, noise in (("alone", [], 0), ("with 4 classics, 5% noise", classics, 0.05)):

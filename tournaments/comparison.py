@@ -29,8 +29,7 @@ PLAN = {
 
 
 def tournament(field, game, **settings):
-    thesis_rule = ReinforcementFSM.pretrained(game, method="thesis")
-    thesis_rule.name = "Thesis-rule FSM"
+    thesis_rule = ReinforcementFSM.pretrained(game, method="thesis", name="Thesis-rule FSM")
     learners = [*our_players(game), thesis_rule]
     opponents, left_out = playable_players(
         [] if field == "each-other" else [field], AxelrodSettings(game)

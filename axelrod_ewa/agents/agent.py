@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import hashlib
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ _ZERO = np.uint64(0)
 
 
 class MatchAttributes(NamedTuple):
-    """What an agent is told before it plays.
+    """What an agent is told before it plays, as the argument of ``Agent.setup``.
 
     Attributes
     ----------
@@ -34,9 +35,16 @@ class MatchAttributes(NamedTuple):
     length : float
         The number of turns, or infinity if the agent is not told.
     noise : float
-        The chance that a move is flipped.
+        The chance that noise turns a move into its opposite.
     keeps_learning : bool
         Whether what it learns in one match will carry over to the next.
+
+    Examples
+    --------
+    >>> import axelrod_ewa as ewa
+    >>> match = ewa.MatchAttributes(ewa.Payoffs([[3, 0], [5, 1]]))
+    >>> float(match.payoffs[1, 0]), float(match.opponent_payoffs[1, 0])  # it plays D against C
+    (5.0, 0.0)
     """
 
     game: Payoffs
@@ -65,6 +73,10 @@ class Agent:
     state as attributes. ``reset``, ``act``, ``observe`` and ``finish`` are compiled by numba, with
     any methods and functions that they call. Moves are 0 for C and 1 for D.
 
+    Only ``act`` is required. The package calls these methods, and you hand the agent to
+    ``simulate``, a ``Tournament`` or any other function that takes a strategy. ``check_agent``
+    tests a new one.
+
     Attributes
     ----------
     name : str
@@ -86,7 +98,10 @@ class Agent:
     ...         return self.trust
     ...     def observe(self, own, other):
     ...         self.trust = self.memory * self.trust + (1 - self.memory) * (other == 0)
-    >>> run = ewa.simulate("axelrod", Mirror(memory=0), "All-D", turns=10, progress_bar=False)
+    >>> mirror = Mirror(memory=0)  # which plays Tit-for-Tat
+    >>> mirror.settings(), mirror.describe()
+    ({'memory': 0.0}, 'memory=0')
+    >>> run = ewa.simulate("axelrod", mirror, "All-D", turns=10, seed=1, progress_bar=False)
     >>> run.final_payoffs(10).mean(axis=0).round(2).tolist()
     [0.9, 1.4]
     """
@@ -96,6 +111,8 @@ class Agent:
     estimated: ClassVar[Mapping[str, tuple[float, float]]] = {}
     # The public name of the Axelrod player that the package offers for one of its own agents.
     player_name: ClassVar[str | None] = None
+    # The name of the player that it was taken from. It is for show, and no part of equality.
+    _given_name: str | None = None
 
     if TYPE_CHECKING:
         __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
@@ -125,50 +142,92 @@ class Agent:
         super().__setattr__(name, value)
 
     def setup(self, match: MatchAttributes) -> None:
-        """Store the state of one who has learnt nothing, as numbers and NumPy arrays."""
+        """Store the state of an agent that has learnt nothing, as numbers and NumPy arrays.
+
+        Parameters
+        ----------
+        match : MatchAttributes
+            The game, the agent's seat, and whatever else it is told.
+        """
 
     def reset(self) -> None:
-        """Begin a match. Any earlier matches have been observed, and may be remembered."""
+        """Begin a match.
+
+        Each match starts from the state that ``setup`` made, unless learning carries over. In that
+        case, clear here whatever belongs to one match alone, such as the opponent's last move.
+        """
 
     def act(self) -> float:
-        """The chance of playing C on this turn."""
+        """Choose this turn's move.
+
+        Returns
+        -------
+        float
+            The chance of playing C, from 0 to 1.
+        """
         raise NotImplementedError
 
     def observe(self, own: int, other: int) -> None:
-        """Take in a turn's two moves as they were carried out, after any noise."""
+        """Take in a turn's two moves as they were carried out, after any noise.
+
+        Parameters
+        ----------
+        own, other : int
+            The agent's move and its opponent's: 0 for C and 1 for D.
+        """
 
     def finish(self) -> None:
         """End a match, if what it has learnt is to carry over to another."""
 
     def random(self) -> float:
-        """A number in [0, 1) that follows from the seed, for use in the compiled methods."""
+        """Draw a number that follows from the seed, for use in the compiled methods.
+
+        Returns
+        -------
+        float
+            A uniform random number from 0 up to, but not including, 1.
+        """
         self._stream, draw = uniform(np.uint64(self._stream))
         return draw
 
     def learnt(self) -> Mapping[str, Mapping[str, float]] | None:
-        """What to show of the state: for each quantity, its values by label. It runs in Python.
+        """Say what tables and figures show of the agent's state. It runs in Python.
 
-        By default, every attribute that play changes is shown.
+        Returns
+        -------
+        dict or None
+            ``{quantity: {label: value}}``, or None to show every attribute that play changes.
         """
         return None
 
-    def player(self, seat: Seat | None = None, keeps_learning: bool = False) -> AgentPlayer:
-        """This agent as an Axelrod player.
+    def player(
+        self, seat: Seat | None = None, keeps_learning: bool = False, *, name: str | None = None
+    ) -> AgentPlayer:
+        """Make an Axelrod player that follows this agent.
 
         Parameters
         ----------
         seat : {"row", "column"}, optional
             Needed in an asymmetric game, as Axelrod does not tell a player its seat.
-        keeps_learning : bool
+        keeps_learning : bool, default False
             Whether what it learns carries over from one match to the next.
+        name : str, optional
+            What to call the player in results; by default, the agent's name and its settings.
 
         Returns
         -------
         AgentPlayer
+            For one of the package's own rules, the player of that rule, such as ``EWALite``.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.QLearning(memory=2).player()
+        Q-learner: memory=2
         """
         from axelrod_ewa.bridge.players.learners import player_of
 
-        return player_of(self, seat, keeps_learning)
+        return player_of(self, seat, keeps_learning, name)
 
     @property
     def is_stochastic(self) -> bool:
@@ -177,7 +236,7 @@ class Agent:
 
     @property
     def turn_cost(self) -> float:
-        """Roughly how long its turn takes, where a table's takes 1. It sizes chunks of work."""
+        """Roughly how long its turn takes, where a machine's takes 1. It helps to divide work."""
         return 3
 
     @property
@@ -190,16 +249,33 @@ class Agent:
         """The fewest and the most turns for which it keeps to one of its options."""
         return None
 
-    def choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    def _choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The arrays of its state that hold just the option in play, and the options' weights."""
         raise NotImplementedError
 
     def settings(self) -> dict[str, Any]:
-        """The parameters, by name."""
+        """Give the agent's parameters.
+
+        Returns
+        -------
+        dict
+            Each parameter's value by name, from which the class makes an equal agent.
+        """
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def describe(self, default: Self | None = None) -> str:
-        """The settings that differ from the class's defaults, or from those of ``default``."""
+        """Put into words the settings that differ from the usual ones.
+
+        Parameters
+        ----------
+        default : Agent, optional
+            The agent to compare with; by default, one with the class's own defaults.
+
+        Returns
+        -------
+        str
+            Such as ``"memory=2, discount=0.5"``, or empty if none differs.
+        """
         usual = default or type(self)
         return ", ".join(
             f"{name}={brief(value)}"
@@ -207,14 +283,35 @@ class Agent:
             if value != getattr(usual, name, dataclasses.MISSING)
         )
 
-    def working_copy(self) -> Self:
-        """A copy whose attributes can change."""
-        working = object.__new__(type(self))
-        vars(working).update(vars(self), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO)
-        return working
-
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.describe()})"
+
+    def __str__(self) -> str:
+        return self._given_name or repr(self)
+
+
+AgentType = TypeVar("AgentType", bound=Agent)
+
+
+def working_copy(agent: AgentType) -> AgentType:
+    """A copy whose attributes can change."""
+    working = object.__new__(type(agent))
+    vars(working).update(vars(agent), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO)
+    return working
+
+
+def given_name(strategy: object) -> str | None:
+    """The name that a user gave to a player, or to the player that an agent was taken from."""
+    return getattr(strategy, "_given_name", None)
+
+
+def with_name(agent: AgentType, name: str | None) -> AgentType:
+    """An equal agent that prints as ``name``, or the agent itself if there is no name."""
+    if not name:
+        return agent
+    named = copy.copy(agent)
+    vars(named)["_given_name"] = name
+    return named
 
 
 _MAY_BE_ANNOTATED = {"constants", "estimated"}

@@ -14,29 +14,38 @@ MAX_MEMORY = 3
 
 
 class QLearning(Agent):
-    """Watkins's Q-learning, with ε-greedy choice. Its Axelrod player is ``QLearner``.
+    """Watkins's Q-learning, which learns the worth of each move by trial and error.
 
     It learns the discounted value of each move after each of the last few outcomes, from the
     payoffs of its match's own game. All values start at the most that the game can give, so it
-    tries each move until that disappoints it. Its play does not depend on the payoffs' units.
+    tries each move until that disappoints it. Its choice is ε-greedy: it makes the move that it
+    values most, but with a small and falling chance it moves at random. Its play does not depend on
+    the payoffs' units.
 
     Parameters
     ----------
-    memory : int
+    memory : int, default 1
         How many outcomes make up a state, from 1 to 3.
-    learning_rate : float
+    learning_rate : float, default 0.5
         The share of the way that a value moves towards each new estimate.
-    discount : float
+    discount : float, default 0.9
         The weight of the next turn's value, from 0 to just under 1.
-    exploration : float
-        ε on the first turn: the chance of tossing a coin rather than making the best move.
-    exploration_decay : float
+    exploration : float, default 0.2
+        ε on the first turn: the chance of moving at random rather than making the best move.
+    exploration_decay : float, default 0.99
         What ε is multiplied by after each turn.
+
+    See Also
+    --------
+    QLearner : This rule as an Axelrod player.
 
     Examples
     --------
+    It learns to exploit an opponent who always cooperates, which pays 5 per turn.
+
     >>> import axelrod_ewa as ewa
-    >>> run = ewa.simulate("axelrod", ewa.QLearning(), "All-C", seed=1, progress_bar=False)
+    >>> rule = ewa.QLearning()
+    >>> run = ewa.simulate("axelrod", rule, "All-C", pairs=20, seed=1, progress_bar=False)
     >>> float(run.final_payoffs(200)[:, 0].mean().round(1))
     5.0
     """

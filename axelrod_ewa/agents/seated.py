@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents import mistakes
-from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.agent import Agent, MatchAttributes, working_copy
 from axelrod_ewa.agents.compilation import compiled_methods, step_address
 from axelrod_ewa.agents.memory import (
     FAILURE,
@@ -43,7 +43,7 @@ class SeatedAgent:
     ) -> None:
         """``like`` is of the same class and job, so its code need not be checked for changes."""
         self.agent, self.match = agent, match
-        working = agent.working_copy()
+        working = working_copy(agent)
         working.setup(match)
         methods, names = compiled_methods(type(agent))
         made = {name: value for name, value in vars(working).items() if name not in vars(agent)}
@@ -104,7 +104,7 @@ class SeatedAgent:
 
     def state(self, memory: Memory | None = None) -> Agent:
         """The agent with its attributes as they stand."""
-        working = self.agent.working_copy()
+        working = working_copy(self.agent)
         vars(working).update(self._layout.read(self.memory if memory is None else memory))
         return working
 

@@ -1,9 +1,10 @@
 """One training run against Axelrod's players: checked first, then run, scored and recorded."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import axelrod as axl
 
@@ -13,6 +14,7 @@ from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, listed
@@ -27,7 +29,50 @@ _UNSEEN = "it depends on a generator, a file or other things that cannot be comp
 
 
 class TrainingJob:
-    """``settings`` holds all that fixes the course of the run, and so not its budget."""
+    """Its ``settings`` hold all that fixes the course of the run, and so not its budget.
+
+    Each player's ``train`` shows these options, and those of ``run``, as its own.
+
+    Parameters
+    ----------
+    opponents : strategy or list of strategies
+        Axelrod players, machines, learning rules or their names, or the name of a field:
+        "classics", "first-tournament", "short-run" or "all". For a machine that is hard to
+        exploit, add "own-best-response" and "own-copy".
+    weights : list of float, optional
+        One for each entry of ``opponents``; equal by default. Each member of a field gets the
+        field's weight.
+    held_out : strategy or list of strategies, optional
+        Opponents to be scored against, and never trained against. They are taken out of any field.
+    game : str, Payoffs or axelrod.Game, default "axelrod"
+        The game.
+    seat : {"row", "column"}, optional
+        The machine's seat, which an asymmetric game needs.
+    objective : {"score", "difference", "joint"}, default "score"
+        What to maximise: its own payoff per turn, its own less its opponent's, or their sum.
+    turns : int, default 200
+        The length of each match, up to 10,000.
+    noise : float, default 0
+        The chance that noise turns each move into its opposite.
+    states : int, default 18
+        The most states that the machine may have, up to 512.
+    reads_own_move : bool, optional
+        Whether its transitions depend on its own last move too; by default, only under noise.
+    population : int, optional
+        How many machines learn side by side, each on one core; 2 by default.
+    steps : int, optional
+        The budget in steps, each a fixed amount of work. It is 60 unless ``seconds`` is given.
+    seconds : float, optional
+        The budget in seconds of search. Training stops at whichever limit comes first.
+    patience : int, optional
+        Stop early after this many steps without a better machine.
+    seed : int, optional
+        With the number of steps taken, it fixes the machine. By default one is drawn and recorded.
+    workers, executor, progress_bar, checkpoint : optional
+        How to run the job, which never changes its result: the number of threads (by default, one
+        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+        progress; and a folder that keeps finished work, so that the same call resumes.
+    """
 
     def __init__(
         self,
@@ -81,27 +126,33 @@ class TrainingJob:
             "weights": [weight for _, weight in self.opponents],
         }
 
-    def run(self, **running: Unpack[RunOptions]) -> Machine:
+    def run(
+        self,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
+    ) -> Machine:
         """The machine with its record. After Ctrl-C it is the best so far, and has no scores."""
-        worker_count(running.get("workers"))
-        shown, checkpoint = running.get("progress_bar", True), running.get("checkpoint")
+        worker_count(workers)
         digests = {} if checkpoint is None else self._digests()
         folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
-        held_out = as_opponents(self.held_out, self.task, shown)
-        field = Field(self.task, as_opponents(self.opponents, self.task, shown), self.seed)
-        trainer = self.setup.trainer(field, running)
+        held_out = as_opponents(self.held_out, self.task, progress_bar)
+        field = Field(self.task, as_opponents(self.opponents, self.task, progress_bar), self.seed)
+        trainer = self.setup.trainer(field, RunOptions(workers=workers, executor=executor))
         if folder:
             # A checkpoint that is refused must be left as it was, so this comes before any writing.
             resumable_state(trainer, self.budget, folder)
             self._claim_for_opponents(folder, digests)
-        machine, course = search(trainer, self.budget, folder, shown)
+        machine, course = search(trainer, self.budget, folder, progress_bar)
 
         record: dict[str, Any] = self.settings | course
         try:
             if record["stopped_by"] != "interrupt":
-                scores = measure(machine, field.opponents, self.task, self.seed, shown)
+                scores = measure(machine, field.opponents, self.task, self.seed, progress_bar)
                 if held_out:
-                    unseen = measure(machine, held_out, self.task, self.seed, shown)
+                    unseen = measure(machine, held_out, self.task, self.seed, progress_bar)
                     scores["held_out"] = [str(player) for player, _ in self.held_out]
                     scores |= {f"held_out_{name}": value for name, value in unseen.items()}
                 record |= scores

@@ -171,12 +171,14 @@ def _instance_parts(value: Any) -> tuple[Any, ...]:
 
 def _as_cloned(player: Any) -> tuple[Any, ...]:
     """Only a player's clones play, and Axelrod makes those from its class and its arguments."""
-    kind = type(player)
+    kind, arguments = type(player), dict(player.init_kwargs)
+    if kind.__init__.__module__.startswith("axelrod_ewa."):
+        arguments.pop("name", None)  # which, like a machine's, is only for show
     if getattr(player.clone, "__qualname__", None) == "AgentPlayer.clone":
-        return kind, tuple(player.init_kwargs.items()), player.passed_on()
+        return kind, tuple(arguments.items()), player._passed_on()
     if "clone" in vars(player) or kind.clone is not sys.modules["axelrod"].Player.clone:
         return kind, tuple(each for each in _attributes(player) if each[0] not in _MATCH_STATE)
-    return kind, tuple(player.init_kwargs.items())
+    return kind, tuple(arguments.items())
 
 
 def _is_player_class(kind: type) -> bool:

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.agent import Agent, given_name, with_name
 from axelrod_ewa.agents.ewa.model import Model, build_model
-from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.ewa.rule import LearningRule, as_played
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import GameLike
@@ -74,7 +74,8 @@ class Design(MatchSettings):
             return strategy if is_saved else as_rule(strategy, match.noise > 0)
 
         first = LearningRule() if rule is None else resolved(rule)
-        first = checks.with_settings(first, settings or {}, arguments)
+        if settings:
+            first = with_name(checks.with_settings(first, settings, arguments), given_name(first))
         if not isinstance(shared_clock, bool):
             raise TypeError(f"shared_clock must be True or False, not {shared_clock!r}")
         return cls(
@@ -179,7 +180,7 @@ class Design(MatchSettings):
     def _identity(self, seat: int) -> str:
         rule = self.rules[seat]
         if type(rule) is LearningRule:
-            return rule.as_played(self.payoffs, seat)
+            return as_played(rule, self.payoffs, seat)
         return f"{label(rule)} #{digest(rule)}"
 
     def to_json(self) -> dict[str, Any]:

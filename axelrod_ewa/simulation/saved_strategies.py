@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.agent import Agent, given_name, with_name
 from axelrod_ewa.agents.catalogue import our_agents
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.strategies.resolution import label
 
@@ -32,15 +33,16 @@ class SavedStrategy(NamedTuple):
 
 def strategy_to_json(strategy: Any, agent: Agent | SavedStrategy) -> dict[str, Any]:
     """``agent`` is what played the strategy."""
+    named = {"given_name": name} if (name := given_name(strategy)) else {}
     if type(strategy) is LearningRule:
         settings = strategy.settings()
-        for name in _MACHINE_SETS:
-            settings[name] = settings[name] and [machine_to_json(each) for each in settings[name]]
-        return json_ready(settings)
+        for key in _MACHINE_SETS:
+            settings[key] = settings[key] and [machine_to_json(each) for each in settings[key]]
+        return json_ready(settings | named)
     if isinstance(strategy, Machine):
         return {"machine": machine_to_json(strategy)}
     if type(strategy) in our_agents().values():
-        return {"agent": strategy.player_name, "settings": json_ready(strategy.settings())}
+        return {"agent": strategy.player_name, "settings": json_ready(strategy.settings())} | named
     if not isinstance(strategy, SavedStrategy):
         choices = tuple(agent.option_labels), agent.choice_period
         strategy = SavedStrategy(str(label(strategy)), digest(strategy), *choices)
@@ -52,14 +54,15 @@ def strategy_from_json(content: dict[str, Any]) -> Agent | Machine | SavedStrate
         return machine_from_json(content["machine"])
     if "agent" in content:
         kind = our_agents()[checks.option("agent", content["agent"], our_agents())]
-        return kind(**content["settings"])
+        return with_name(kind(**content["settings"]), checked_name(content.get("given_name")))
     if "digest" in content:
         labels, period = tuple(map(str, content["option_labels"])), content["choice_period"]
         period = period and tuple(checks.count("choice_period", each) for each in period)
         return SavedStrategy(str(content["name"]), content["digest"], labels, period)
     settings = {"payoff_units": "literal", **content}  # version 1 had no other units
+    given = checked_name(settings.pop("given_name", None))
     for name in _MACHINE_SETS:
         settings[name] = settings[name] and [machine_from_json(each) for each in settings[name]]
     for name in _MAY_BE_INFINITE:
         settings[name] = settings.get(name) and float(settings[name])
-    return LearningRule(**settings)
+    return with_name(LearningRule(**settings), given)

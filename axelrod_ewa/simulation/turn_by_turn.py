@@ -57,7 +57,7 @@ def _choice_words(seated: SeatedAgent) -> list[int]:
     """Where in its memory an agent has the option in play, and the options' weights; or zeros."""
     if not seated.agent.option_labels:
         return [0, 0]
-    arrays = seated.state().choice_arrays()
+    arrays = seated.state()._choice_arrays()
     return [(each.ctypes.data - seated.memory.ctypes.data) // 8 for each in arrays]
 
 

@@ -60,7 +60,7 @@ def test_its_best_response_equals_a_plain_recursion():
 
     for last in range(4):
         expected = advantage(chance, lambda _, outcome: outcome, last, state.payoffs, 0, 0.95, 60)
-        found = state.move_value(last, 0) - state.move_value(last, 1)
+        found = state._move_value(last, 0) - state._move_value(last, 1)
         assert found == pytest.approx(expected, abs=0.01)
 
 

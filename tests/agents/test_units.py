@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import LearningRule, Payoffs, simulate
+from axelrod_ewa.agents.ewa.rule import as_played
 from axelrod_ewa.agents.ewa.units import Units
 from axelrod_ewa.games import NAMED_GAMES
 
@@ -71,5 +72,5 @@ def test_a_single_initial_attraction_has_no_effect_under_the_default_rule():
 
 def test_rules_that_play_differently_are_described_differently():
     rules = LearningRule(), LearningRule(sensitivity=5), LearningRule(payoff_units="literal")
-    assert {rule.as_played(NAMED_GAMES["chicken"], 0) for rule in rules} == {"LearningRule()"}
-    assert len({rule.as_played(Payoffs(10 * DILEMMA), 0) for rule in rules}) == 3
+    assert {as_played(rule, NAMED_GAMES["chicken"], 0) for rule in rules} == {"LearningRule()"}
+    assert len({as_played(rule, Payoffs(10 * DILEMMA), 0) for rule in rules}) == 3

@@ -1,5 +1,6 @@
 import axelrod as axl
 from hypothesis import given
+from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
 from tests.generators import machines, moves
@@ -20,3 +21,24 @@ def test_it_plays_its_machine_on_the_moves_as_carried_out(machine, script):
 @given(machines(), machines())
 def test_each_distinct_machine_has_its_own_name(first, second):
     assert (ewa.MachinePlayer(first).name == ewa.MachinePlayer(second).name) == (first == second)
+
+
+def test_a_trained_player_comes_back_with_its_record(tmp_path):
+    player = ewa.ReinforcementFSM.pretrained("chicken", name="Bold")
+    player.save(tmp_path / "bold.json")
+    loaded = ewa.ReinforcementFSM.load(tmp_path / "bold.json", name="Bold")
+    assert (loaded, loaded.training) == (player, player.training)
+    assert ewa.load(tmp_path / "bold.json").name == "Bold"
+
+
+def test_a_notebook_shows_its_scores_and_its_diagram_and_names_stay_text():
+    options = {"held_out": "Defector", "steps": 1, "seed": 1, "progress_bar": False}
+    page = ewa.EvolutionaryFSM.train("Cooperator", name="<b>", **options)._repr_html_()
+    assert "<b>" not in page
+    assert all(each in page for each in ("&lt;b&gt;", "Cooperator", "5.000", "Defector", "<img"))
+
+
+def test_a_machine_too_large_for_a_diagram_is_drawn_by_its_key_states():
+    champion = ewa.EvolutionaryFSM(name="Champion")
+    assert "<img" not in champion._repr_html_()
+    assert champion.plot(Figure()).get_title().startswith("Champion: 24 of 127 states")

@@ -27,6 +27,8 @@ OWN_ORDER = ("Tournament", "Tournament.play", "MoranProcess", "absorption")
 OWN_ORDER += ("AshlockFingerprint.fingerprint", "TransitiveFingerprint.fingerprint")
 # These pass keywords on to a rule or a function that the caller chooses.
 OPEN_ENDED = ("AgentPlayer", "simulate", "simulate_populations", "sweep")
+# The package calls these methods of an agent, and users only write them.
+HOOKS = ("setup", "reset", "act", "observe", "finish", "learnt", "random")
 
 
 def members(name):
@@ -43,8 +45,15 @@ def members(name):
         if not member.startswith("_")
         and not (issubclass(kind, axl.Player) and hasattr(axl.Player, member))
         and not (base is not kind and issubclass(base, axl.ResultSet))
+        and not inherits_its_docstring(base, member)
         and (inspect.isroutine(value) or isinstance(value, property))
     }
+
+
+def inherits_its_docstring(base, member):
+    """Whether it overrides a member of Agent, whose docstring ``help`` then shows."""
+    overrides = ewa.Agent in base.__mro__[1:] and hasattr(ewa.Agent, member)
+    return overrides and not vars(base)[member].__doc__
 
 
 def is_method(member):
@@ -80,6 +89,8 @@ def test_every_function_and_method_has_an_example(name):
     shown = "\n".join(map(examples_in, callables(name).values()))
     assert ">>>" in examples_in(getattr(ewa, name))
     methods = [each.partition(".")[2] for each in callables(name) if each != name]
+    if ewa.Agent in getattr(getattr(ewa, name), "__mro__", ()):
+        methods = [each for each in methods if each not in HOOKS]
     assert [each for each in methods if not re.search(rf"(\.|def ){each}\(", shown)] == []
 
 

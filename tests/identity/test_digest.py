@@ -112,5 +112,5 @@ def test_machines_and_rules_are_known_by_their_play():
     assert digest(grim) == digest(replace(grim, name="Other")) != digest(grim.dual())
     rule = LearningRule(["Grim", "All-C"])
     fresh = digest(rule)
-    assert repr(rule) and rule.own_machines.labels
+    assert repr(rule) and rule.option_labels
     assert digest(rule) == fresh == digest(LearningRule([12, 1])) != digest(LearningRule([1, 12]))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from axelrod_ewa.agents.agent import working_copy
 from tests.oracles.ewa import PlainLearner
 
 
@@ -43,7 +44,7 @@ def mixture_log_likelihood(plays, strategies, prior, trembles, prescribed=False)
 
 def agent_likelihood(agent, match, supergames, tremble, draw=None):
     """One subject's, by the agent's methods in Python. ``draw`` stands for its random numbers."""
-    agent, likelihood = agent.working_copy(), 1
+    agent, likelihood = working_copy(agent), 1
     agent.setup(match)
     agent.random = draw
     for moves in supergames:

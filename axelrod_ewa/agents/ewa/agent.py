@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.ewa.choice import choice_probabilities, choose, new_choice_draws, new_odds
 from axelrod_ewa.agents.ewa.inferences import new_inferences
+from axelrod_ewa.agents.ewa.machine_set import MachineSet
 from axelrod_ewa.agents.ewa.model import build_model
 from axelrod_ewa.agents.ewa.recent import (
     draw_any_inference,
@@ -50,7 +51,7 @@ class EWAAgent(Agent):
 
     def reset(self) -> None:
         forget_fits(self.fits)
-        self.begin_cluster()
+        self._begin_cluster()
 
     def act(self) -> float:
         return 1.0 - self.model.machines.move[np.uint64(self.state)]
@@ -62,7 +63,7 @@ class EWAAgent(Agent):
         self.turn += 1
         if self.turn == self.length:
             self.finish()
-            self.begin_cluster()
+            self._begin_cluster()
 
     def finish(self) -> None:
         """Learn from the cluster so far."""
@@ -74,7 +75,7 @@ class EWAAgent(Agent):
             update(model.settings, lane, self.inference, self.inference_of)
             self.turn = 0
 
-    def begin_cluster(self) -> None:
+    def _begin_cluster(self) -> None:
         model, lane, draws = self.model, self.lane, self.draws
         assert lane.attractions.shape[1] == 1
         draws.streams[0] = self._stream
@@ -84,8 +85,8 @@ class EWAAgent(Agent):
         self.state, self.length = model.machines.start[lane.played[0]], self.shortest + extra
 
     def learnt(self) -> Mapping[str, Mapping[str, float]]:
-        lane, rule = self.lane, self._rule
-        own, believed = rule.own_machines.labels, rule.believed_machines.labels
+        lane, own = self.lane, self.option_labels
+        believed = cast(MachineSet, self._rule.believed_machines).labels
         cumulative = np.maximum(lane.beliefs[0] + lane.drift[0] / max(lane.clusters[0], 1), 0)
         quantities = {
             "attraction": (own, lane.attractions[:, 0] + self.model.baseline),
@@ -102,11 +103,11 @@ class EWAAgent(Agent):
 
     @property
     def option_labels(self) -> Sequence[str]:
-        return self._rule.own_machines.labels
+        return cast(MachineSet, self._rule.machines).labels
 
     @property
     def choice_period(self) -> tuple[int, int]:
         return self._rule.cluster_range
 
-    def choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    def _choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         return self.lane.played, self.odds.weights

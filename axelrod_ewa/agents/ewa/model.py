@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.replay import replay_table
+from axelrod_ewa.agents.ewa.units import in_units, units_for
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
 from axelrod_ewa.machines.machine import Machine
@@ -57,8 +58,8 @@ class Model(NamedTuple):
 
 
 def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
-    given, units = game.by_outcome(seat), rule.units(game, seat)
-    sensitivity, initial = rule.in_units(units)
+    given, units = game.by_outcome(seat), units_for(rule, game, seat)
+    sensitivity, initial = in_units(rule, units)
     payoffs = given - units.baseline
     attractions = np.full(len(rule.machines), initial, np.float64) - units.baseline
     if rule.choice == "proportional" and min(payoffs.min(), attractions.min()) < 0:

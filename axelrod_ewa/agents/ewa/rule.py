@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
-import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Literal
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import brief
 from axelrod_ewa.agents.ewa.agent import EWAAgent
-from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, Units
+from axelrod_ewa.agents.ewa.machine_set import MachineSet
+from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, in_units, units_for
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES
+from axelrod_ewa.signatures import settings_of, spell_out
 
 MAX_CLUSTER_LENGTH = 100_000
-MAX_MACHINES = 2**16
 _OPTIONS = {
     "choice": ("logit", "proportional"),
     "forgone": ("cluster", "long-run"),
@@ -29,72 +27,87 @@ _OPTIONS = {
 }
 
 
-class MachineSet(tuple[Machine, ...]):
-    """Machines already checked. Players rebuild their rule for each match, so this is done once."""
-
-    @classmethod
-    def of(cls, name: str, machines: Iterable[Any]) -> MachineSet:
-        if isinstance(machines, cls):
-            return machines
-        if isinstance(machines, str) or not isinstance(machines, Iterable):
-            raise TypeError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
-        from axelrod_ewa.strategies.resolution import as_machine
-
-        found = cls(map(as_machine, machines))
-        checks.count(f"the number of {name}", len(found), 1, MAX_MACHINES)
-        return found
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return hashlib.sha256("".join(each.fingerprint for each in self).encode()).hexdigest()[:12]
-
-    @cached_property
-    def labels(self) -> list[str]:
-        """Each machine's name or else its number from 1; with the number, if names repeat."""
-        names = [each.name or str(number) for number, each in enumerate(self, 1)]
-        if len(set(names)) == len(names):
-            return names
-        return [f"{name} ({number})" for number, name in enumerate(names, 1)]
-
-    def __hash__(self) -> int:
-        return hash(self.fingerprint)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} machines #{self.fingerprint}>"
-
-
 _THE_26 = MachineSet(PAPER_MACHINES)
 _ACTIONS = MachineSet(PAPER_MACHINES[:2])
 
 
 class LearningRule(EWAAgent):
-    """EWA over machines: equation 1 of Ioannou and Romero (2012).
+    """Experience-weighted attraction (EWA) learning, over strategies for a repeated game.
 
-    The defaults are the paper's, adapted to the scale and zero of the learner's own payoffs.
+    The learner keeps a score, called an attraction, for each of a set of simple strategies such as
+    Tit-for-Tat, which are finite state machines. It picks one at random, favouring the attractive
+    ones, and plays it for a cluster of turns. It then works out which machines its opponent may
+    have been playing. The machine that it played moves towards the payoff that it earned, and any
+    that would have done at least as well move towards what they would have earned. Old experience
+    counts for less when the opponent surprises it.
 
-    machines: what the learner chooses among, as any strategies that are finite machines.
-    cluster_length: turns between updates, or ``(shortest, longest)`` to draw each uniformly.
-    sensitivity: λ of logit choice in the game's units, from 0 to infinity. None leaves it to
-        ``scaled_sensitivity``.
-    initial_attractions: one number or one for each machine, in the game's units. None is the
+    This is the self-tuning rule, "EWA-lite", of Ioannou and Romero (2012). The defaults are theirs,
+    adapted to the scale and the zero of the learner's own payoffs. The rule is immutable, and is
+    for ``simulate``, ``fit`` and the like; ``EWALite`` is its Axelrod player.
+
+    Parameters
+    ----------
+    machines : list of strategies, optional
+        What the learner chooses among, each a finite state machine or the name of one. By default
+        they are the paper's 26 machines of up to two states.
+    cluster_length : int or (int, int), default 20
+        The turns for which it keeps to one machine before it learns and chooses again. A pair
+        ``(shortest, longest)`` draws each cluster's length uniformly.
+    sensitivity : float, optional
+        How strongly it favours attractive machines: λ of logit choice, per unit of payoff. At 0 it
+        chooses at random, and at infinity among the best. By default ``scaled_sensitivity``
+        decides.
+    initial_attractions : float or list of float, optional
+        One number, or one for each machine, in units of payoff per turn. By default they are the
         paper's 1.5, on the paper's scale.
-    initial_experience: N(0).
-    decay: a fixed φ; None tunes it by surprise.
-    attention: a fixed δ; None attends to the machines that would have done at least as well.
-    choice: "logit", or "proportional" to attractions above the baseline (footnote 9).
-    belief_sensitivity: β in beliefs ∝ exp(−β × mismatches) (footnote 8). Infinity is uniform over
-        the consistent machines or, if there are none, those with the fewest mismatches.
-    forgone: forgone payoffs as the mean over the "cluster", or in the "long-run".
-    unattended: whether attractions that get no reinforcement "decay", as in EWA, or "keep".
-    opponent_machines: what it believes the opponent chooses among; by default, ``machines``.
-    payoff_units: "adapted" measures payoffs from a baseline, towards which attractions decay, and
-        scales the defaults to their span. "literal" is the paper's rule in any game: a baseline
-        of 0, and defaults of 5 and 1.5. The two agree in the named games.
-    scaled_sensitivity: λ on the paper's scale, which carries over between games of any scale.
-        None is the paper's 5.
-    beliefs: "cluster" is the paper's, and takes the opponent to restart a machine whenever the
-        learner does. "recent" believes in each machine in proportion to the longest final stretch
-        of the match that it would have played from any state.
+    initial_experience : float, default 1
+        The weight of the initial attractions, in clusters: N(0).
+    decay : float, optional
+        The share of its experience that it keeps at each update: φ, from 0 to 1. By default it
+        keeps less the more it is surprised.
+    attention : float, optional
+        The weight of the payoffs that the other machines would have earned: δ, from 0 to 1. By
+        default it is 1 for those that would have done at least as well, and 0 for the rest.
+    choice : {"logit", "proportional"}, default "logit"
+        Whether a machine's chance is in proportion to exp(λ × attraction), or to its attraction
+        above the baseline, as in the paper's footnote 9.
+    belief_sensitivity : float, default infinity
+        How sharply it discounts a machine that fails to explain the opponent's moves: belief is in
+        proportion to exp(−β × mismatches), after the paper's footnote 8. At infinity it believes
+        equally in the machines with the fewest mismatches.
+    forgone : {"cluster", "long-run"}, default "cluster"
+        Whether what a machine would have earned is its mean over one cluster, or in the long run.
+    unattended : {"decay", "keep"}, default "decay"
+        Whether an attraction that gets no reinforcement decays towards the baseline, as in EWA, or
+        stays as it is.
+    opponent_machines : list of strategies, optional
+        What it believes that the opponent chooses among; by default, ``machines``.
+    payoff_units : {"adapted", "literal"}, default "adapted"
+        The paper's games span 3 to 5 points, upwards from between 0 and 1. "adapted" measures any
+        game's payoffs on that scale, from a baseline. "literal" takes them as they are, with a
+        baseline of 0. The two agree in the named games.
+    scaled_sensitivity : float, optional
+        λ on the paper's scale, in place of ``sensitivity``, so that it carries over between games
+        of different scales. By default it is the paper's 5.
+    beliefs : {"cluster", "recent"}, default "cluster"
+        "cluster" is the paper's, and takes the opponent to restart a machine whenever the learner
+        does. "recent" believes in each machine in proportion to the longest final stretch of the
+        match that it would have played, from any of its states.
+
+    References
+    ----------
+    Ioannou and Romero (2012), "Strategic Learning With Finite Automata Via The EWA-Lite Model",
+    Purdue University, Krannert working paper 1269.
+
+    Examples
+    --------
+    Two learners come to cooperate in the Prisoner's Dilemma, where CC pays 3 per turn.
+
+    >>> import axelrod_ewa as ewa
+    >>> rule = ewa.LearningRule()
+    >>> run = ewa.simulate("prisoners-dilemma", rule, pairs=100, seed=1, progress_bar=False)
+    >>> float(run.final_payoffs(200).mean().round(1))
+    3.0
     """
 
     machines: Sequence[Machine] = _THE_26
@@ -139,60 +152,95 @@ class LearningRule(EWAAgent):
 
     @classmethod
     def actions(cls, **settings: Any) -> LearningRule:
-        """The paper's benchmark: All-C and All-D, in clusters of one turn."""
+        """Make a learner that chooses between the two moves, and learns after every turn.
+
+        This is Ioannou and Romero's benchmark, and the self-tuning EWA of Camerer, Ho and Chong.
+
+        Parameters
+        ----------
+        machines : list of strategies, optional
+            What the learner chooses among; by default, All-C and All-D.
+        cluster_length : int or (int, int), default 1
+            The turns for which it keeps to one choice.
+        **settings
+            As for ``LearningRule``.
+
+        Returns
+        -------
+        LearningRule
+            The rule with these settings.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> rule = ewa.LearningRule.actions(sensitivity=2)
+        >>> [machine.name for machine in rule.machines], rule.cluster_length
+        (['All-C', 'All-D'], 1)
+        """
         return cls(**{"machines": _ACTIONS, "cluster_length": 1, **settings})
 
     @classmethod
     def averaged_reinforcement(cls, decay: float = 1, **settings: Any) -> LearningRule:
-        """Only the machine that was played is reinforced: δ = 0."""
+        """Make a learner that reinforces only the machine that it played.
+
+        It is the special case of EWA with ``attention=0``, which ignores forgone payoffs.
+
+        Parameters
+        ----------
+        decay : float, default 1
+            The share of its experience that it keeps at each update. At 1 it forgets nothing.
+        **settings
+            As for ``LearningRule``.
+
+        Returns
+        -------
+        LearningRule
+            The rule with these settings.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.LearningRule.averaged_reinforcement(decay=0.9)
+        LearningRule(decay=0.9, attention=0)
+        """
         return cls(decay=decay, attention=0, **settings)
 
     @classmethod
     def fictitious_play(cls, decay: float = 1, **settings: Any) -> LearningRule:
-        """Weighted fictitious play: every machine gets its forgone payoff, δ = 1."""
+        """Make a learner that credits every machine with what it would have earned.
+
+        This is weighted fictitious play, the special case of EWA with ``attention=1``.
+
+        Parameters
+        ----------
+        decay : float, default 1
+            The share of its experience that it keeps at each update. At 1 it forgets nothing.
+        **settings
+            As for ``LearningRule``.
+
+        Returns
+        -------
+        LearningRule
+            The rule with these settings.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.LearningRule.fictitious_play()
+        LearningRule(decay=1, attention=1)
+        """
         return cls(decay=decay, attention=1, **settings)
 
     @property
-    def own_machines(self) -> MachineSet:
-        return MachineSet.of("machines", self.machines)
-
-    @property
-    def believed_machines(self) -> MachineSet:
-        return MachineSet.of("opponent_machines", self.opponent_machines or self.machines)
+    def believed_machines(self) -> Sequence[Machine]:
+        """The machines that it believes the opponent to choose among."""
+        return self.opponent_machines or self.machines
 
     @property
     def cluster_range(self) -> tuple[int, int]:
-        """The shortest and the longest cluster."""
+        """The lengths of the shortest and the longest cluster, in turns."""
         length = self.cluster_length
         return length if isinstance(length, tuple) else (length, length)
-
-    def units(self, game: Payoffs, seat: int) -> Units:
-        """The scale and zero by which the learner in this seat measures its payoffs."""
-        return Units() if self.payoff_units == "literal" else Units.of(game.by_outcome(seat))
-
-    def in_units(self, units: Units) -> tuple[float, float | Sequence[float]]:
-        """The sensitivity and the initial attractions in a game, whether given or by default."""
-        sensitivity, attractions = self.sensitivity, self.initial_attractions
-        scaled = PAPER_SENSITIVITY if self.scaled_sensitivity is None else self.scaled_sensitivity
-        return (
-            scaled / units.point if sensitivity is None else sensitivity,
-            units.baseline + PAPER_ATTRACTION * units.point if attractions is None else attractions,
-        )
-
-    def as_played(self, game: Payoffs, seat: int) -> str:
-        """How play in this seat departs from the paper's literal rule. Checkpoints compare it."""
-        units = self.units(game, seat)
-        sensitivity, attractions = self.in_units(units)
-        played = replace(
-            self, sensitivity=sensitivity, scaled_sensitivity=None, initial_attractions=attractions
-        )
-        paper = LearningRule(
-            sensitivity=PAPER_SENSITIVITY,
-            initial_attractions=PAPER_ATTRACTION,
-            payoff_units=self.payoff_units,
-        )
-        baseline = f" from a baseline of {brief(units.baseline)}" if units.baseline else ""
-        return f"LearningRule({played.describe(paper)}){baseline}"
 
     def _checked_attractions(self) -> float | tuple[float, ...] | None:
         name, given = "initial_attractions", self.initial_attractions
@@ -208,6 +256,22 @@ class LearningRule(EWAAgent):
         return attractions
 
 
+def as_played(rule: LearningRule, game: Payoffs, seat: int) -> str:
+    """How play in this seat departs from the paper's literal rule. Checkpoints compare it."""
+    units = units_for(rule, game, seat)
+    sensitivity, attractions = in_units(rule, units)
+    played = replace(
+        rule, sensitivity=sensitivity, scaled_sensitivity=None, initial_attractions=attractions
+    )
+    paper = LearningRule(
+        sensitivity=PAPER_SENSITIVITY,
+        initial_attractions=PAPER_ATTRACTION,
+        payoff_units=rule.payoff_units,
+    )
+    baseline = f" from a baseline of {brief(units.baseline)}" if units.baseline else ""
+    return f"LearningRule({played.describe(paper)}){baseline}"
+
+
 def _checked_lengths(length: Any) -> int | tuple[int, int]:
     if not isinstance(length, tuple | list):
         return checks.count("cluster_length", length, 1, MAX_CLUSTER_LENGTH)
@@ -216,3 +280,9 @@ def _checked_lengths(length: Any) -> int | tuple[int, int]:
     shortest = checks.count("the shortest cluster_length", length[0], 1, MAX_CLUSTER_LENGTH)
     longest = checks.count("the longest cluster_length", length[1], shortest, MAX_CLUSTER_LENGTH)
     return shortest if shortest == longest else (shortest, longest)
+
+
+spell_out(LearningRule.actions, settings_of(LearningRule.actions()))
+_BUT_ATTENTION = [each for each in settings_of(LearningRule()) if each.name != "attention"]
+spell_out(LearningRule.averaged_reinforcement, _BUT_ATTENTION)
+spell_out(LearningRule.fictitious_play, _BUT_ATTENTION)

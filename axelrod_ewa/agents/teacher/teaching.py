@@ -16,7 +16,7 @@ from axelrod_ewa.machines.named import PAPER_MACHINES
 
 
 class BayesianTeaching(Agent):
-    """Holds beliefs about its opponent and plans against them. Its player is ``BayesianTeacher``.
+    """A learner that holds beliefs about its opponent, and plans how best to teach or exploit it.
 
     It weighs four hypotheses by Bayes's rule: that the opponent is one of some 2,500 fixed
     strategies, has habits that can be counted, is a learner who can be taught, or is a copy of
@@ -25,14 +25,18 @@ class BayesianTeaching(Agent):
 
     Parameters
     ----------
-    discount : float
+    discount : float, default 0.986
         The weight of the next turn in its plans, from 0 to 1.
-    curiosity : float
+    curiosity : float, default 0.21
         How much it will pay to test a model whose advice it keeps passing over. At 0 it takes the
         move with the best expected value, as if the truth would be revealed for nothing.
-    allowance : float
+    allowance : float, default 10
         How far its total may fall below what maximin play secures, in units of the range of its
         payoffs. While it is further behind, it plays maximin.
+
+    See Also
+    --------
+    BayesianTeacher : This rule as an Axelrod player.
 
     Examples
     --------

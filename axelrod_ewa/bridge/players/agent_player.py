@@ -12,12 +12,14 @@ import numpy as np
 from axelrod.random_ import RandomGenerator
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, end_match, seed_agent
 from axelrod_ewa.agents.watching import learnt_by, watch
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.games import SEATS, Seat, as_payoffs, checked_seat
+from axelrod_ewa.machines.notation import checked_name
+from axelrod_ewa.signatures import PlayerSignature
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,28 +27,42 @@ if TYPE_CHECKING:
 
 
 class AgentPlayer(axl.Player):
-    """An Axelrod player that follows a learning rule, in the game of its match.
+    """An Axelrod player that follows any learning rule, in the game of its match.
+
+    It learns from the moves as they were carried out, after any noise, and starts each match afresh
+    unless it keeps learning. A subclass that sets ``default_rule`` takes that rule's settings as
+    keywords, as ``EWALite`` does.
 
     Parameters
     ----------
     rule : Agent, optional
-        The rule; by default, the class's ``default_rule``.
+        The rule to follow; by default, the class's own. Any settings that are given replace those
+        of the rule.
     seat : {"row", "column"}, optional
         Needed in an asymmetric game, as Axelrod does not tell a player its seat.
-    keeps_learning : bool
-        Whether what it has learnt outlasts ``reset``, and passes to its clones.
+    keeps_learning : bool, default False
+        Whether what it has learnt carries over to its next match, and passes to its clones.
+    name : str, optional
+        What to call it in results; by default, the rule's name and its unusual settings.
     **settings
-        Any of the rule's settings, to replace.
+        Any of the rule's settings.
 
     Examples
     --------
     >>> import axelrod as axl
     >>> import axelrod_ewa as ewa
-    >>> player = ewa.AgentPlayer(ewa.QLearning(), exploration=0)
+    >>> player = ewa.AgentPlayer(ewa.QLearning(), exploration=0, name="Greedy")
     >>> axl.Match((player, axl.Cooperator()), turns=50, seed=1).play()[-1]
     (D, C)
+    >>> player.to_frame().columns.tolist()
+    ['value_of_C', 'value_of_D']
+    >>> player.over_time(every=25)["turn"].unique().tolist()
+    [0, 25, 50]
+    >>> player.plot().get_suptitle()
+    'Greedy'
     """
 
+    __signature__ = PlayerSignature()
     name = "Agent"
     classifier: ClassVar[dict[str, Any]] = {
         "memory_depth": float("inf"),
@@ -65,6 +81,7 @@ class AgentPlayer(axl.Player):
         *,
         seat: Seat | None = None,
         keeps_learning: bool = False,
+        name: str | None = None,
         **settings: Any,
     ) -> None:
         super().__init__()
@@ -72,10 +89,13 @@ class AgentPlayer(axl.Player):
         if rule is None or not isinstance(rule, kind if self.default_rule else Agent):
             wanted = f"a {kind.__name__}" if self.default_rule else "an instance of an Agent"
             raise TypeError(f"rule must be {wanted}, not {reprlib.repr(rule)}")
-        self.rule: Any = checks.with_settings(rule, settings, ("seat", "keeps_learning"))
+        self.rule: Any = checks.with_settings(rule, settings, ("seat", "keeps_learning", "name"))
         self.seat: Seat | None = None if seat is None else SEATS[checked_seat(seat)]
         self.keeps_learning = bool(keeps_learning)
-        if not self.default_rule:
+        self._given_name = checked_name(name) or given_name(self.rule)
+        if self._given_name:
+            self.name = self._given_name
+        elif not self.default_rule:
             self.name = type(self).name.removesuffix(AgentPlayer.name) + rule.name
         self._veteran: SeatedAgent | None = None  # as earlier matches left it
         self._opening: SeatedAgent | None = None  # as this match found it
@@ -93,20 +113,37 @@ class AgentPlayer(axl.Player):
         return {**parameters.pop("settings", {}), **parameters}
 
     def reset(self) -> None:
-        veteran = self.passed_on()
+        veteran = self._passed_on()
         super().reset()
         self._veteran = veteran
 
     def clone(self) -> Self:
         clone = super().clone()
-        clone._veteran = self.passed_on()
+        clone._veteran = self._passed_on()
         return clone
 
     def in_seat(self, seat: Seat) -> Self:
-        """A clone that takes this seat, if its class has that argument."""
+        """Make a clone that takes the given seat in an asymmetric game.
+
+        Parameters
+        ----------
+        seat : {"row", "column"}
+            The seat. A subclass whose ``__init__`` has no such argument keeps its own.
+
+        Returns
+        -------
+        AgentPlayer
+            The clone.
+
+        Examples
+        --------
+        >>> import axelrod_ewa as ewa
+        >>> ewa.EWALite().in_seat("column")
+        EWA-lite: seat=column
+        """
         clone = self.clone()
         if "seat" in clone.init_kwargs:
-            clone.seat = clone.init_kwargs["seat"] = seat
+            clone.seat = clone.init_kwargs["seat"] = SEATS[checked_seat(seat)]
         return clone
 
     def set_seed(self, seed: int | None) -> None:
@@ -138,7 +175,7 @@ class AgentPlayer(axl.Player):
         if learner := getattr(self, "_learner", None):
             self._learner = learner.moved_to(self._told())
 
-    def seated(self) -> SeatedAgent:
+    def _seated(self) -> SeatedAgent:
         """The agent as it would begin the match that this player has been told of."""
         if self._veteran:
             return self._veteran.moved_to(self._told())
@@ -147,7 +184,7 @@ class AgentPlayer(axl.Player):
         return (_remembered if is_ours else SeatedAgent)(self.rule, self._told())
 
     def to_frame(self) -> pd.DataFrame:
-        """What it has learnt so far.
+        """Tabulate what it has learnt so far.
 
         Returns
         -------
@@ -161,7 +198,7 @@ class AgentPlayer(axl.Player):
         return pd.concat(columns, axis=1, sort=False) if columns else pd.DataFrame()
 
     def over_time(self, every: int | None = None) -> pd.DataFrame:
-        """What it had learnt at each point of its latest match.
+        """Tabulate what it had learnt at each point of its latest match.
 
         Parameters
         ----------
@@ -190,12 +227,15 @@ class AgentPlayer(axl.Player):
         Returns
         -------
         matplotlib.figure.Figure
+            The figure that was drawn in.
         """
         from axelrod_ewa.plots.learning import plot_learning
 
         return plot_learning(self.over_time(), str(self), figure)
 
     def __repr__(self) -> str:
+        if self._given_name:
+            return self.name
         details = [
             self.rule.describe(self.default_rule),
             f"seat={self.seat}" if self.seat else "",
@@ -213,7 +253,7 @@ class AgentPlayer(axl.Player):
     def _begin(self) -> SeatedAgent:
         if not hasattr(self, "_seed"):
             self.set_seed(None)
-        self._opening = self.seated().fresh()
+        self._opening = self._seated().fresh()
         seed_agent(self._opening.memory, np.uint64(self._seed))
         self._learner = self._opening.fresh()
         self._step(self._learner, NEW_MATCH)
@@ -234,7 +274,7 @@ class AgentPlayer(axl.Player):
     def _caught_up(self) -> SeatedAgent:
         """A copy that has also seen the last turn, which no call of ``strategy`` follows."""
         if not self._learner:
-            return self.seated()
+            return self._seated()
         learner = self._learner.fresh()
         unseen = self._outcomes(self._turns_seen)
         for count, outcome in enumerate(unseen, 1):
@@ -244,7 +284,7 @@ class AgentPlayer(axl.Player):
             learner.check(learner.memory)
         return learner
 
-    def passed_on(self) -> SeatedAgent | None:
+    def _passed_on(self) -> SeatedAgent | None:
         """What a reset or a clone would keep of its learning."""
         return self._caught_up() if self.keeps_learning and self._learner else self._veteran
 

@@ -34,6 +34,7 @@ def check_agent(agent: Agent) -> None:
     Parameters
     ----------
     agent : Agent
+        An instance of the class to test, with the settings to test it at.
 
     Raises
     ------

@@ -15,8 +15,6 @@ def our_players(game: GameLike) -> list[axl.Player]:
     learners = [EWALite(), ActionEWALite(), *(kind().player() for kind in our_agents().values())]
     if as_payoffs(game).name not in NAMED_GAMES:
         return learners
-    machines = [EvolutionaryFSM.pretrained(game), ReinforcementFSM.pretrained(game)]
-    for player in machines:
-        # The same short name in every game's table. Their clones, which play, keep the long one.
-        player.name = type(player).name
-    return learners + machines
+    # Each has the same short name in every game's table.
+    trained = (EvolutionaryFSM, ReinforcementFSM)
+    return learners + [kind.pretrained(game, name=kind.name) for kind in trained]

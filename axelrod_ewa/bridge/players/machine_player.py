@@ -1,31 +1,74 @@
 """Any machine as an Axelrod player."""
 
+from __future__ import annotations
+
 import reprlib
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import axelrod as axl
 from axelrod.strategies.finite_state_machines import FSMPlayer, Transition
 
 from axelrod_ewa.bridge.players.pickling import reduced
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.machines.notation import checked_name
+from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
+from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.signatures import PlayerSignature
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 ACTIONS = (axl.Action.C, axl.Action.D)
 
 
 class MachinePlayer(FSMPlayer):
-    """An ``axl.FSMPlayer`` that plays ``machine``, Moore or Mealy."""
+    """An Axelrod player that follows a finite state machine.
 
+    It is an ``axl.FSMPlayer``, and takes any machine: Moore or Mealy, and reading its own last move
+    or not. A notebook shows its diagram, and its scores if it was trained.
+
+    Parameters
+    ----------
+    machine : Machine
+        The machine to play, which it keeps as ``machine``.
+    name : str, optional
+        What to call it in results, and its machine too. By default it prints as its machine's name
+        and fingerprint.
+
+    Notes
+    -----
+    Axelrod reuses matches between deterministic players by their ``name`` attribute. So that
+    attribute always ends in the machine's fingerprint, and ``str(player)`` is the name as given.
+
+    Examples
+    --------
+    >>> import axelrod as axl
+    >>> import axelrod_ewa as ewa
+    >>> player = ewa.MachinePlayer(ewa.Machine.moore("CD", [[0, 1], [1, 1]]), name="Stern")
+    >>> axl.Match((player, axl.Alternator()), turns=4).play()
+    [(C, C), (C, D), (D, C), (D, D)]
+    >>> player.plot().get_title()
+    'Stern'
+    >>> player.save("stern.json")
+    >>> ewa.MachinePlayer.load("stern.json").machine == player.machine
+    True
+    """
+
+    __signature__ = PlayerSignature()
     name = "Machine"
     classifier = FSMPlayer.classifier | {"memory_depth": float("inf")}
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, *, name: str | None = None) -> None:
         if not isinstance(machine, Machine):
             raise TypeError(f"machine must be a Machine, not {reprlib.repr(machine)}")
         super().__init__(*fsm_arguments(machine))
-        self.machine = machine
+        self._given_name = checked_name(name)
+        self.machine = replace(machine, name=name) if name else machine
         # Axelrod caches matches by name alone, so each distinct machine needs its own.
-        title = " ".join(filter(None, [type(self).name, machine.name]))
+        title = " ".join(filter(None, [type(self).name, self.machine.name]))
         self.name = f"{title} #{machine.fingerprint}"
 
     def strategy(self, opponent: axl.Player) -> axl.Action:
@@ -35,11 +78,64 @@ class MachinePlayer(FSMPlayer):
             self.fsm.state = self.fsm.state // 2 * 2 + self.history[-1].value
         return self.fsm.move(opponent.history[-1])
 
+    def save(self, path: PathLike) -> None:
+        """Write its machine as readable JSON, with any record of training.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. ``load`` makes a player of it again, and ``ewa.load`` a ``Machine``.
+        """
+        self.machine.save(path)
+
+    @classmethod
+    def load(cls, path: PathLike, *, name: str | None = None) -> Self:
+        """Make a player of a saved machine. Loading never runs code.
+
+        Parameters
+        ----------
+        path : str or path
+            A file that ``save``, ``Machine.save`` or the command ``train`` wrote.
+        name : str, optional
+            What to call it in results; by default, its machine's name and fingerprint.
+
+        Returns
+        -------
+        MachinePlayer
+            A player of the class on which this is called.
+        """
+        return cls(Machine.load(path), name=name)
+
+    def plot(self, ax: Axes | Figure | None = None) -> Axes:
+        """Draw its machine's diagram.
+
+        Of a machine with over 100 states, it draws those that ``machine.explain()`` finds in most
+        use.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
+        if self.machine.n_states > MAX_DRAWN_STATES:
+            return self.machine.explain(progress_bar=False).plot(ax)
+        return self.machine.plot(ax)
+
+    def _repr_html_(self) -> str:
+        from axelrod_ewa.bridge.players.machine_display import machine_html
+
+        return machine_html(str(self), self.machine)
+
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return reduced(self)
 
     def __repr__(self) -> str:
-        return self.name
+        return self._given_name or self.name
 
 
 @lru_cache(maxsize=2048)

@@ -5,7 +5,7 @@ from functools import partial
 
 import axelrod as axl
 
-from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name, with_name
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
@@ -28,7 +28,7 @@ _ANY_MATCH = MatchAttributes(NAMED_GAMES["axelrod"])
 def compiled_agent(player: axl.Player, settings: AxelrodSettings) -> SeatedAgent:
     """The agent that plays as a clone of the player does, or else ``NotCompilable``."""
     if follows_its_rule(player):
-        return settings.make_ready(player.clone()).seated()
+        return settings.make_ready(player.clone())._seated()
     return _fixed_agent(player, settings)
 
 
@@ -58,7 +58,9 @@ def _table_or_program(player: axl.Player, ready: axl.Player, settings: AxelrodSe
 
 def rule_of(player: axl.Player) -> Agent | None:
     """The rule of a player that does no more than follow it, from scratch."""
-    return player.rule if follows_its_rule(player) and not player.keeps_learning else None
+    if not follows_its_rule(player) or player.keeps_learning:
+        return None
+    return with_name(player.rule, given_name(player))
 
 
 def follows_its_rule(player: axl.Player) -> bool:

@@ -20,6 +20,7 @@ from axelrod_ewa.agents.ewa.recent import (
     rival_states,
 )
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.ewa.units import units_for
 from axelrod_ewa.agents.ewa.update import new_learners
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
@@ -54,7 +55,7 @@ class Likelihood:
 
         lengths = recorded[teaches] if teaches.any() else np.array([1])
         rule = replace(rule, cluster_length=(int(lengths.min()), int(lengths.max())))
-        self.model, self.point = build_model(rule, game, seat), rule.units(game, seat).point
+        self.model, self.point = build_model(rule, game, seat), units_for(rule, game, seat).point
         self.inferences = new_inferences(self.model, len(teaches))
         rivals, opens_supergame = rival_states(rule, self.model), histories.period[restart] == 0
         clusters = outcomes.view(np.uint8), edges, recorded * teaches, opens_supergame

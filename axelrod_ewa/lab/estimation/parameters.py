@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.ewa.units import units_for
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 
@@ -82,7 +83,7 @@ def free_parameters(
 def _free_sensitivity(rule: LearningRule, cohorts: Sequence[Cohort]) -> dict[str, Parameter]:
     """In the games' own units, unless the rule follows their scales and these differ."""
     spans = np.array([np.ptp(each.game.by_outcome(each.seat)) for each in cohorts])
-    points = np.array([rule.units(each.game, each.seat).point for each in cohorts])
+    points = np.array([units_for(rule, each.game, each.seat).point for each in cohorts])
     alike = math.isclose(points.min(), points.max())
     scaled = rule.scaled_sensitivity is not None or (rule.sensitivity is None and not alike)
     unit = 1 / float((spans / points if scaled else spans).max() or 1)

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from axelrod_ewa.agents.agent import Agent
+from axelrod_ewa.agents.agent import Agent, given_name
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import Payoffs
@@ -53,6 +53,8 @@ def _resolved(rule: Strategy) -> Resolved:
 
 
 def _name(rule: Resolved) -> str:
+    if name := given_name(rule):
+        return name
     if type(rule) is LearningRule:
         kind = "actions" if rule.machines == PAPER_RULES["actions"].machines else "automata"
         return f"{kind}({rule.describe(PAPER_RULES[kind])})".removesuffix("()")

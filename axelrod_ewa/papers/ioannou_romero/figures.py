@@ -43,7 +43,7 @@ def one_game(data: StudyTables, game: str) -> Figure:
     figure, axes = panels(2, 2, size=(6, 4.2))
     figure.suptitle(game_title(game), fontsize="x-large")
     draw.machine_pairs(pairs.share.to_numpy().reshape(_PAIRS), axes[0])
-    probabilities, labels = choices.filter(like="machine_"), settings.rule.own_machines.labels
+    probabilities, labels = choices.filter(like="machine_"), settings.rule.option_labels
     draw.choice_progression(choices.turn.to_numpy(), probabilities.to_numpy(), labels, axes[1])
     _final_payoffs(data, "machines", game, axes[2])
     axes[2].set_title(f"Payoffs over the last {FINAL_TURNS} turns")

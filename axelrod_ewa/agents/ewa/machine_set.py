@@ -1,0 +1,48 @@
+"""The machines among which a learner chooses."""
+
+from __future__ import annotations
+
+import hashlib
+import reprlib
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from axelrod_ewa import checks
+from axelrod_ewa.machines.machine import Machine
+
+MAX_MACHINES = 2**16
+
+
+class MachineSet(tuple[Machine, ...]):
+    """Machines already checked. Players rebuild their rule for each match, so this is done once."""
+
+    @classmethod
+    def of(cls, name: str, machines: Iterable[Any]) -> MachineSet:
+        if isinstance(machines, cls):
+            return machines
+        if isinstance(machines, str) or not isinstance(machines, Iterable):
+            raise TypeError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
+        from axelrod_ewa.strategies.resolution import as_machine
+
+        found = cls(map(as_machine, machines))
+        checks.count(f"the number of {name}", len(found), 1, MAX_MACHINES)
+        return found
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256("".join(each.fingerprint for each in self).encode()).hexdigest()[:12]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each machine's name or else its number from 1; with the number, if names repeat."""
+        names = [each.name or str(number) for number, each in enumerate(self, 1)]
+        if len(set(names)) == len(names):
+            return names
+        return [f"{name} ({number})" for number, name in enumerate(names, 1)]
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} machines #{self.fingerprint}>"
