@@ -31,7 +31,8 @@ def plot_strategy_shares(
         ends = intervals.loc[shares.index]
         ax.hlines(rows, ends.low, ends.high, color=BLACK, linewidth=1)
     ax.tick_params(axis="y", labelsize="small")
-    ax.set(ylim=(len(shares) - 0.4, -0.6), xlabel="Share of subjects")
+    label = "Share of subjects" + ", with 95% intervals" * (intervals is not None)
+    ax.set(ylim=(len(shares) - 0.4, -0.6), xlabel=label)
     return ax
 
 
