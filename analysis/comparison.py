@@ -56,10 +56,9 @@ def described(field, noise, turns):
 def draw_rankings(rankings, out):
     for setting, frame in rankings.groupby(SETTING):
         title, name = described(*setting)
-        ordered = frame.sort_values("mean_score", ascending=False)
         size = ranking_size(frame.groupby("game").size().max())
         four_games(
-            ordered,
+            frame,
             lambda rows, ax: plot_ranking(rows, LEARNERS, ax),
             size,
             title,

@@ -24,7 +24,8 @@ class MainResult:
         verdicts = {claim.verdict for claim in self.claims}
         if len(verdicts) == 1:
             return verdicts.pop()
-        return "holds in part" if "holds" in verdicts else "fails in part"
+        clear = verdicts - {"unclear"}
+        return f"{clear.pop()} where clear" if len(clear) == 1 else "holds in part"
 
 
 def main_results(claims: Sequence[Claim]) -> list[MainResult]:
@@ -56,7 +57,7 @@ def terminal_text(claims: Sequence[Claim], scale: str, report: Path) -> str:
         f"{'':8}   {claim.measure}: paper {claim.paper}, ours {claim.ours}"
         for claim in claims
     )
-    results = "\n".join(f"{each.verdict:14} {each.statement}" for each in main_results(claims))
+    results = "\n".join(f"{each.verdict:18} {each.statement}" for each in main_results(claims))
     return (
         f"{details}\n\nThe paper's main results:\n{results}\n\n"
         f"{scale}\nReport: {report}\n{tally_text(claims)} {ON_FAILURE}"

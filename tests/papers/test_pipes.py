@@ -77,6 +77,14 @@ def test_counts_of_sinks_have_no_negative_interval():
     assert [claim.ours.low for claim in claims if claim.measure == "runs with more"] == [0, 0]
 
 
+def test_a_few_runs_without_a_sink_do_not_refute_a_small_rate():
+    runs = made_up([0] * 22, 0)
+    few = runs.groupby("defection", dropna=False).head(20)
+    for some, verdict in ((few, "holds"), (runs, "fails")):
+        claims = claims_of(made_up([0.3] * 22, 0), some)
+        assert [c.verdict for c in claims if "reinforcement seldom" in c.statement] == [verdict]
+
+
 def test_a_clear_peak_is_found_and_a_plateau_gets_a_wide_interval():
     def peak(shares):
         return shares[:, 1].argmax()

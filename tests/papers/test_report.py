@@ -33,9 +33,9 @@ def claim(verdict, main_result=""):
         ("holds holds", "holds"),
         ("fails fails", "fails"),
         ("unclear", "unclear"),
-        ("fails holds", "holds in part"),
-        ("holds unclear", "holds in part"),
-        ("unclear fails", "fails in part"),
+        ("fails holds unclear", "holds in part"),
+        ("holds unclear", "holds where clear"),
+        ("unclear fails", "fails where clear"),
     ],
 )
 def test_a_main_result_follows_its_own_claims(verdicts, overall):

@@ -35,7 +35,7 @@ _ERRATIC = "Evolution trains the most sinks against erratic opponents."
 _SINKS_HELP = "Evolved machines with sinks score more than those without."
 _RATIONAL = "Against Tit-for-Tat, neither trainer makes many sinks."
 _EXTREMES = "Reinforcement trains the most sinks against opponents who nearly always make one move."
-_SINKS_HURT = "Reinforced machines with sinks score less than those without."
+_SINKS_HURT = "Sinks cost a reinforced machine a little over one point."
 _TRAINERS = "On the whole, evolution trains more sinks than reinforcement."
 
 

@@ -25,6 +25,9 @@ def against_tit_for_tat(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def mean_sinks(runs: pd.DataFrame, column: str = "sinks") -> Estimate:
+    if not runs[column].any():
+        # Student's interval would have no width. Such rare sinks come one to a run.
+        return Estimate.share(runs[column])
     return Estimate.mean(runs[column], (0, STATES))
 
 
