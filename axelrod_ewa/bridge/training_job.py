@@ -1,5 +1,7 @@
 """One training run against Axelrod's players: checked first, then run, scored and recorded."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace

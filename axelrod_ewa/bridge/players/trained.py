@@ -1,5 +1,8 @@
 """Players whose machines were trained: those that ship with the package, and your own."""
 
+from __future__ import annotations
+
+import difflib
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -41,10 +44,16 @@ class _TrainedPlayer(MachinePlayer):
         return self.machine.training or {}
 
     @classmethod
-    def _train(cls, opponents: Strategies, name: str | None, **options: Any) -> Self:
+    def _train(
+        cls, opponents: Strategies, name: str | None, options: dict[str, Any], **own: Any
+    ) -> Self:
         checked_name(name)
+        for key in options.keys() - _SHARED_OPTIONS.keys():
+            nearest = difflib.get_close_matches(key, [*_SHARED_OPTIONS, *own, "name"], n=1)
+            advice = "".join(f"; did you mean {each!r}?" for each in nearest if each != key)
+            raise TypeError(f"{cls.__name__}.train has no option {key!r}{advice}")
         running = {key: options.pop(key) for key in RunOptions.__annotations__ if key in options}
-        player = cls(TrainingJob(opponents, **options).run(**running), name=name)
+        player = cls(TrainingJob(opponents, **own, **options).run(**running), name=name)
         if player.training["stopped_by"] == "interrupt":
             warnings.warn("training was interrupted; this is the best machine so far", stacklevel=3)
         return player
@@ -115,7 +124,7 @@ class EvolutionaryFSM(_TrainedPlayer):
         (5.0, 1)
         """
         return cls._train(
-            opponents, name, method="evolution", kind=kind, crossover=crossover, **options
+            opponents, name, options, method="evolution", kind=kind, crossover=crossover
         )
 
     @classmethod
@@ -212,7 +221,7 @@ class ReinforcementFSM(_TrainedPlayer):
         5.0
         """
         method = checks.option("method", method, REINFORCEMENT_METHODS)
-        return cls._train(opponents, name, method=method, **options)
+        return cls._train(opponents, name, options, method=method)
 
     @classmethod
     def pretrained(
@@ -246,13 +255,13 @@ class ReinforcementFSM(_TrainedPlayer):
         return cls(_shipped(method, _shipped_name(game, list(NAMED_GAMES))), name=name)
 
 
-_SHARED_OPTIONS = [
-    each
+_SHARED_OPTIONS = {
+    each.name: each
     for each in keywords_of(TrainingJob, TrainingJob.run)
     if each.name not in ("method", "kind", "crossover")
-]
-spell_out(EvolutionaryFSM.train, _SHARED_OPTIONS, TrainingJob)
-spell_out(ReinforcementFSM.train, _SHARED_OPTIONS, TrainingJob)
+}
+spell_out(EvolutionaryFSM.train, _SHARED_OPTIONS.values(), TrainingJob)
+spell_out(ReinforcementFSM.train, _SHARED_OPTIONS.values(), TrainingJob)
 
 
 def _shipped_name(game: GameLike, names: list[str]) -> str:
