@@ -122,6 +122,11 @@ class Payoffs:
         return f"Payoffs({', '.join(str([list(row) for row in each]) for each in matrices)})"
 
 
+def payoffs_by_seat(game: Payoffs) -> NDArray[np.float64]:
+    """Both players' payoffs as ``[outcome, seat]``, with the row's move first."""
+    return np.column_stack([np.ravel(game.row), np.ravel(game.column)])
+
+
 def checked_seat(seat: Seat) -> int:
     if isinstance(seat, str):
         return SEATS.index(checks.option("seat", seat, SEATS))

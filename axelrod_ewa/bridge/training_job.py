@@ -13,7 +13,7 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import digest, required_digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
@@ -26,8 +26,6 @@ from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.scores import measure
 from axelrod_ewa.training.search import SEARCH_FILE, Budget, resumable_state, search
 from axelrod_ewa.training.task import TrainingTask
-
-_UNSEEN = "it depends on a generator, a file or other things that cannot be compared"
 
 
 class TrainingJob:
@@ -163,15 +161,12 @@ class TrainingJob:
         return replace(machine, training=record)
 
     def _digests(self) -> dict[str, str]:
-        digests = {}
-        for at, (player, _) in enumerate(self.opponents):
-            if (found := _identity(player)) is None:
-                raise ValueError(
-                    f"a checkpoint could not tell whether {player.name} has changed, as {_UNSEEN}; "
-                    "train without checkpoint"
-                )
-            digests[f"the code or an argument of opponent {at}, {player.name},"] = found
-        return digests
+        return {
+            f"the code or an argument of opponent {at}, {player.name},": (
+                player.value if isinstance(player, OwnOpponent) else required_digest(player, player)
+            )
+            for at, (player, _) in enumerate(self.opponents)
+        }
 
     def _claim_for_opponents(self, folder: Path, digests: dict[str, str]) -> None:
         """Refuse the folder unless any run in it met these very opponents."""
@@ -197,7 +192,8 @@ def _is_among(player: TrainingOpponent, others: list[tuple[TrainingOpponent, str
         return True
     if any(type(other) is type(player) and not (own or theirs) for other, theirs in others):
         raise ValueError(
-            f"cannot tell whether {player.name} is held out, as {_UNSEEN}; "
-            "give the very same object in both lists, or leave its class out of one"
+            f"cannot tell whether {player.name} is held out, as it depends on things that "
+            "cannot be compared; give the very same object in both lists, or leave its class out "
+            "of one"
         )
     return False

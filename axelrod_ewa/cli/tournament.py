@@ -86,7 +86,7 @@ def tournament(
             if round_robin
             else Tournament.against(players, field, game=name, **settings)
         )
-    fields = {name: [str(p.clone()) for p in each.players] for name, each in tournaments.items()}
+    fields = {name: [*map(str, each.players)] for name, each in tournaments.items()}
     asked = {**settings, "round_robin": round_robin, "players": fields}
     folder, results = output.folder("tournament", asked), {}
     # The zero-determinant strategies divide by zero, harmlessly, in some games.

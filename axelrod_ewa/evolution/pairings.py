@@ -15,7 +15,8 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.evolution.sampling import sample_matches
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.games import payoffs_by_seat
+from axelrod_ewa.identity.digest import digest, required_digest
 from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
 from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
@@ -23,7 +24,15 @@ from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.play.many_pairs import TablePairs
-from axelrod_ewa.runs.chunks import RunOptions, part_of, progress, run_chunks, split, worker_count
+from axelrod_ewa.runs.chunks import (
+    RunOptions,
+    joined,
+    part_of,
+    progress,
+    run_chunks,
+    split,
+    worker_count,
+)
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import resolve_seed, streams
 from axelrod_ewa.strategies.resolution import Resolved, as_seated, as_table, label
@@ -102,7 +111,7 @@ class Pairings:
     def _exact_payoffs(self, pairs: Pairs) -> Floats:
         settings, means = self.settings, np.empty((len(pairs), 2))
         tables = [table or _PLACEHOLDER for table in self.tables]
-        chains, worth = TablePairs(tables, settings), _worth(settings)
+        chains, worth = TablePairs(tables, settings), payoffs_by_seat(settings.payoffs)
         is_quick = (settings.turns or 0) <= _LONGEST_QUICK_MATCH
         is_certain = np.logical_and(*chains.is_deterministic[pairs.T])
         is_certain &= is_quick and not settings.noise and not settings.ending
@@ -138,8 +147,7 @@ class Pairings:
         work = partial(_sample_chunk, estimate, settings, self.repetitions, self.seed)
         chunks = _SeatedChunks(self._seat, pairs, split(len(pairs), size))
         with PYTHON_PLAY if in_python else nullcontext():
-            parts = list(run_chunks(work, chunks, "Sampling matches", self._identity, **running))
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+            return joined(run_chunks(work, chunks, "Sampling matches", self._identity, **running))
 
 
 class _SeatedChunks(Sequence[Any]):
@@ -158,18 +166,7 @@ class _SeatedChunks(Sequence[Any]):
 
 def checkpoint_digest(values: Sequence[Any]) -> str | None:
     """One digest of strategies and functions. Any that has none is refused."""
-    digests = [digest(each) for each in values]
-    if None in digests:
-        raise ValueError(
-            f"a checkpoint could not tell whether {label(values[digests.index(None)])} has "
-            "changed, as it depends on things that cannot be compared; use no checkpoint"
-        )
-    return digest(digests)
-
-
-def _worth(settings: MatchSettings) -> Floats:
-    """``[outcome, seat]``."""
-    return np.column_stack([np.ravel(settings.payoffs.row), np.ravel(settings.payoffs.column)])
+    return digest([required_digest(each, label(each)) for each in values])
 
 
 def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings) -> Floats:
@@ -179,7 +176,7 @@ def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings)
     lengths = None if settings.turns is None else (settings.turns, settings.turns)
     by_seat = [
         mean_payoffs(rows, columns, worth.copy(), lengths)[0][places[1], places[0]]
-        for worth in _worth(settings).T
+        for worth in payoffs_by_seat(settings.payoffs).T
     ]
     return np.column_stack(by_seat)
 
@@ -213,7 +210,7 @@ def _sample_chunk(
 
 def _estimate_payoffs(play: Any, settings: MatchSettings, matches: int, is_self: bool) -> Arrays:
     """The total payoff over the total length, as ``expected_payoffs`` defines it."""
-    counts, worth = play()[0], _worth(settings)
+    counts, worth = play()[0], payoffs_by_seat(settings.payoffs)
     if is_self and settings.payoffs.is_symmetric:
         worth = (worth + worth[:, ::-1]) / 2
     totals, lengths = counts @ worth, counts.sum(axis=1, keepdims=True)

@@ -13,7 +13,7 @@ from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import Amounts, checked_amounts
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
 from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.runs.chunks import RunOptions, run_chunks, split
+from axelrod_ewa.runs.chunks import RunOptions, joined, run_chunks, split
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.runs.streams import resolve_seed
 
@@ -54,6 +54,5 @@ def simulate_runs(
     identity = {**made_with, "payoffs": running["checkpoint"] and digest(matrix.values)}
     work = partial(play_runs, ProcessPlan(matrix.values, rule, rate, burn_in, points), counts, seed)
     per_chunk = min(max(1, _STEPS_PER_CHUNK // max(steps, rule.size)), _MOST_RUNS_IN_A_CHUNK)
-    parts = list(run_chunks(work, split(runs, per_chunk), "Evolving", identity, **running))
-    arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    arrays = joined(run_chunks(work, split(runs, per_chunk), "Evolving", identity, **running))
     return PopulationRuns(matrix.names, made_with, points, **arrays)

@@ -37,6 +37,16 @@ def digest(strategy: object) -> str | None:
     return walk.hash.hexdigest()[:32]
 
 
+def required_digest(value: object, name: object) -> str:
+    """The digest for a checkpoint, which refuses a value that has none."""
+    if (found := digest(value)) is None:
+        raise ValueError(
+            f"a checkpoint could not tell whether {name} has changed, as it depends on a "
+            "generator, a file or other things that cannot be compared; run without checkpoint"
+        )
+    return found
+
+
 class _Walk:
     """Hashes a value and all that it holds. What it meets again, it refers to by number."""
 

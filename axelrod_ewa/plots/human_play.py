@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from axelrod_ewa.games import Payoffs
+from axelrod_ewa.games import Payoffs, payoffs_by_seat
 from axelrod_ewa.plots.simulation import final_payoffs
 from axelrod_ewa.plots.style import BLACK, BLUE, GREY, ORANGE, new_figure, plain, styled
 
@@ -84,7 +84,7 @@ def plot_comparison(
     figure = figure or new_figure(comparison_size(len(payoffs), columns))
     grid = figure.subplots(len(payoffs), columns, squeeze=False, sharex="row", sharey="row")
     for axes, (treatment, panels) in zip(grid, payoffs.items(), strict=True):
-        corners = np.reshape([games[treatment].row, games[treatment].column], (2, 4)).T
+        corners = payoffs_by_seat(games[treatment])
         for ax, (name, points) in zip(axes, panels.items(), strict=True):
             final_payoffs(points, corners, ax)
             if ax is axes[-1]:

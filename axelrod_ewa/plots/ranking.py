@@ -1,6 +1,7 @@
 """A tournament's ranking."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,10 @@ def plot_ranking(
     ax.set(ylim=(len(ranking) - 0.5, -0.5), xlabel=measure)
     if marked.any():
         marks = [Line2D([], [], color=colour, marker="o", ms=4) for colour in (RED, BLUE)]
-        ax.legend(marks, key, loc="best", fontsize="small")
+        # The padding is in sizes of the font, so the key clears the label at any height.
+        below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": 2}
+        padding = 4.2 + 1.4 * measure.count("\n")
+        ax.legend(marks, key, **below, borderaxespad=padding, frameon=False, fontsize="small")
     ax.grid(axis="y", color="0.92")
     if grouped:
         _mark_groups(ranking["group"], ax)

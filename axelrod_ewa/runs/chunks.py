@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
+import numpy as np
 from tqdm import tqdm
 
 from axelrod_ewa import checks
@@ -146,6 +147,12 @@ def run_chunks(
             else:
                 watch.done -= 1
                 yield from results_of([index])
+
+
+def joined(parts: Iterable[Arrays]) -> Arrays:
+    """The chunks' arrays of each name, end to end."""
+    chunks = list(parts)
+    return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
 
 
 def rehearse(job: Callable[[], object]) -> int:

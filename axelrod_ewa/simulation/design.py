@@ -16,7 +16,7 @@ from axelrod_ewa.agents.ewa.rule import LearningRule, as_played
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import digest, required_digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
@@ -153,11 +153,8 @@ class Design(MatchSettings):
     def prepared(self, running: RunOptions) -> RunOptions:
         """The options that these strategies can run with. It sets them up, once for all threads."""
         for rule in self.rules:
-            if running.get("checkpoint") and type(rule) is not LearningRule and not digest(rule):
-                raise ValueError(
-                    f"a checkpoint could not tell whether {label(rule)} has changed, as it depends "
-                    "on things that cannot be compared; simulate without checkpoint"
-                )
+            if running.get("checkpoint") and type(rule) is not LearningRule:
+                required_digest(rule, label(rule))
         if self.in_lockstep:
             self.models()
         elif self.needs_python:  # such players may keep state in their class

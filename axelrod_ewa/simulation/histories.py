@@ -85,7 +85,7 @@ def _fill_table(
 
 
 @lean_kernel(forceinline=True)
-def trembles(stream: np.uint64, noise: float) -> tuple[np.uint64, int]:
+def noise_flips(stream: np.uint64, noise: float) -> tuple[np.uint64, int]:
     """The advanced stream, and the bits that noise flips in an outcome."""
     if noise == 0:
         return stream, 0

@@ -10,7 +10,7 @@ from axelrod_ewa.machines.deterministic import MoveTables
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.lanes import list_changes
 from axelrod_ewa.runs.streams import below
-from axelrod_ewa.simulation.histories import trembles
+from axelrod_ewa.simulation.histories import noise_flips
 
 # A history's key is two set bits and then two bits a turn, so it fits a word up to this length.
 _LONGEST_KEYED = 31
@@ -111,12 +111,12 @@ def play_batch(
         other_states[at] = column.start[np.uint64(played[1][pair])]
 
     # A stream is a counter, which each turn's draws advance by this much.
-    stride = trembles(np.uint64(0), noise)[0]
+    stride = noise_flips(np.uint64(0), noise)[0]
     # A turn waits for the one before, so the clusters take turns. Short ones run on unheeded.
     for turn in range(longest):
         outcomes = batch.outcomes[turn]
         for at in range(count):
-            outcomes[at] = trembles(batch.noise_streams[at] + np.uint64(turn) * stride, noise)[1]
+            outcomes[at] = noise_flips(batch.noise_streams[at] + np.uint64(turn) * stride, noise)[1]
         for at in range(count):
             own, other = states[at], other_states[at]
             outcomes[at] = outcome = np.uint32(np.uint32(own ^ other ^ outcomes[at]) & 3)

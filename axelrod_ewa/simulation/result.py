@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.watching import watch
 from axelrod_ewa.display import as_html
-from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, Seat, checked_seat, game_title
+from axelrod_ewa.games import (
+    MIRRORED,
+    SEATS,
+    Payoffs,
+    Seat,
+    checked_seat,
+    game_title,
+    payoffs_by_seat,
+)
 from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.pairs import pair_streams
@@ -88,7 +96,7 @@ class Simulation:
     @property
     def payoffs(self) -> NDArray[np.float64]:
         """The mean payoff over the pairs, as ``[turn, seat]``."""
-        return self.outcome_shares @ self._payoffs_by_outcome
+        return self.outcome_shares @ payoffs_by_seat(self.game)
 
     @property
     def choice_turns(self) -> NDArray[np.int64]:
@@ -132,7 +140,7 @@ class Simulation:
         if checks.count("turns", turns) > self.trace:
             raise ValueError(f"the run traced {self.trace:,} turns of each pair, not {turns:,}")
         counts = self._count_final_outcomes(turns)
-        return counts @ self._payoffs_by_outcome / turns
+        return counts @ payoffs_by_seat(self.game) / turns
 
     def summary(self, turns: int = FINAL_TURNS, level: float = 0.95) -> pd.DataFrame:
         """Each seat's payoff and cooperation, and the shares of the outcomes, at the end of play.
@@ -309,7 +317,7 @@ class Simulation:
         draw.payoff_progression(self.payoffs, self._design.timeline.period, progress)
         if self.trace:
             last = min(FINAL_TURNS, self.trace)
-            draw.final_payoffs(self.final_payoffs(last), self._payoffs_by_outcome, final)
+            draw.final_payoffs(self.final_payoffs(last), payoffs_by_seat(self.game), final)
             final.set_title(f"Payoffs over the last {last} turns")
         else:
             final.remove()
@@ -359,10 +367,6 @@ class Simulation:
         span = f"Means per turn over the last {min(FINAL_TURNS, self.turns)}, with 95% intervals"
         return as_html(f"{game_title(self.game)}: {sizes}. {span}.", self.summary())
 
-    @property
-    def _payoffs_by_outcome(self) -> NDArray[np.float64]:
-        return np.column_stack([np.ravel(self.game.row), np.ravel(self.game.column)])
-
     def _count_final_outcomes(self, turns: int) -> NDArray[np.int64]:
         """``[pair, outcome]``, counted without unpacking."""
         packed = self._record.outcomes[-turns // 4 :]
@@ -397,7 +401,7 @@ class Simulation:
         turns = self.choice_turns[self._design.timeline.first_traced_note :: every]
         starts = np.maximum(turns - (self.turns - self.trace), 0)
         checks.fits_in_memory("the frame", 8 * self.pairs * self.trace, "use the arrays")
-        totals = np.add.reduceat(self._payoffs_by_outcome[self.outcomes, seat], starts, axis=1)
+        totals = np.add.reduceat(payoffs_by_seat(self.game)[self.outcomes, seat], starts, axis=1)
         return {
             "pair": np.arange(self.pairs)[:, None],
             "turn": turns,

@@ -6,11 +6,9 @@ from functools import partial
 from inspect import signature
 from typing import Any, Literal
 
-import numpy as np
-
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.runs.chunks import RunOptions, run_chunks
+from axelrod_ewa.runs.chunks import RunOptions, joined, run_chunks
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.experiment import Experiment
@@ -168,6 +166,5 @@ def _series(design: Design, sessions: Sessions, running: RunOptions) -> Experime
     running = design.prepared(running)
     work, chunks = partial(play_sessions, design, sessions), session_chunks(design, sessions)
     summary = {**design.summary(), **sessions._asdict()}
-    parts = list(run_chunks(work, chunks, "Simulating", summary, **running))
-    arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    arrays = joined(run_chunks(work, chunks, "Simulating", summary, **running))
     return Experiment(design, sessions, arrays)

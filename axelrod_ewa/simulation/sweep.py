@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import required_digest
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.result_frames import Sweep
@@ -200,9 +200,4 @@ def _digest(name: str, value: Any) -> Any:
         return f"{value} #{hashlib.sha256(Path(value).read_bytes()).hexdigest()}"
     if type(value) in (int, float, str):
         return repr(value)
-    if (found := digest(value)) is None:
-        raise ValueError(
-            f"a checkpoint could not tell whether {name} has changed, as it depends on more than "
-            "its code and arguments show; sweep without checkpoint"
-        )
-    return found
+    return required_digest(value, name)

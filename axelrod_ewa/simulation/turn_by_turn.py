@@ -15,7 +15,7 @@ from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.mersenne import Generator, seed_generator
 from axelrod_ewa.runs.streams import scramble
 from axelrod_ewa.simulation.design import CLOCK, NOISE, Design
-from axelrod_ewa.simulation.histories import trembles
+from axelrod_ewa.simulation.histories import noise_flips
 from axelrod_ewa.simulation.records import Record, Timeline, note_choices, note_outcomes
 
 _PAIRS_AT_ONCE = 128
@@ -76,7 +76,7 @@ def begin_stretch(
         seed_generator(generators[0], np.uint32(row[SEED]))
         seed_generator(generators[1], np.uint32(column[SEED]))
     for turn in range(len(outcomes)):
-        stream, outcomes[turn] = trembles(stream, noise)
+        stream, outcomes[turn] = noise_flips(stream, noise)
     return stream
 
 

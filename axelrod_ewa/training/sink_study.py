@@ -16,7 +16,7 @@ from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.exact import outcome_shares
-from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
+from axelrod_ewa.runs.chunks import RunOptions, joined, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed, streams
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_table, label, listed
@@ -136,8 +136,7 @@ def sink_study(
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    parts = list(run_chunks(_train, chunks, f"Sink study, {method}", settings, **running))
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = joined(run_chunks(_train, chunks, f"Sink study, {method}", settings, **running))
     labels = pd.Series(list(tables)).repeat(runs).reset_index(drop=True)
     return SinkStudy._of(pd.DataFrame({"opponent": labels, **columns}), settings)
 

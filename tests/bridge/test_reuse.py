@@ -58,7 +58,7 @@ def test_the_work_of_a_player_without_a_digest_is_never_reused(tmp_path):
         (path := tmp_path / "move.txt").write_text(move)
         assert scores(from_file(path), checkpoint=tmp_path / "tournament") == right
     assert list((tmp_path / "tournament").rglob("chunk-*.npz"))
-    with pytest.raises(ValueError, match="train without checkpoint"):
+    with pytest.raises(ValueError, match="run without checkpoint"):
         train(from_file(path), checkpoint=tmp_path / "training")
 
 

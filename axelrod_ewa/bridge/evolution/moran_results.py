@@ -13,7 +13,14 @@ from axelrod_ewa.bridge.evolution.moran_run import MoranRules, MoranRun
 from axelrod_ewa.evolution.finite_process import MAX_STEPS
 from axelrod_ewa.evolution.pairings import checkpoint_digest
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
-from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split, worker_count
+from axelrod_ewa.runs.chunks import (
+    RunOptions,
+    joined,
+    report_progress,
+    run_chunks,
+    split,
+    worker_count,
+)
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import streams
 
@@ -71,8 +78,7 @@ def many_runs(
     workers = worker_count(running["workers"])
     # Threads help only where kernels do most of the work.
     running = {**running, "workers": workers if species.plays_in_kernels else 1}
-    parts = list(run_chunks(work, chunks, "Evolving", identity, **running))
-    played = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    played = joined(run_chunks(work, chunks, "Evolving", identity, **running))
     return PopulationRuns(
         species.names,
         {**settings, "seeds": seeds.tolist()},

@@ -14,7 +14,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import digest, required_digest
 from axelrod_ewa.lab.estimation.estimator import RuleEstimate, estimate
 from axelrod_ewa.lab.estimation.fit_result import Fit
 from axelrod_ewa.lab.estimation.objectives import FilteredObjective, Objective, ReplayedObjective
@@ -139,13 +139,7 @@ def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
 
 def _identities(agents: Mapping[str, Agent], cohorts: Sequence[Cohort]) -> dict[str, Any]:
     """What a checkpoint compares, beside the options."""
-    rules = [[name, digest([agent, agent.estimated])] for name, agent in agents.items()]
-    for name, identity in rules:
-        if identity is None:
-            raise ValueError(
-                f"a checkpoint could not tell whether {name} has changed, as it depends on things "
-                "that cannot be compared; fit without checkpoint"
-            )
+    rules = [[name, required_digest([each, each.estimated], name)] for name, each in agents.items()]
     plays = digest([(histories_key(each.histories), each.unit, each.seat) for each in cohorts])
     return {"rules": rules, "plays": plays, "games": [each.game.name for each in cohorts]}
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.games import Payoffs
+from axelrod_ewa.games import Payoffs, payoffs_by_seat
 from axelrod_ewa.lab.reading.histories import Floats
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
 from axelrod_ewa.runs.streams import streams
@@ -85,7 +85,7 @@ class SimulatedTreatment(NamedTuple):
             **part_of(running, f"series-{number}"),
         )
         outcomes = run.outcomes.reshape(pairs, -1)
-        payoffs = np.reshape([self.game.row, self.game.column], (2, 4)).T
+        payoffs = payoffs_by_seat(self.game)
         ends = [
             payoffs[outcomes[:, start + max(count - self.last, 0) : start + count]].mean(axis=1)
             for start, count in zip(periods.cumsum() - periods, turns, strict=True)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from axelrod_ewa.games import OUTCOMES, PAPER_GAMES, as_payoffs, game_title
+from axelrod_ewa.games import OUTCOMES, PAPER_GAMES, as_payoffs, game_title, payoffs_by_seat
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
 from axelrod_ewa.papers.ioannou_romero.data import StudyTables, select, settings_of
@@ -144,8 +144,8 @@ def _diagrams(machines: Mapping[str, Machine], columns: int) -> Figure:
 
 
 def _final_payoffs(data: StudyTables, study: str, game: str, ax: Axes) -> None:
-    payoffs, matrices = select(data["final_payoffs"], study=study, game=game), as_payoffs(game)
-    corners = np.column_stack([np.ravel(matrices.row), np.ravel(matrices.column)])
+    payoffs = select(data["final_payoffs"], study=study, game=game)
+    corners = payoffs_by_seat(as_payoffs(game))
     draw.final_payoffs(payoffs[_SEATS].to_numpy(), corners, ax)
     if payoffs.empty:
         ax.text(0.5, 0.5, "no data", transform=ax.transAxes, ha="center")
