@@ -75,6 +75,27 @@ def test_a_program_follows_the_game_and_divides_payoffs_by_zero_as_numpy_does():
             assert_plays_as_live(player, "ProgramAgent", settings, OPPONENTS[:3])
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_division_by_zero_raises_just_where_it_does_in_axelrod():
+    # Its odds are Python's numbers, which raise, until a payoff makes one of them NumPy's.
+    player = axl.BushMosteller(learning_rate=1)
+    game = axl.Game(r=3, s=0, t=0, p=2)
+    assert type(compiled_agent(player, AxelrodSettings(game, 20)).agent).__name__ == "ProgramAgent"
+
+    def scores(tournament, opponent, seed):
+        each = tournament([player, opponent], game=game, turns=20, repetitions=1, seed=seed)
+        try:
+            return each.play(progress_bar=False).scores
+        except ZeroDivisionError:
+            return None
+
+    cases = [(each, seed) for each in (axl.Alternator(), axl.Random()) for seed in range(1, 5)]
+    found = [scores(ewa.Tournament, *each) for each in cases]
+    assert found == [scores(axl.Tournament, *each) for each in cases]
+    assert None in found
+    assert any(found)
+
+
 def test_hidden_markov_players():
     for player in (axl.EvolvedHMM5(), axl.EvolvableHMMPlayer(num_states=3, seed=1)):
         assert_plays_as_live(player, "HiddenMarkovAgent", opponents=OPPONENTS[:3])

@@ -15,7 +15,8 @@ from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, next_below, next_fractio
 
 # An instruction is an operation, a target and the slots of two values. A test jumps to its target
 # if it fails. END plays its second value, and its target is the next state. FAIL stands for an
-# error in the strategy. Any other operation stores its result in the target's slot.
+# error in the strategy, which is a division by zero if its second value is 1. Any other operation
+# stores its result in the target's slot.
 IF_LESS, IF_AT_MOST, IF_EQUAL, END, FAIL = range(5)
 COPY, ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER = range(5, 13)
 ABSOLUTE, TRUNCATE, ROOT, MINIMUM, DEFECTIONS, DRAW_FRACTION, DRAW_BELOW = range(13, 20)
@@ -96,6 +97,8 @@ class ProgramAgent(Agent):
                 self.state = target
                 return right
             elif operation == FAIL:
+                if right:
+                    raise ZeroDivisionError("Axelrod's code for this strategy divides by zero")
                 raise ValueError("Axelrod's code for this strategy raises an error on this turn")
             else:
                 values[target] = self.result(operation, left, right)

@@ -6,8 +6,6 @@ import math
 from collections.abc import Hashable
 from typing import Any, NoReturn
 
-import numpy as np
-
 from axelrod_ewa.bridge.compilation.programs import program as op
 from axelrod_ewa.bridge.compilation.programs.unknowns import NUMBER_TYPES, Unknown, is_whole
 from axelrod_ewa.bridge.compilation.views import Interruption
@@ -22,17 +20,15 @@ class Recorder:
     each further test, and leaves the path that fails it in ``forks``.
     """
 
-    def __init__(self, uses_numpy: bool = False) -> None:
+    def __init__(self) -> None:
         self.instructions: list[list[int]] = []
         self.values = [0.0]
         self.depth: float = 0
         self.forks: list[tuple[list[bool], int]] = []
         self.refusal: str | None = None
         self.needed: int | None = None  # the slot whose exact value was needed, if that is why
-        self.uses_numpy = uses_numpy  # whether any counter may hold one of NumPy's numbers
-        self.negations: dict[
-            int, int
-        ] = {}  # for a slot that holds a whole number negated, its slot
+        self.types_needed: set[int] = set()  # slots of which it matters whether they are NumPy's
+        self.negations: dict[int, int] = {}  # from the slot of a whole number negated, to its own
         self._slots: dict[Hashable, int] = {}
         self._operands: dict[int, tuple[int, int]] = {}
         self.begin([])
@@ -60,12 +56,17 @@ class Recorder:
             return self.compute(op.ADD, Unknown(self, number.slot), number.offset).slot
         if type(number) not in NUMBER_TYPES or (is_whole(number) and abs(number) > _LARGEST_WHOLE):
             self.refuse(f"it computes with {number!r}")
-        self.uses_numpy |= isinstance(number, np.generic)
         return self.slot(float(number).hex(), float(number))
 
     def sources(self, slot: int) -> set[int]:
         """The slot, and all from which its value is computed."""
         return {slot}.union(*map(self.sources, self._operands.get(slot, ())))
+
+    def need_types(self, *numbers: Any) -> None:
+        """Note that these were taken for Python's numbers, as all their sources must then be."""
+        for each in numbers:
+            if type(each) is Unknown and not each.numpy:
+                self.types_needed |= self.sources(each.slot)
 
     def write(self, operation: int, target: int = 0, left: int = 0, right: int = 0) -> None:
         if len(self._given) >= len(self._answers):

@@ -171,7 +171,7 @@ def _chisquare(counts: list[Any]) -> Any:
 
 
 def _float(number: Any) -> Any:
-    return operator.mul(number, 1.0) if type(number) is Unknown else float(number)
+    return number.recorder.compute(op.COPY, number) if type(number) is Unknown else float(number)
 
 
 def _length(sized: Any) -> Any:

@@ -3,7 +3,7 @@
 import pickle
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import axelrod as axl
 
@@ -14,6 +14,13 @@ State = tuple[Any, ...]  # a kind, then what it takes to build a value of that k
 TAIL_LENGTH = 2
 _PLAIN = (type(None), bool, str, axl.Action)
 _NUMBER, _COUNTER, _OTHER = "number", "counter", "other"
+
+
+class CounterPlace(NamedTuple):
+    """What a state holds of a number that play changes."""
+
+    path: Path
+    is_numpy: bool
 
 
 class Tail:
@@ -35,18 +42,18 @@ class Tail:
     __len__ = __iter__ = __eq__ = __repr__ = _unsupported
 
 
-def state_of(value: Any, path: Path, is_counter: Callable[[Path, Any], bool]) -> State:
-    """The value without its counters. ``is_counter`` is shown every number, and where it lies."""
+def state_of(value: Any, path: Path, counter: Callable[[Path, Any], CounterPlace | None]) -> State:
+    """The value without its counters. ``counter`` is shown every number, and where it lies."""
     kind = type(value)
     if kind in _PLAIN:
         return kind, value
     if kind is Unknown or kind in NUMBER_TYPES:
-        return (_COUNTER, path) if is_counter(path, value) else (_NUMBER, value, kind)
+        return (_COUNTER, found) if (found := counter(path, value)) else (_NUMBER, value, kind)
     if kind in (list, tuple, Tail):
         items = enumerate(value.last if kind is Tail else value)
-        return kind, *(state_of(item, (*path, at), is_counter) for at, item in items)
+        return kind, *(state_of(item, (*path, at), counter) for at, item in items)
     if kind in (dict, OrderedDict, defaultdict):
-        entries = ((key, state_of(item, (*path, key), is_counter)) for key, item in value.items())
+        entries = ((key, state_of(item, (*path, key), counter)) for key, item in value.items())
         return kind, getattr(value, "default_factory", None), *entries
     return _OTHER, pickle.dumps(value)
 
@@ -58,7 +65,7 @@ def objects_in(state: Any) -> set[bytes]:
     return {state} if type(state) is bytes else set()
 
 
-def value_of(state: State, counter: Callable[[Path], Unknown]) -> Any:
+def value_of(state: State, counter: Callable[[CounterPlace], Unknown]) -> Any:
     kind = state[0]
     if kind in _PLAIN or kind is _NUMBER:
         return state[1]

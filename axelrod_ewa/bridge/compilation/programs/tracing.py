@@ -24,6 +24,7 @@ from axelrod_ewa.bridge.compilation.programs.stand_ins import (
 )
 from axelrod_ewa.bridge.compilation.programs.states import (
     TAIL_LENGTH,
+    CounterPlace,
     Path,
     State,
     Tail,
@@ -31,7 +32,7 @@ from axelrod_ewa.bridge.compilation.programs.states import (
     state_of,
     value_of,
 )
-from axelrod_ewa.bridge.compilation.programs.unknowns import Unknown
+from axelrod_ewa.bridge.compilation.programs.unknowns import Unknown, is_numpy
 from axelrod_ewa.bridge.compilation.rebinding import with_globals
 from axelrod_ewa.bridge.compilation.views import Interruption
 
@@ -54,7 +55,8 @@ class Tracer:
         self._seeded = is_stochastic(player)
         self._counters: set[Path] = set()
         self._in_state: set[Path] = set()  # numbers that change, but whose exact value it needs
-        self._recorder = Recorder()
+        # Counters that lead to a division by zero, so that the state says which are NumPy's.
+        self._typed: set[Path] = set()
         told = property(self._read_match)
         player.__class__ = with_globals(type(player), FUNCTIONS, match_attributes=told)
 
@@ -66,8 +68,7 @@ class Tracer:
                 continue
 
     def _trace(self) -> Program:
-        used_numpy = self._recorder.uses_numpy
-        self._recorder = recorder = Recorder(used_numpy)
+        self._recorder = recorder = Recorder()
         self._bookkeeping["_history"] = TracedHistory(recorder, 0)
         self._bookkeeping["_random"] = TracedGenerator(recorder)
         first, numbers = self._split(self._first)
@@ -87,7 +88,8 @@ class Tracer:
                 answers, test = recorder.forks.pop()
                 recorder.instructions[test][1] = len(recorder.instructions)
                 self._follow(state, before, answers)
-            if recorder.uses_numpy != used_numpy:
+            if typed := self._counters_in(recorder.types_needed) - self._typed:
+                self._typed |= typed
                 raise _Restart
         self.changed = {str(path[0]) for path in self._counters}
         self.changed |= {name for state in self._states for name, _ in {*state[2:]} ^ {*first[2:]}}
@@ -112,15 +114,14 @@ class Tracer:
             if not isinstance(move, axl.Action):
                 raise LookupError
             self._end_turn(move, before)
-        except (LookupError, ZeroDivisionError):
+        except (LookupError, ZeroDivisionError) as error:
             # Most such paths are impossible, such as a last move before the first turn.
-            recorder.write(op.FAIL)
+            recorder.write(op.FAIL, 0, 0, recorder.slot_of(isinstance(error, ZeroDivisionError)))
         except Interruption:
             pass
         if recorder.refusal:
             sources = set() if recorder.needed is None else recorder.sources(recorder.needed)
-            needed = {path for path in self._counters if recorder.slot(path) in sources}
-            if not needed:
+            if not (needed := self._counters_in(sources)):
                 raise NotCompilable(recorder.refusal)
             self._counters -= needed
             self._in_state |= needed
@@ -140,6 +141,7 @@ class Tracer:
             if changes and path not in self._in_state:
                 self._counters.add(path)
                 raise _Restart
+        recorder.need_types(*(after[path] for path in after.keys() & self._typed))
         # Every new value is worked out before any is stored, as one may be another's old value.
         stores = [
             (recorder.slot(path), recorder.compute(op.COPY, number).slot)
@@ -154,14 +156,19 @@ class Tracer:
     def _split(self, attributes: dict[str, Any]) -> tuple[State, dict[Path, Any]]:
         numbers = {}
 
-        def is_counter(path: Path, number: Any) -> bool:
+        def counter(path: Path, number: Any) -> CounterPlace | None:
             numbers[path] = number
-            return path in self._counters
+            if path not in self._counters:
+                return None
+            return CounterPlace(path, path in self._typed and is_numpy(number))
 
-        return state_of(attributes, (), is_counter), numbers
+        return state_of(attributes, (), counter), numbers
 
-    def _counter(self, path: Path) -> Unknown:
-        return Unknown(self._recorder, self._recorder.slot(path))
+    def _counter(self, place: CounterPlace) -> Unknown:
+        return Unknown(self._recorder, self._recorder.slot(place.path), numpy=place.is_numpy)
+
+    def _counters_in(self, slots: set[int]) -> set[Path]:
+        return {path for path in self._counters if self._recorder.slot(path) in slots}
 
     def _read_match(self, _: axl.Player) -> dict[str, Any]:
         self.reads_match = True

@@ -35,17 +35,36 @@ def is_whole(number: Any) -> bool:
     return number.whole if type(number) is Unknown else type(number) in WHOLE_TYPES
 
 
+def is_numpy(number: Any) -> bool:
+    return number.numpy if type(number) is Unknown else isinstance(number, np.generic)
+
+
+def _as_numpy(number: Any) -> Any:
+    if type(number) is not Unknown:
+        return np.asarray(number)[()]
+    return Unknown(number.recorder, number.slot, number.whole, number.offset, numpy=True)
+
+
 class Unknown:
     """A number that is known only in play. Comparing it forks the path.
 
     A ``whole`` one is an integer for certain: its slot's value plus an ``offset``. The path keeps
-    bounds on such slots, which rule out most of the paths that no match can take.
+    bounds on such slots, which rule out most of the paths that no match can take. A ``numpy``
+    one is certainly one of NumPy's numbers, such as a payoff, which divide by zero with no error.
     """
 
-    __slots__ = ("offset", "recorder", "slot", "whole")
+    __slots__ = ("numpy", "offset", "recorder", "slot", "whole")
 
-    def __init__(self, recorder: Recorder, slot: int, whole: bool = False, offset: int = 0) -> None:
+    def __init__(
+        self,
+        recorder: Recorder,
+        slot: int,
+        whole: bool = False,
+        offset: int = 0,
+        numpy: bool = False,
+    ) -> None:
         self.recorder, self.slot, self.whole, self.offset = recorder, slot, whole, offset
+        self.numpy = numpy
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -156,7 +175,9 @@ class Unknown:
         return self.recorder.compute(op.ABSOLUTE, self, whole=self.whole)
 
     def truncated(self) -> Unknown:
-        return self if self.whole else self.recorder.compute(op.TRUNCATE, self, whole=True)
+        if self.whole:
+            return Unknown(self.recorder, self.slot, True, self.offset)
+        return self.recorder.compute(op.TRUNCATE, self, whole=True)
 
     def _needs_value(self, *_: Any) -> NoReturn:
         self.recorder.needed = self.slot
@@ -164,14 +185,11 @@ class Unknown:
 
     def __array_ufunc__(self, function: np.ufunc, _: str, *operands: Any) -> Any:
         """NumPy's functions, and the operators of its numbers."""
-        self.recorder.uses_numpy = True
         if function is np.sqrt:
-            return self.recorder.compute(op.ROOT, self)
+            return _as_numpy(self.recorder.compute(op.ROOT, self))
         if function is np.floor:
-            return _arithmetic(op.FLOOR_DIVIDE, self, 1.0)
-        plain: list[Any] = [
-            each if type(each) is Unknown else np.asarray(each)[()] for each in operands
-        ]
+            return _as_numpy(self) // 1.0
+        plain = [_as_numpy(each) for each in operands]
         if function not in _OPERATORS or not {*map(type, plain)} <= {Unknown, *NUMBER_TYPES}:
             self.recorder.refuse(f"it applies {function.__name__} to a count")
         return _OPERATORS[function](
@@ -181,13 +199,15 @@ class Unknown:
     __float__ = __int__ = __round__ = __repr__ = __format__ = __reduce_ex__ = _needs_value
 
 
-def _arithmetic(operation: int, left: Any, right: Any) -> Unknown:
+def _arithmetic(operation: int, left: Any, right: Any) -> Any:
     recorder = (left if type(left) is Unknown else right).recorder
     whole = is_whole(left) and is_whole(right) and operation not in (op.DIVIDE, op.POWER)
-    # NumPy's numbers, such as payoffs, divide by zero as a program does, with no error.
-    can_raise = is_whole(right) or not recorder.uses_numpy
-    if operation in (op.DIVIDE, op.FLOOR_DIVIDE, op.MODULO) and can_raise and right == 0:
+    divides = operation in (op.DIVIDE, op.FLOOR_DIVIDE, op.MODULO)
+    if divides and not is_numpy(left) and not is_numpy(right) and right == 0:
+        recorder.need_types(left, right)
         raise ZeroDivisionError
+    if divides and whole and right == 0:
+        return 0  # as NumPy's integers have it
     result = recorder.compute(operation, left, right, whole)
     if whole and operation != op.SUBTRACT and all(_lowest(each) >= 0 for each in (left, right)):
         is_remainder = operation == op.MODULO and type(right) is int
@@ -213,6 +233,16 @@ def _operator(operation: int, reflected: bool) -> Callable[[Unknown, Any], Unkno
     return lambda self, other: _arithmetic(operation, self, other)
 
 
+def _keeping_numpy(operate: Callable[..., Any]) -> Callable[..., Any]:
+    def typed(*operands: Any) -> Any:
+        result = operate(*operands)
+        return _as_numpy(result) if any(map(is_numpy, operands)) else result
+
+    return typed
+
+
+for _name in ("__add__", "__radd__", "__sub__", "__rsub__", "__neg__", "__abs__"):
+    setattr(Unknown, _name, _keeping_numpy(getattr(Unknown, _name)))
 for _name, _operation in {
     "mul": op.MULTIPLY,
     "truediv": op.DIVIDE,
@@ -220,5 +250,5 @@ for _name, _operation in {
     "mod": op.MODULO,
     "pow": op.POWER,
 }.items():
-    setattr(Unknown, f"__r{_name}__", _operator(_operation, reflected=True))
-    setattr(Unknown, f"__{_name}__", _operator(_operation, reflected=False))
+    setattr(Unknown, f"__r{_name}__", _keeping_numpy(_operator(_operation, reflected=True)))
+    setattr(Unknown, f"__{_name}__", _keeping_numpy(_operator(_operation, reflected=False)))
