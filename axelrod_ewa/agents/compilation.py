@@ -14,31 +14,35 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.errors import NumbaError
 
 from axelrod_ewa.agents import mistakes
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.memory import Layout
+from axelrod_ewa.agents.memory import SEED, Layout
 from axelrod_ewa.agents.native import (
     STEP_SIGNATURE,
     MemoryType,
-    address_of,
     allow_calls_of,
+    attempt,
     memory_at,
 )
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.identity.code import names_in
 from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.runs.callees import CALLEE_OPTIONS
-from axelrod_ewa.runs.kernels import source_digest
+from axelrod_ewa.runs.kernels import OPTIONS, source_digest
+from axelrod_ewa.runs.numba_internals import (
+    CALLEE,
+    NO_REFERENCE_COUNTS,
+    NO_WRAPPERS,
+    REFERENCE_COUNTS,
+    address_of,
+)
 
 _PROTOCOL = ("reset", "act", "observe", "finish")
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
-_OPTIONS: dict[str, Any] = {
-    "error_model": "numpy",
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
+# Our own methods allocate nothing.
+_OUR_METHOD = OPTIONS | NO_REFERENCE_COUNTS | CALLEE
+_USERS_FUNCTION: dict[str, Any] = OPTIONS | REFERENCE_COUNTS | NO_WRAPPERS | {"boundscheck": True}
+_STEP = OPTIONS | NO_REFERENCE_COUNTS | NO_WRAPPERS
 _steps: dict[tuple[Any, ...], tuple[Any, int]] = {}
 _attempts = itertools.count()  # numba takes types of one name for one type
 _one_at_a_time = threading.RLock()
@@ -52,20 +56,18 @@ finish: Any = None
 
 
 def _step(address: Any, event: int, acts: int) -> np.int64:
-    self = memory_at(address, MEMORY_TYPE)
-    try:
-        if event < NEW_MATCH:
-            observe(self, event >> 1, event & 1)
-        elif event == NEW_MATCH:
-            reset(self)
-        elif event == END_OF_MATCH:
-            finish(self)
-    except Exception:
-        return np.float64(-math.inf).view(np.int64)
-    try:
-        chance = act(self) if acts else 0.0
-    except Exception:
-        chance = math.nan
+    self, failed, chance = memory_at(address, MEMORY_TYPE), False, 0.0
+    if event < NEW_MATCH:
+        failed = attempt(observe, (self, event >> 1, event & 1))[0]
+    elif event == NEW_MATCH:
+        failed = attempt(reset, (self,))[0]
+    elif event == END_OF_MATCH:
+        failed = attempt(finish, (self,))[0]
+    if failed:
+        chance = -math.inf
+    elif acts:
+        failed, returned = attempt(act, (self,))
+        chance = math.nan if failed else returned
     # An integer comes back through memory sooner than a float does.
     return np.float64(chance).view(np.int64)
 
@@ -108,9 +110,9 @@ def step_address(agent: Agent, methods: dict[str, FunctionType], layout: Layout)
         if key not in _steps:
             try:
                 compiled = _compile(agent, methods, layout, trusted=not users)
-            except NumbaError as error:
+            except numba.NumbaError as error:
                 raise mistakes.not_compilable(agent, error) from None
-            _steps[key] = compiled, address_of(compiled)
+            _steps[key] = compiled, address_of(compiled, STEP_SIGNATURE)
         return _steps[key][1]
 
 
@@ -119,17 +121,17 @@ def _compile(agent: Agent, methods: dict[str, FunctionType], layout: Layout, tru
     compiled = {name: _jit(method, jitted) for name, method in methods.items()}
     for name in methods:
         allow_calls_of(name)
-    code: list[Any] = [_step, Layout.read, address_of, *methods.values()]
+    machinery = _step, Layout.read, allow_calls_of.__wrapped__, address_of  # one from each file
+    code: list[Any] = [*machinery, *methods.values()]
     version = [source_digest(each) for each in code] if trusted else next(_attempts)
     identity = repr(([each.__qualname__ for each in code], version))
-    memory_type = MemoryType(layout, compiled, identity)
+    memory_type = MemoryType(identity, layout.attributes, layout.constants, compiled, SEED)
     if not trusted:
         mistakes.check_compiled(agent, memory_type, jitted)
     scope = globals() | {name: compiled[name] for name in _PROTOCOL} | {"MEMORY_TYPE": memory_type}
     function = FunctionType(_step.__code__, scope)
     function.__qualname__ = f"step_{memory_type.name}"  # numba names its cache files by this
-    step = numba.njit(STEP_SIGNATURE, cache=trusted, **_OPTIONS)(function)
-    return step.overloads[STEP_SIGNATURE.args]
+    return numba.njit(STEP_SIGNATURE, cache=trusted, **_STEP)(function)
 
 
 def _outside_values(function: FunctionType) -> dict[str, Any]:
@@ -149,14 +151,14 @@ def _jit(function: FunctionType, jitted: dict[FunctionType, Any]) -> Any:
     """A user's function has its indices checked, and may call other plain functions."""
     if is_ours(function):
         return numba.njit(
-            function, forceinline=function.__name__ in ("act", "observe"), **CALLEE_OPTIONS
+            function, forceinline=function.__name__ in ("act", "observe"), **_OUR_METHOD
         )
     if function not in jitted:
         scope = dict(function.__globals__)
         cells = tuple(type(cell)(cell.cell_contents) for cell in function.__closure__ or ())
         twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
         twin.__qualname__ = function.__qualname__
-        jitted[function] = numba.njit(twin, boundscheck=True, **_OPTIONS)
+        jitted[function] = numba.njit(twin, **_USERS_FUNCTION)
         closure = dict(zip(function.__code__.co_freevars, cells, strict=True))
         for name, value in _outside_values(function).items():
             if _is_plain_function(value):

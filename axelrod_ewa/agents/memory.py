@@ -2,7 +2,8 @@
 
 Every kind of agent therefore has the same type in the match loop, and copying the words copies the
 agent. A number takes a word. An array takes one for where its data lie and one for each dimension:
-the data follow the last attribute or, for a constant, stay where they are. Tuples are spread out.
+the data follow the last attribute, so many words further on, or, for a constant, stay at their
+address. Tuples are spread out.
 """
 
 from __future__ import annotations
@@ -38,6 +39,11 @@ def with_leaves(value: Any, replacements: Iterator[Any]) -> Any:
     return getattr(value, "_make", tuple)(members)
 
 
+def words_for(value: Any) -> int:
+    """How many words an attribute takes, apart from the data of its arrays."""
+    return sum(1 + getattr(leaf, "ndim", 0) for leaf in leaves(value))
+
+
 def is_storable(value: Any) -> bool:
     if isinstance(value, tuple):
         return all(map(is_storable, value))
@@ -63,14 +69,12 @@ class Layout:
     def __init__(self, attributes: Mapping[str, Any], constants: Collection[str]) -> None:
         self.constants = frozenset(constants)
         self.attributes = {name: _contiguous(value) for name, value in attributes.items()}
-        self.first_words: dict[str, int] = {}
         self.places: dict[str, list[Place]] = {}
-        spread = {name: [*leaves(value)] for name, value in self.attributes.items()}
         header, contents = [0] * SEED, []
-        end = SEED + sum(1 + getattr(leaf, "ndim", 0) for each in spread.values() for leaf in each)
-        for name, parts in spread.items():
-            self.first_words[name], places = len(header), []
-            for leaf in parts:
+        end = SEED + words_for(tuple(self.attributes.values()))
+        for name, value in self.attributes.items():
+            places = []
+            for leaf in leaves(value):
                 data = np.asarray(leaf)
                 if not isinstance(leaf, np.ndarray):
                     word = len(header)
@@ -80,7 +84,7 @@ class Layout:
                     continue
                 else:
                     word, end = end, end + -(-data.nbytes // 8)
-                    header += [word, *data.shape]
+                    header += [word - len(header), *data.shape]
                 places.append(Place(word, data.dtype, data.shape))
                 contents.append((8 * word, data.tobytes()))
             if name not in self.constants:

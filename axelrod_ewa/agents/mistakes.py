@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import ir
 
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.memory import is_storable
 from axelrod_ewa.agents.native import MemoryType
+from axelrod_ewa.runs.numba_internals import modules_and_functions_in, stores_in
 
 _GLOBAL_GENERATORS = (random.Random, np.random.RandomState)
 _ARGUMENTS = {"reset": (), "act": (), "observe": ("own", "other"), "finish": ()}
+_TUPLES = (types.BaseTuple, MemoryType)
 _TRIAL_OUTCOMES = (0, 1, 2, 3, 3, 2, 1, 0)
 
 
@@ -50,33 +51,30 @@ def check_compiled(agent: Agent, memory: MemoryType, jitted: Mapping[FunctionTyp
             "1.0 for C and 0.0 for D"
         )
     for function, dispatcher in jitted.items():
-        for compiled in dispatcher.overloads.values():
-            _check_code(function.__qualname__, compiled.type_annotation, memory)
+        _check_code(function.__qualname__, dispatcher, memory)
 
 
-def _check_code(where: str, code: Any, memory: MemoryType) -> None:
-    for kind in code.typemap.values():
-        owner = getattr(getattr(kind, "typing_key", None), "__self__", None)
-        module = getattr(kind, "pymod", None)
-        if module in (random, np.random) or isinstance(owner, _GLOBAL_GENERATORS):
+def _check_code(where: str, function: Any, memory: MemoryType) -> None:
+    for used in modules_and_functions_in(function):
+        owner = getattr(used, "__self__", None)
+        if used is random or used is np.random or isinstance(owner, _GLOBAL_GENERATORS):
             raise TypeError(
                 f"{where} draws random numbers that no seed would fix; call self.random(), "
                 "or return a chance from act"
             )
-    for block in code.blocks.values():
-        for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
-            held, value = code.typemap[store.target.name], code.typemap[store.value.name]
-            what = "an array"
-            if isinstance(store, ir.SetAttr):
-                held, what = memory.kinds[store.attr], f"self.{store.attr}"
-                if isinstance(held, types.BaseTuple) or store.attr in memory.constants:
-                    raise TypeError(f"{where} assigns to {what}, which is a tuple or a constant")
-            if _breadth(value) > _breadth(held):
-                raise TypeError(
-                    f"{where}, line {store.loc.line}, stores a {_NUMBERS[_breadth(value)]} in "
-                    f"{what} that began as a {_NUMBERS[_breadth(held)]}, which would round it; "
-                    "begin with 0.0 rather than 0 or False, or convert it with int() or bool()"
-                )
+    for held, attribute, value, line in stores_in(function):
+        what = "an array"
+        if attribute:
+            is_field = held != memory
+            held, what = held.kinds[attribute], attribute if is_field else f"self.{attribute}"
+            if is_field or isinstance(held, _TUPLES) or attribute in memory.constants:
+                raise TypeError(f"{where} assigns to {what}, which is a tuple or a constant")
+        if _breadth(value) > _breadth(held):
+            raise TypeError(
+                f"{where}, line {line}, stores a {_NUMBERS[_breadth(value)]} in "
+                f"{what} that began as a {_NUMBERS[_breadth(held)]}, which would round it; "
+                "begin with 0.0 rather than 0 or False, or convert it with int() or bool()"
+            )
 
 
 _NUMBERS = ("truth value", "whole number", "fraction")

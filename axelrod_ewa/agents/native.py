@@ -1,40 +1,59 @@
 """What numba must be taught so that agents can be compiled, and called by their address."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any
 
 import numba
 import numba.extending
-import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.errors import TypingError
-from numba.core.typing.templates import AttributeTemplate
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.memory import Layout
-from axelrod_ewa.runs.callees import CALLEE_OPTIONS
+from axelrod_ewa.agents.memory import words_for
+from axelrod_ewa.runs import numba_internals
+from axelrod_ewa.runs.kernels import OPTIONS
 
 extending: Any = numba.extending
 
-_TUPLES = types.Tuple, types.UniTuple, types.NamedTuple, types.NamedUniTuple
+_TUPLES: Any = types.BaseTuple
 # Of an agent's step: its memory, an event, and whether it acts.
 STEP_SIGNATURE = types.int64(types.voidptr, types.int64, types.int64)
 
 
 class MemoryType(types.Type):
-    """Numba's type for ``self``: the address of a memory with a known layout."""
+    """Numba's type for the address of attributes with a known layout: ``self``, or a part of it.
+
+    One of our own named tuples is such a part. As a tuple it would be built whole at each mention,
+    and passed field by field, which compiles slowly.
+    """
 
     mutable = True
 
-    def __init__(self, layout: Layout, methods: Mapping[str, Any], identity: str) -> None:
-        self.first_words, self.constants = layout.first_words, layout.constants
-        self.kinds = {name: numba.typeof(value) for name, value in layout.attributes.items()}
-        self.methods = methods
-        described = repr((identity, self.kinds, sorted(self.constants))).encode()
+    def __init__(
+        self,
+        identity: str,
+        attributes: Mapping[str, Any],
+        constants: Collection[str],
+        methods: Mapping[str, Any] | None = None,
+        first_word: int = 0,
+    ) -> None:
+        starts = itertools.accumulate(map(words_for, attributes.values()), initial=first_word)
+        self.first_words = dict(zip(attributes, starts, strict=False))
+        self.kinds = {name: _type_of(each, name in constants) for name, each in attributes.items()}
+        self.constants, self.methods = constants, methods or {}
+        self.is_part = methods is None
+        described = repr((identity, self.kinds, sorted(constants))).encode()
         super().__init__(f"self_{hashlib.sha256(described).hexdigest()[:12]}")
+
+
+def _type_of(value: Any, is_constant: bool) -> Any:
+    if isinstance(value, tuple) and type(value).__module__.startswith("axelrod_ewa."):
+        fields = value._asdict()  # type: ignore[attr-defined]
+        return MemoryType(type(value).__name__, fields, tuple(fields) if is_constant else ())
+    return numba.typeof(value)
 
 
 extending.register_model(MemoryType)(extending.models.OpaqueModel)
@@ -45,49 +64,57 @@ def memory_at(_: Any, address: Any, memory_type: Any) -> Any:
     return memory_type.instance_type(address, memory_type), lambda *call: call[3][0]
 
 
-@extending.infer_getattr
-class _Attributes(AttributeTemplate):
-    key = MemoryType
-
-    def generic_resolve(self, memory: MemoryType, name: str) -> Any:  # type: ignore[override]
-        if name not in memory.kinds and name not in memory.methods:
-            raise TypingError(f"self.{name} must be a number or an array that setup has made")
-        return memory.kinds.get(name)
+def _attribute_type(memory: MemoryType, name: str) -> Any:
+    if name not in memory.kinds and name not in memory.methods:
+        raise numba.TypingError(f"self.{name} must be a number or an array that setup has made")
+    return memory.kinds.get(name)
 
 
-def _word(builder: Any, memory: Any, index: Any) -> Any:
-    word = ir.IntType(64)
-    return builder.gep(builder.bitcast(memory, word.as_pointer()), [index], inbounds=True)
+numba_internals.type_attributes(MemoryType, _attribute_type)
 
 
-def _number_at(context: Any, builder: Any, memory: Any, word: int, kind: Any) -> Any:
-    place = _word(builder, memory, context.get_constant(types.intp, word))
+_WORD = ir.IntType(64)
+
+
+def _word(builder: Any, start: Any, words_on: Any) -> Any:
+    return builder.gep(builder.bitcast(start, _WORD.as_pointer()), [words_on], inbounds=True)
+
+
+def _number_at(context: Any, builder: Any, place: Any, kind: Any) -> Any:
     return builder.bitcast(place, context.get_data_type(kind).as_pointer())
+
+
+def _fixed(builder: Any, place: Any) -> Any:
+    """Load what no step changes, so that LLVM need not load it again after a store."""
+    loaded = builder.load(place)
+    loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return loaded
 
 
 @extending.lower_getattr_generic(MemoryType)
 def _get(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name: str) -> Any:
-    words = iter(range(memory_type.first_words[name], 2**62))
+    first = memory_type.first_words[name]
+    places = (_word(builder, memory, _WORD(at)) for at in itertools.count(first))
 
     def load(kind: Any) -> Any:
-        if kind.__class__ in _TUPLES:
+        if isinstance(kind, _TUPLES):
             return context.make_tuple(builder, kind, [load(each) for each in kind])
-        if not isinstance(kind, types.Array):
-            place = _number_at(context, builder, memory, next(words), kind)
-            return context.unpack_value(builder, kind, place)
-        where, *shape = (load(types.intp) for _ in range(1 + kind.ndim))
-        array = context.make_array(kind)(context, builder)
-        if name in memory_type.constants:
-            data = builder.inttoptr(where, array.data.type)
-        else:
-            data = builder.bitcast(_word(builder, memory, where), array.data.type)
-        strides = [context.get_constant(types.intp, np.dtype(str(kind.dtype)).itemsize)]
-        for length in shape[:0:-1]:
-            strides.insert(0, builder.mul(strides[0], length))
-        context.populate_array(
-            array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
+        place = next(places)
+        if isinstance(kind, MemoryType):
+            return builder.bitcast(place, memory.type)
+        if isinstance(kind, types.Array):
+            where = _fixed(builder, place)
+            shape = [_fixed(builder, next(places)) for _ in range(kind.ndim)]
+            is_constant = name in memory_type.constants
+            data = (
+                builder.inttoptr(where, place.type) if is_constant else _word(builder, place, where)
+            )
+            return numba_internals.array_at(context, builder, kind, data, shape)
+        place = _number_at(context, builder, place, kind)
+        stored = _fixed(builder, place) if memory_type.is_part else builder.load(place)
+        return (
+            builder.trunc(stored, context.get_value_type(kind)) if kind == types.boolean else stored
         )
-        return array._getvalue()
 
     return load(memory_type.kinds[name])
 
@@ -99,8 +126,8 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
         held = _get(context, builder, memory_type, memory, name)
         context.compile_internal(builder, _overwrite, types.none(kind, kind), (held, value))
     else:
-        place = _number_at(context, builder, memory, memory_type.first_words[name], kind)
-        context.pack_value(builder, kind, value, place)
+        place = _word(builder, memory, _WORD(memory_type.first_words[name]))
+        context.pack_value(builder, kind, value, _number_at(context, builder, place, kind))
 
 
 def _overwrite(held: NDArray[Any], value: NDArray[Any]) -> None:
@@ -116,18 +143,11 @@ def call_step(_: Any, function: Any, address: Any, event: Any, acts: Any) -> Any
     """Call the step at this address on the memory at that one."""
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        # Numba's own calling convention: a C wrapper would add a third to the cost of a turn.
         function, address, *numbers = arguments
-        convention, result, kinds = (
-            context.call_conv,
-            STEP_SIGNATURE.return_type,
-            STEP_SIGNATURE.args,
+        memory = builder.inttoptr(address, context.get_value_type(types.voidptr))
+        return numba_internals.call_address(
+            context, builder, function, STEP_SIGNATURE, [memory, *numbers]
         )
-        callee = builder.inttoptr(
-            function, convention.get_function_type(result, kinds).as_pointer()
-        )
-        address = builder.inttoptr(address, context.get_value_type(types.voidptr))
-        return convention.call_function(builder, callee, result, kinds, [address, *numbers])[1]
 
     return types.int64(types.uint64, types.uintp, types.int64, types.int64), generate
 
@@ -143,9 +163,20 @@ def call_c(_: Any, function: Any, argument: Any) -> Any:
     return types.float64(types.int64, types.int64), generate
 
 
-def address_of(compiled: Any) -> int:
-    """Where numba has put a function that it compiled."""
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+@extending.intrinsic
+def attempt(_: Any, function: Any, arguments: Any) -> Any:
+    """Whether ``function(*arguments)`` raised and, if not, its result.
+
+    A ``try`` statement does the same, but takes numba half a second to compile.
+    """
+    returned, call = numba_internals.catching_call(function, arguments)
+    outcome = types.Tuple((types.boolean, returned))
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        unpacked = [builder.extract_value(values[1], at) for at in range(len(arguments))]
+        return context.make_tuple(builder, outcome, call(context, builder, unpacked))
+
+    return outcome(function, arguments), generate
 
 
 @cache
@@ -156,4 +187,5 @@ def allow_calls_of(name: str) -> None:
         method = self.methods[name]
         return lambda self, *arguments: method(self, *arguments)
 
-    extending.overload_method(MemoryType, name, strict=False, jit_options=CALLEE_OPTIONS)(choose)
+    options = OPTIONS | numba_internals.CALLEE
+    extending.overload_method(MemoryType, name, strict=False, jit_options=options)(choose)

@@ -19,7 +19,9 @@ from axelrod_ewa.agents.memory import (
     Memory,
     is_storable,
 )
+from axelrod_ewa.agents.numba_check import check_numba
 from axelrod_ewa.agents.steps import NEW_MATCH
+from axelrod_ewa.runs import numba_internals
 
 # For each attribute, the parts of it that differ from how they began, by position.
 Experience = Mapping[str, Mapping[int, NDArray[Any]]]
@@ -42,6 +44,8 @@ class SeatedAgent:
         like: SeatedAgent | None = None,
     ) -> None:
         """``like`` is of the same class and job, so its code need not be checked for changes."""
+        if not numba_internals.IS_TESTED:
+            check_numba()
         self.agent, self.match = agent, match
         working = working_copy(agent)
         working.setup(match)

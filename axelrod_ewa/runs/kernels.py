@@ -4,37 +4,19 @@ import hashlib
 import math
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.core.registry import CPUDispatcher
 from numba.extending import is_jitted
 from numpy.typing import DTypeLike, NDArray
 
-from axelrod_ewa.runs.callees import CALLEE_OPTIONS
+from axelrod_ewa.runs.numba_internals import NO_REFERENCE_COUNTS, cached_kernel, watch_compilation
 from axelrod_ewa.runs.progress import COMPILING
 
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "nopython": True,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
+OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _source_digests: dict[str, str] = {}
-
-
-class _Kernel(CPUDispatcher):
-    """Python calls this, and compiled code calls a twin that compiles sooner."""
-
-    @cached_property
-    def _numba_type_(self) -> Any:
-        # The type holds only a weak reference.
-        self._callee = numba.jit(self.py_func, **self.targetoptions | CALLEE_OPTIONS)
-        return numba.typeof(self._callee)
 
 
 def kernel(
@@ -48,13 +30,11 @@ def kernel(
 
     A callee that is ``optimised_alone``, before it is inlined, compiles slower and may run faster.
     """
-    kind = CPUDispatcher if optimised_alone else _Kernel
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         name = function.__qualname__
         function.__qualname__ = f"{name}_{source_digest(function)}"
-        dispatcher: Any = kind(function, targetoptions=_OPTIONS | options)
-        dispatcher.enable_caching()
+        dispatcher = cached_kernel(function, optimised_alone, **OPTIONS | options)
         function.__qualname__ = dispatcher.__qualname__ = name
         return dispatcher
 
@@ -67,7 +47,7 @@ def lean_kernel(function: Callable[..., Any] | None = None, **options: Any) -> A
     The counts are atomic: in a small function they cost more than the work, and threads that
     share an array would fight over its count.
     """
-    return kernel(function, _nrt=False, **options)
+    return kernel(function, **NO_REFERENCE_COUNTS, **options)
 
 
 def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = np.float64) -> NDArray[Any]:
@@ -87,19 +67,15 @@ def source_digest(function: Callable[..., Any]) -> str:
     return _source_digests[module]
 
 
-class _CompileNotice(event.Listener):
-    """Times the wait, and explains it once, when one of our kernels is not in the cache."""
-
-    said = False
-
-    def on_start(self, started: event.Event) -> None:
-        COMPILING.start()
-        if not self.said and started.data["dispatcher"].__module__.startswith("axelrod_ewa."):
-            self.said = True
-            print("axelrod_ewa: compiling kernels; later runs reuse them", file=sys.stderr)
-
-    def on_end(self, ended: event.Event) -> None:
-        COMPILING.stop()
+def _compilation_started(module: str) -> None:
+    COMPILING.start()
+    if module.startswith("axelrod_ewa."):
+        _explain_wait()
 
 
-event.register("numba:compile", _CompileNotice())
+@cache
+def _explain_wait() -> None:
+    print("axelrod_ewa: compiling kernels; later runs reuse them", file=sys.stderr)
+
+
+watch_compilation(_compilation_started, COMPILING.stop)

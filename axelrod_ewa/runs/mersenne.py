@@ -30,7 +30,7 @@ def _twisted(word: np.uint32, following: np.uint32, distant: np.uint32) -> np.ui
     return np.uint32(distant ^ (joined >> 1) ^ (-(joined & 1) & 0x9908B0DF))
 
 
-@lean_kernel
+@lean_kernel(forceinline=False)  # or it would do as its caller does
 def _refill(state: Generator) -> None:
     if not state[_IS_SEEDED]:
         word, state[_IS_SEEDED] = state[0], 1

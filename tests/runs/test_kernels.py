@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.runs.numba_internals import IS_TESTED
 from axelrod_ewa.runs.streams import random_bits, streams, uniform
 
 HEADER = "from axelrod_ewa.runs.kernels import kernel\n"
@@ -38,6 +39,7 @@ def test_streams_do_not_depend_on_chunks_and_are_unrelated():
     assert stats.kstest([uniform(stream)[1] for stream in whole], "uniform").pvalue > 0.001
 
 
+@pytest.mark.skipif(not IS_TESTED, reason="this version of numba takes no shortcuts")
 def test_a_callee_gets_no_machine_code_of_its_own_and_can_still_be_called():
     @kernel
     def checked_half(number):

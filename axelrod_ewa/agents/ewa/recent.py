@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from axelrod_ewa.agents.ewa.rule import LearningRule
 
 # [0, state]: the longest final stretch that leaves a rival in this state. [1] is working space.
+# For a rule with other beliefs it is empty, and has one dimension.
 Fits: TypeAlias = NDArray[np.int64]
 
 
@@ -39,7 +40,7 @@ def rival_states(rule: LearningRule, model: Model) -> RivalStates:
 
 
 def new_fits(rivals: RivalStates) -> Fits:
-    return np.zeros((2 if len(rivals.bounds) else 0, rivals.mean_payoffs.shape[1]), np.int64)
+    return np.zeros((2, rivals.mean_payoffs.shape[1]) if len(rivals.bounds) else 0, np.int64)
 
 
 @lean_kernel(forceinline=True)
@@ -58,7 +59,7 @@ def draw_any_inference(
     inference: int,
 ) -> None:
     """Fill one inference from a match's next cluster, by whichever beliefs the rule has."""
-    if len(fits):
+    if fits.ndim == 2:  # numba compiles only the branch that is taken
         _draw_recent_inference(model, rivals, fits, outcomes, inferences, inference)
     else:
         draw_inference(model, outcomes, inferences, inference)

@@ -112,7 +112,7 @@ def update(
 
     for lane in range(lanes):
         clusters[lane] += due[lane]
-        surprise = learners.squared_drift[lane] / clusters[lane] ** 2
+        surprise = learners.squared_drift[lane] / (clusters[lane] * clusters[lane])
         decay = 1 - surprise / 2 if math.isnan(settings.decay) else settings.decay
         earlier = learners.experience[lane]
         experience = decay * earlier + 1

@@ -24,10 +24,16 @@ class TableBeliefs(NamedTuple):
     weight: Floats
     state: NDArray[np.uint32]
     neglect: Floats  # how much of its recent advice was not taken, from 0 to 1
+    # Its state's, as last consulted. Side by side, they let the revision vectorise.
+    cooperation: NDArray[np.float32]
+    advantage: NDArray[np.float32]
 
 
 def new_table_beliefs(models: TableModels) -> TableBeliefs:
-    return TableBeliefs(models.prior.copy(), models.start.copy(), np.zeros(len(models.start)))
+    size = len(models.start)
+    return TableBeliefs(
+        models.prior.copy(), models.start.copy(), np.zeros(size), *np.zeros((2, size), np.float32)
+    )
 
 
 @lean_kernel
@@ -35,13 +41,16 @@ def consult_tables(
     models: TableModels, beliefs: TableBeliefs, horizon: int, insistence: float
 ) -> tuple[float, float]:
     """The chance that the opponent plays C, and the advantage of C with neglect made loud."""
-    advantage = models.advantage[horizon]
+    states, weights, neglects = beliefs.state, beliefs.weight, beliefs.neglect
+    cooperations, advantages = models.cooperation, models.advantage[horizon]
     cooperates = defects = advice = 0.0
-    for table in range(len(beliefs.state)):
-        state, weight = beliefs.state[table], beliefs.weight[table]
-        cooperates += weight * models.cooperation[state]
-        defects += weight * (1.0 - models.cooperation[state])
-        advice += weight * advantage[state] * (1 + insistence * beliefs.neglect[table])
+    for table in range(len(states)):
+        state, weight = states[table], weights[table]
+        cooperation = beliefs.cooperation[table] = cooperations[state]
+        advantage = beliefs.advantage[table] = advantages[state]
+        cooperates += weight * cooperation
+        defects += weight * (1.0 - cooperation)
+        advice += weight * advantage * (1 + insistence * neglects[table])
     return cooperates / (cooperates + defects), advice
 
 
@@ -50,21 +59,20 @@ def revise_tables(
     models: TableModels,
     beliefs: TableBeliefs,
     tuning: Tuning,
-    horizon: int,
     outcome: int,
     evidence: float,
 ) -> None:
     """Bayes's rule. ``evidence`` is the chance that these beliefs gave to the opponent's move."""
-    advantage, successor = models.advantage[horizon], models.successor[outcome]
+    states, weights, neglects = beliefs.state, beliefs.weight, beliefs.neglect
+    priors, successor, humility = models.prior, models.successor[outcome], tuning.humility
     own_sign, other = 1 - 2 * (outcome >> 1), outcome & 1
     kept = (1 - tuning.drift) / evidence
-    for table in range(len(beliefs.state)):
-        state = beliefs.state[table]
-        likelihood = other + (1 - 2 * other) * np.float64(models.cooperation[state])
-        beliefs.weight[table] *= kept * likelihood
-        beliefs.weight[table] += tuning.drift * models.prior[table]
+    for table in range(len(states)):
+        likelihood = other + (1 - 2 * other) * np.float64(beliefs.cooperation[table])
+        weights[table] = weights[table] * (kept * likelihood) + tuning.drift * priors[table]
         # This never quite reaches 0, since subnormal numbers are slow.
-        overruled = (own_sign * advantage[state] < 0) + 1e-30
-        neglect = beliefs.neglect[table] * (tuning.humility if likelihood < 0.5 else 1.0)
-        beliefs.neglect[table] = neglect + tuning.neglect_rate * (overruled - neglect)
-        beliefs.state[table] = successor[state]
+        overruled = (own_sign * beliefs.advantage[table] < 0) + 1e-30
+        neglect = neglects[table] * (humility if likelihood < 0.5 else 1.0)
+        neglects[table] = neglect + tuning.neglect_rate * (overruled - neglect)
+    for table in range(len(states)):
+        states[table] = successor[states[table]]

@@ -32,8 +32,8 @@ from axelrod_ewa.agents.teacher.pupil import (
 from axelrod_ewa.runs.kernels import lean_kernel
 
 FIXED, HABITS, LEARNER, COPY = range(4)
-# The entries of a mind's notes. LEFT counts this turn, and stops at the longest horizon.
-TURN, LEFT, CONTEXT, LESSON = range(4)
+# The entries of a mind's notes.
+TURN, CONTEXT, LESSON = range(3)
 # The entries of its accounts: its total above its security level, a running mean of the
 # opponent's payoff, and how restless that would make a pupil.
 SURPLUS, OPPONENT_MEAN, RESTLESSNESS = range(3)
@@ -63,7 +63,7 @@ def new_mind(known: Knowledge) -> Mind:
         known.prior.copy(),
         np.zeros(4),
         np.zeros(4),
-        np.zeros(4, np.int64),
+        np.zeros(3, np.int64),
         np.zeros(3),
     )
 
@@ -80,13 +80,13 @@ def begin(known: Knowledge, mind: Mind) -> None:
     mind.accounts[SURPLUS], mind.accounts[OPPONENT_MEAN] = 0, 1
 
 
-@lean_kernel
+@lean_kernel(forceinline=False)
 def decide(known: Knowledge, mind: Mind, length: float, allowance: float) -> float:
     """The chance of intending C."""
     tuning, advice, forecast = known.tuning, mind.advice, mind.forecast
     turn, context = mind.notes[TURN], mind.notes[CONTEXT]
     remaining = length - turn if length - turn >= 1 else math.inf
-    left = mind.notes[LEFT] = int(min(remaining, len(known.horizon) - 1))
+    left = int(min(remaining, len(known.horizon) - 1))  # with this turn, up to the longest plan
     lesson = mind.notes[LESSON] = best_lesson(mind.pupil)
     last = context & 3
 
@@ -129,7 +129,7 @@ def _consult_learner(known: Knowledge, mind: Mind, remaining: float) -> tuple[fl
     return chance, at_once + tuning.lesson_stake * course * teaches
 
 
-@lean_kernel
+@lean_kernel(forceinline=False)
 def learn(known: Knowledge, mind: Mind, own: int, other: int, copy_chance: float) -> None:
     """Take in a turn. ``copy_chance`` is the chance that a copy would have intended C."""
     tuning, belief, accounts, outcome = known.tuning, mind.belief, mind.accounts, 2 * own + other
@@ -137,9 +137,9 @@ def learn(known: Knowledge, mind: Mind, own: int, other: int, copy_chance: float
     mind.forecast[COPY] = known.error + (1 - 2 * known.error) * copy_chance
     _revise_hypotheses(belief, known.prior, mind.forecast, tuning.doubt, other)
 
-    horizon, last = known.horizon[mind.notes[LEFT]], context & 3
+    last = context & 3
     evidence = _chance_of(other, mind.forecast[FIXED])
-    revise_tables(known.tables, mind.tables, tuning, horizon, outcome, evidence)
+    revise_tables(known.tables, mind.tables, tuning, outcome, evidence)
     revise_habits(mind.habits, tuning, context, turn, other)
     evidence = _chance_of(other, mind.forecast[LEARNER])
     revise_pupil(

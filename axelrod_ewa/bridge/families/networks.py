@@ -61,7 +61,8 @@ class NetworkAgent(Agent):
         inputs[_TURNS] += 1
 
     def act(self) -> float:
-        (hidden, output, bias), inputs = self.network, self.inputs
+        network, inputs = self.network, self.inputs
+        hidden, output, bias = network.hidden, network.output, network.bias
         total, total_error, truncates, in_doubt = 0.0, 0.0, False, False
         for unit in range(len(bias)):
             value, size = bias[unit], abs(bias[unit])

@@ -5,9 +5,9 @@ is the thesis's protocol and is right for studying it, but it is a poor way to t
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
+from axelrod_ewa.runs.instructions import trailing_zeros
 from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.runs.streams import below, random_bits
 from axelrod_ewa.training.thesis.one_game import GameArrays, Pool, play_one_game
@@ -69,14 +69,14 @@ def _copy_and_mutate(
         targets[child, edge] = targets[parent, edge]
     redirections = mutating & ~flipping
     while redirections:
-        state: np.uint64 = trailing_zeros(redirections)  # type: ignore[call-arg]
+        state = trailing_zeros(redirections)
         redirections ^= np.uint64(1) << state
         # Half the time a random edge is redirected again, so a quarter of the time both are.
         stream, draw = below(stream, 8 * states)
         target, eighth = divmod(draw, 8)
-        edge = np.uint64(2 * state + eighth % 2)
-        targets[child, edge] = target
-        stream, targets[child, edge ^ np.uint64(eighth < 2)] = below(stream, states)
+        redirected = np.uint64(2 * state + eighth % 2)
+        targets[child, redirected] = target
+        stream, targets[child, redirected ^ np.uint64(eighth < 2)] = below(stream, states)
     return stream
 
 

@@ -1,0 +1,73 @@
+"""On a version of numba that was not tested, an agent is compared with Python before any plays."""
+
+import math
+from functools import cache
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.agent import Agent, working_copy
+from axelrod_ewa.agents.compilation import compiled_methods, step_address
+from axelrod_ewa.agents.memory import FAILURE, STEP, Layout
+from axelrod_ewa.agents.steps import advance
+from axelrod_ewa.runs.numba_internals import explaining_failure, modules_and_functions_in, stores_in
+
+_OUTCOMES = (1, 2, 1, 3)
+
+
+class _Weights(NamedTuple):
+    by_outcome: NDArray[np.float32]
+    is_used: bool
+
+
+class _Sample(Agent):
+    """It has each kind of attribute, and raises an error once it has seen all the outcomes."""
+
+    constants = ("weights",)
+
+    def set_state(self) -> None:
+        self.weights = _Weights(np.array([[1, 2, 9], [3, 4, 9]], np.float32), True)
+        self.counts, self.scales, self.turn = np.zeros((2, 2), np.int32), (64, 0.5), 0
+
+    def observe(self, own: int, other: int) -> None:
+        self.counts[own, other] += self.weights.by_outcome[own, other] * self.weights.is_used
+        self.turn += 1
+
+    def act(self) -> float:
+        if self.turn > len(_OUTCOMES):
+            raise ValueError
+        return (self.counts[0, 1] + self.scales[1] * self.counts[1, 0]) / self.scales[0]
+
+
+@cache
+def check_numba() -> None:
+    with explaining_failure():
+        if not (_plays_as_python_does() and _shows_typed_code()):
+            raise RuntimeError("compiled code does not do as Python does")
+
+
+def _plays_as_python_does() -> bool:
+    plain = working_copy(_Sample())
+    plain.set_state()
+    layout = Layout(vars(plain), plain.constants)
+    memory = layout.initial.copy()
+    memory[STEP] = step_address(plain, compiled_methods(_Sample)[0], layout)
+    for outcome in _OUTCOMES:
+        plain.observe(*divmod(outcome, 2))
+        if advance(memory, outcome, True) != plain.act():
+            return False
+    return advance(memory, 0, True) == -1 and math.isnan(memory[FAILURE].view(np.float64))
+
+
+def _shows_typed_code() -> bool:
+    """Whether the mistakes in a user's agent would be found."""
+
+    @numba.njit((numba.int64[::1],))
+    def rounding(counts: Any) -> None:
+        counts[0] = math.sqrt(2)
+
+    stored = [(each.target.dtype, each.value) for each in stores_in(rounding)]
+    used = list(modules_and_functions_in(rounding))
+    return stored == [(numba.int64, numba.float64)] and math in used and math.sqrt in used

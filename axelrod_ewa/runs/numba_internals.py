@@ -1,0 +1,247 @@
+"""Everything that we use of numba beyond its public names.
+
+The shortcuts save only time, and a version of numba that was not tested does without them. Agents
+cannot do without the rest, so ``agents/numba_check.py`` first tries it out on such a version.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.core import event  # documented, though not at the top level
+
+OLDEST_TESTED, NEWEST_TESTED = (0, 61), (0, 68)
+IS_TESTED = OLDEST_TESTED <= tuple(map(int, numba.__version__.split(".")[:2])) <= NEWEST_TESTED
+
+# Options of ``numba.njit``.
+CALLEE: dict[str, Any] = {}  # for a function that Python must never call
+NO_WRAPPERS: dict[str, Any] = {}  # the same, but with machine code of its own
+REFERENCE_COUNTS: dict[str, Any] = {}  # a callee otherwise does as its caller does
+NO_REFERENCE_COUNTS: dict[str, Any] = {}
+
+# These passes fuse array expressions, fill arrays from comprehensions and free what is not needed.
+_FOR_ALLOCATION = ("nopython_rewrites", "inline_closure_likes", "ir_legalization")
+
+if IS_TESTED:
+    from numba.core.codegen import JITCodeLibrary
+    from numba.core.compiler import Compiler
+    from numba.core.registry import CPUDispatcher
+
+    class _Translation(JITCodeLibrary):
+        """LLVM code that is there to be linked into another library, and never runs itself."""
+
+        def _optimize_final_module(self) -> None:
+            pass
+
+        def _finalize_final_module(self) -> None:
+            self._finalized = True
+
+    class _Operator(numba.types.Function):
+        """Numba would look through an operator's dozens of definitions three times for each use."""
+
+        def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+            known = vars(self).setdefault("_signatures", {})
+            if (key := tuple(args)) not in known:
+                known[key] = super().get_call_type(context, args, kws)
+            return known[key]
+
+    _operator = cache(lambda usual: _Operator(usual.templates))
+
+    class _Typing:
+        """A typing context whose operators remember their signatures."""
+
+        def __init__(self, context: Any) -> None:
+            self._context = context
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(self._context, name)
+
+        def resolve_value_type(self, value: Any) -> Any:
+            usual = self._context.resolve_value_type(value)
+            return _operator(usual) if getattr(value, "__module__", "") == "_operator" else usual
+
+        def resolve_function_type(self, function: Any, args: Any, kws: Any) -> Any:
+            kind = self.resolve_value_type(function) if function is operator.getitem else function
+            return self._context.resolve_function_type(kind, args, kws)
+
+    class _Compiler(Compiler):
+        def define_pipelines(self) -> Any:
+            (pipeline,) = super().define_pipelines()
+            state: Any = self.state
+            if not state.flags.nrt:
+                state.typingctx = state.targetctx.typing_context = _Typing(state.typingctx)
+                passes = pipeline.passes
+                pipeline.passes = [each for each in passes if each[0].name() not in _FOR_ALLOCATION]
+                pipeline.finalize()
+            return [pipeline]
+
+    class _Translator(_Compiler):
+        """Compiles a function that only other compiled code calls.
+
+        Numba optimises each function and makes its machine code, and then does both again inside
+        every caller, and every caller's caller. A callee is only translated, and the rest is done
+        once, in the kernel that Python calls. The passes over single functions stay: without them,
+        some kernels run at half the speed.
+        """
+
+        def compile_extra(self, function: Any) -> Any:
+            state: Any = self.state
+            state.library = _Translation(state.targetctx.codegen(), function.__qualname__)
+            state.flags.no_compile = True
+            compiled = super().compile_extra(function)
+            # Callers look a function up by its entry point, which has to be a built-in of its own.
+            key = object().__dir__
+            state.targetctx.insert_user_function(key, compiled.fndesc, [state.library])
+            return compiled._replace(entry_point=key)
+
+    class _KernelWithCallee(CPUDispatcher):
+        """Python calls this, and compiled code calls a twin that compiles sooner."""
+
+        @cached_property
+        def _numba_type_(self) -> Any:
+            # The type holds only a weak reference.
+            self._callee = numba.jit(self.py_func, **self.targetoptions | CALLEE)
+            return numba.typeof(self._callee)
+
+    NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    CALLEE = {"pipeline_class": _Translator, **NO_WRAPPERS}
+    REFERENCE_COUNTS, NO_REFERENCE_COUNTS = {"_nrt": True}, {"_nrt": False}
+
+
+def cached_kernel(function: Callable[..., Any], optimised_alone: bool, **options: Any) -> Any:
+    """``numba.njit(cache=True)``, but quicker to compile."""
+    if not IS_TESTED:
+        return numba.njit(function, cache=True, **options)
+    kind = CPUDispatcher if optimised_alone else _KernelWithCallee
+    options |= {"nopython": True, "no_cfunc_wrapper": True}
+    kernel: Any = kind(function, targetoptions=options, pipeline_class=_Compiler)
+    kernel.enable_caching()
+    return kernel
+
+
+def watch_compilation(started: Callable[[str], None], ended: Callable[[], None]) -> None:
+    """Call these around each compilation. The first is given the function's module."""
+
+    class Listener(event.Listener):
+        def on_start(self, notice: event.Event) -> None:
+            started(notice.data["dispatcher"].__module__)
+
+        def on_end(self, notice: event.Event) -> None:
+            ended()
+
+    event.register("numba:compile", Listener())
+
+
+def lacks_fused_multiply_add(context: Any) -> bool:
+    """Whether the processor that numba compiles for is known not to have the instruction."""
+    if not IS_TESTED:
+        return False
+    triple, _, features = context.codegen().magic_tuple()
+    return triple.startswith("x86") and "+fma" not in features
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    """Put any error down to the version of numba."""
+    try:
+        yield
+    except Exception as error:
+        major, minor = NEWEST_TESTED
+        raise ImportError(
+            f"axelrod_ewa cannot compile players with numba {numba.__version__}; "
+            f"run pip install 'numba<{major}.{minor + 1}'"
+        ) from error
+
+
+@explaining_failure()
+def type_attributes(owner: type, type_of: Callable[[Any, str], Any]) -> None:
+    """Have numba ask ``type_of`` about each attribute of a type of this class."""
+    from numba.core.typing.templates import AttributeTemplate
+
+    members = {"key": owner, "generic_resolve": staticmethod(type_of)}
+    numba.extending.infer_getattr(type("Attributes", (AttributeTemplate,), members))
+
+
+def array_at(context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[Any]) -> Any:
+    """A C-contiguous array that does not own its data."""
+    array = context.make_array(kind)(context, builder)
+    strides = [context.get_constant(numba.intp, np.dtype(str(kind.dtype)).itemsize)]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    data = builder.bitcast(data, array.data.type)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
+    )
+    return array._getvalue()
+
+
+def address_of(function: Any, signature: Any) -> int:
+    """Where numba has put a function's machine code."""
+    compiled = function.overloads[signature.args]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def call_address(
+    context: Any, builder: Any, address: Any, signature: Any, arguments: Sequence[Any]
+) -> Any:
+    """Call what ``address_of`` found, which must not raise.
+
+    This is numba's own calling convention: a C wrapper would add a third to the cost of a turn.
+    """
+    convention, result, kinds = context.call_conv, signature.return_type, signature.args
+    function = builder.inttoptr(address, convention.get_function_type(result, kinds).as_pointer())
+    return convention.call_function(builder, function, result, kinds, arguments)[1]
+
+
+def catching_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callable[..., Any]]:
+    """A jitted function's return type, and what generates a call of it that catches any error.
+
+    The call gives whether the function raised, and what it returned if it did not.
+    """
+    function_type.dispatcher.compile(tuple(kinds))
+    compiled = function_type.dispatcher.overloads[tuple(kinds)]
+
+    def generate(context: Any, builder: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
+        context.add_linking_libs([compiled.library])
+        status, result = context.call_internal_no_propagate(
+            builder, compiled.fndesc, compiled.signature, arguments
+        )
+        return status.is_error, result
+
+    return compiled.signature.return_type, generate
+
+
+class Store(NamedTuple):
+    """An assignment to an attribute or, if that is None, to an item, with numba's types."""
+
+    target: Any
+    attribute: str | None
+    value: Any
+    line: int
+
+
+def stores_in(function: Any) -> Iterator[Store]:
+    """The assignments to attributes and items, in each version of a jitted function."""
+    from numba.core import ir
+
+    for compiled in function.overloads.values():
+        code = compiled.type_annotation
+        for block in code.blocks.values():
+            for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
+                target, value = code.typemap[store.target.name], code.typemap[store.value.name]
+                attribute = store.attr if isinstance(store, ir.SetAttr) else None
+                yield Store(target, attribute, value, store.loc.line)
+
+
+def modules_and_functions_in(function: Any) -> Iterator[Any]:
+    """The Python modules and functions that a jitted function uses."""
+    for compiled in function.overloads.values():
+        for kind in compiled.type_annotation.typemap.values():
+            if isinstance(kind, numba.types.Module):
+                yield kind.pymod
+            elif isinstance(kind, numba.types.Function):
+                yield kind.typing_key
