@@ -1,8 +1,11 @@
 """Sphinx's settings for the manual, which ``make docs`` builds."""
 
+import logging
 import os
 import sys
 from pathlib import Path
+
+from jupyter_client import AsyncKernelManager
 
 import axelrod_ewa
 
@@ -22,6 +25,8 @@ nb_execution_raise_on_error = True
 nb_execution_timeout = 600
 nb_output_stderr = "remove"  # progress bars, and notices of compiling
 os.environ.pop("MPLBACKEND", None)  # the notebook's kernel then draws figures into the page
+AsyncKernelManager.transport_encryption = "auto"  # as ipykernel advises; myst-nb has no setting
+logging.getLogger("traitlets").setLevel(logging.WARNING)
 
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True

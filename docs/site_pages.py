@@ -4,7 +4,6 @@ It writes a page for each public name, links those names wherever a page mention
 the navigation from the lists in the ``index.md`` pages. So no list is kept twice.
 """
 
-import importlib
 import inspect
 import re
 import shutil
@@ -18,23 +17,21 @@ from sphinx.application import Sphinx
 import axelrod_ewa as ewa
 from axelrod_ewa.runs.importing import quick_axelrod_import
 
+with quick_axelrod_import():
+    import axelrod as axl
+
 # A name goes under the first heading that lists its module's package.
 GROUPS = {
     "Games": ("games", "bridge.games"),
     "Learning rules": ("agents",),
     "Players": ("bridge.players",),
-    "Machines and exact payoffs": ("machines", "play", "explanation", "training"),
+    "Machines": ("machines", "play", "explanation", "training"),
     "Simulations": ("simulation", "plots.sweep"),
     "Tournaments": ("bridge.tournament",),
     "Evolution": ("evolution", "bridge.evolution"),
     "Lab data": ("lab",),
-    "Loading, and other results": ("",),
+    "Loading, and results that are frames": ("",),
 }
-# The members that these give their subclasses are documented by their own libraries.
-FOREIGN_BASES = (
-    "object, tuple, dict, Mapping, Player, FSMPlayer, ResultSet, Game, AsymmetricGame, "
-    "DataFrame, NDFrame, IndexingMixin, OpsMixin, PandasObject"
-)
 
 
 def group_of(name: str) -> str:
@@ -47,16 +44,41 @@ def page_of(name: str) -> str:
     return f"{name}-class" if inspect.isclass(getattr(ewa, name)) else name
 
 
+def own_members(kind: type) -> list[str]:
+    """Its documented methods and properties, without those of Axelrod's or of a public base."""
+    return [
+        name
+        for base in kind.__mro__
+        if base is kind or (base.__module__.startswith("axelrod_ewa") and not is_public(base))
+        for name, member in vars(base).items()
+        if not name.startswith("_")
+        and (inspect.isroutine(member) or isinstance(member, property))
+        and member.__doc__
+        and not (issubclass(kind, axl.Player) and hasattr(axl.Player, name))
+    ]
+
+
+def is_public(kind: type) -> bool:
+    return kind.__name__ in ewa.__all__ and getattr(ewa, kind.__name__) is kind
+
+
+def documentation_of(name: str) -> str:
+    if not inspect.isclass(kind := getattr(ewa, name)):
+        return f".. autofunction:: axelrod_ewa.{name}\n"
+    text = f".. autoclass:: axelrod_ewa.{name}\n"
+    if members := dict.fromkeys(own_members(kind)):
+        text += f"   :members: {', '.join(members)}\n"
+    if bases := [f"``{base.__name__}``" for base in kind.__mro__[1:] if is_public(base)]:
+        text += f"\nIt also has the methods and attributes of {' and '.join(bases)}.\n"
+    return text
+
+
 def write_reference(app: Sphinx) -> None:
     folder = Path(app.srcdir, "reference", "api")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for name in ewa.__all__:
-        directive = f".. autofunction:: axelrod_ewa.{name}\n"
-        if inspect.isclass(getattr(ewa, name)):
-            directive = f".. autoclass:: axelrod_ewa.{name}\n   :members:\n"
-            directive += f"   :inherited-members: {FOREIGN_BASES}\n"
-        page = f"{name}\n{'=' * len(name)}\n\n{directive}"
+        page = f"{name}\n{'=' * len(name)}\n\n{documentation_of(name)}"
         (folder / f"{page_of(name)}.rst").write_text(page, "utf-8")
 
 
@@ -94,8 +116,6 @@ def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    with quick_axelrod_import():
-        importlib.import_module("axelrod")
     app.connect("builder-inited", write_reference)
     app.connect("source-read", add_lists)
     app.connect("doctree-read", link_public_names)
