@@ -29,7 +29,6 @@ AsyncKernelManager.transport_encryption = "auto"  # as ipykernel advises; myst-n
 logging.getLogger("traitlets").setLevel(logging.WARNING)
 
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 autodoc_typehints = "none"  # the docstrings give the types
 autosummary_generate = False
 numpydoc_show_class_members = False
