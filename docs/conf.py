@@ -32,7 +32,6 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # the docstrings give the types
 autosummary_generate = False
 numpydoc_show_class_members = False
-maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

@@ -100,6 +100,15 @@ def add_lists(app: Sphinx, docname: str, source: list[str]) -> None:
     source[0] += "\n".join(lines)
 
 
+def shorten_signature(
+    app: Sphinx, what: str, name: str, value: object, options: object, signature: str, returns: str
+) -> tuple[str, str]:
+    """Users never call a result's constructor, and a default set of machines is long."""
+    if what == "class" and "Parameters\n" not in (inspect.getdoc(value) or ""):
+        return "", returns
+    return re.sub(r"\(<Machine .*?>\)", "...", signature or ""), returns
+
+
 def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
     """Link ``ewa.simulate`` and ``EWALite``. An ``ewa.name`` that does not exist is a warning."""
     for literal in list(doctree.findall(nodes.literal)):
@@ -118,4 +127,5 @@ def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("builder-inited", write_reference)
     app.connect("source-read", add_lists)
+    app.connect("autodoc-process-signature", shorten_signature, priority=400)
     app.connect("doctree-read", link_public_names)

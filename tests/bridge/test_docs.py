@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from matplotlib import pyplot
 
-from axelrod_ewa.cli.main import main
+from axelrod_ewa.cli.main import COMMANDS, main
+from axelrod_ewa.loading import RESULT_TYPES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -18,7 +19,7 @@ def short_name(page):
 
 
 def examples(page):
-    return re.findall(r"^```(python|console)\n(.*?)^```", page.read_text(), re.M | re.S)
+    return re.findall(r"^```(python|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=short_name)
@@ -37,5 +38,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=short_name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(("page", "names"), [("commands", COMMANDS), ("formats", RESULT_TYPES)])
+def test_the_reference_lists_every_command_and_format(page, names):
+    text = (ROOT / "docs" / "reference" / f"{page}.md").read_text("utf-8")
+    assert [name for name in names if f"`{name}`" not in text] == []
