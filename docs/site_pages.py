@@ -102,11 +102,12 @@ def add_lists(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def shorten_signature(
     app: Sphinx, what: str, name: str, value: object, options: object, signature: str, returns: str
-) -> tuple[str, str]:
+) -> tuple[str, str] | None:
     """Users never call a result's constructor, and a default set of machines is long."""
     if what == "class" and "Parameters\n" not in (inspect.getdoc(value) or ""):
         return "", returns
-    return re.sub(r"\(<Machine .*?>\)", "...", signature or ""), returns
+    shorter, changes = re.subn(r"\(<Machine .*?>\)", "...", signature or "")
+    return (shorter, returns) if changes else None
 
 
 def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
