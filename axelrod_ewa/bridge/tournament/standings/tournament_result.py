@@ -27,7 +27,7 @@ class TournamentResult(LazyResultSet):
     """What ``Tournament.play`` returns: an ``axl.ResultSet`` with intervals, frames and a figure.
 
     It has every attribute and method of Axelrod's class, such as ``ranked_names``, ``scores`` and
-    ``payoff_matrix``, and ``axl.Plot`` draws it. Each attribute is computed when it is first read.
+    ``wins``, and ``axl.Plot`` draws it. Each attribute is computed when it is first read.
 
     Attributes
     ----------
