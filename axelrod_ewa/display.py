@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ def as_html(title: str, *tables: pd.DataFrame) -> str:
     shown = [
         table.to_html(
             index=table.index.names != [None] or not isinstance(table.index, pd.RangeIndex),
-            float_format=_number,
+            formatters={name: _style(table[name]) for name in table.select_dtypes(float)},
             max_rows=40,
             max_cols=20,
             border=0,
@@ -28,5 +29,6 @@ def as_html(title: str, *tables: pd.DataFrame) -> str:
     return f"{opening}<p><strong>{html.escape(title)}</strong></p>{''.join(shown)}</div>"
 
 
-def _number(value: float) -> str:
-    return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:,.3f}"
+def _style(column: pd.Series) -> Callable[[float], str]:
+    """Three decimals, unless they would show a whole column as 0."""
+    return ("{:.1e}" if 0 < column.abs().max() < 0.005 else "{:,.3f}").format

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 
+from axelrod_ewa.display import as_html
 from axelrod_ewa.intervals import mean_interval
 from axelrod_ewa.runs.encoding import load_values, save_values
 from axelrod_ewa.runs.files import PathLike, fields_of
@@ -32,6 +33,7 @@ class _ResultFrame(pd.DataFrame):
     """Any frame that is made from one, such as a selection of its rows, is a plain frame."""
 
     _format: ClassVar[str]
+    _title: ClassVar[str]
 
     @classmethod
     def _of(cls, frame: pd.DataFrame, settings: dict[str, Any]) -> Self:
@@ -86,6 +88,9 @@ class _ResultFrame(pd.DataFrame):
     def _draw(self, ax: Axes | None = None) -> Axes:
         raise NotImplementedError
 
+    def _repr_html_(self) -> str:
+        return as_html(self._title, pd.DataFrame(self))
+
 
 class Sweep(_ResultFrame):
     """The result of ``sweep``: a pandas frame with a row for each point of the grid and measure.
@@ -110,7 +115,7 @@ class Sweep(_ResultFrame):
     'noise'
     """
 
-    _format = "sweep"
+    _format, _title = "sweep", "Sweep: each measure's mean, with its confidence interval"
 
     def _draw(self, ax: Axes | None = None, measure: str | None = None) -> Axes:
         from axelrod_ewa.plots.sweep import plot_sweep
@@ -152,7 +157,7 @@ class SinkStudy(_ResultFrame):
     >>> ax = study.plot()
     """
 
-    _format = "sink-study"
+    _format, _title = "sink-study", "Sink study: a row for each trained machine"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """The mean of each column over the runs against each opponent.
@@ -221,7 +226,7 @@ class Ranking(_ResultFrame):
     >>> ax = standings.plot()
     """
 
-    _format = "ranking"
+    _format, _title = "ranking", "Ranking: scores are per turn"
 
     def _draw(self, ax: Axes | None = None) -> Axes:
         from axelrod_ewa.plots.ranking import plot_ranking

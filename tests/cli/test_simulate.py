@@ -4,6 +4,7 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.cli.main import main
+from axelrod_ewa.cli.simulate import Rule
 from axelrod_ewa.runs.files import load_table
 from axelrod_ewa.runs.folders import claim_folder
 
@@ -77,3 +78,8 @@ def test_other_strategies_and_supergames(tmp_path, capsys):
     assert len(ewa.read_plays(tmp_path / "plays.csv")) == 1000 * 3 * 2
     assert main([*arguments, "--sensitivity", "3"]) == 2
     assert "no EWA learner" in capsys.readouterr().err
+
+
+def test_the_options_defaults_are_the_rules_own():
+    """They are written twice, so that the command's help need not import numba."""
+    assert Rule().build() == ewa.LearningRule()
