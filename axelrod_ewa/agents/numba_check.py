@@ -17,18 +17,18 @@ from axelrod_ewa.runs.numba_internals import explaining_failure, modules_and_fun
 _OUTCOMES = (1, 2, 1, 3)
 
 
-class _Weights(NamedTuple):
+class _SampleWeights(NamedTuple):
     by_outcome: NDArray[np.float32]
     is_used: bool
 
 
-class _Sample(Agent):
+class _SampleAgent(Agent):
     """It has each kind of attribute, and raises an error once it has seen all the outcomes."""
 
     constants = ("weights",)
 
     def set_state(self) -> None:
-        self.weights = _Weights(np.array([[1, 2, 9], [3, 4, 9]], np.float32), True)
+        self.weights = _SampleWeights(np.array([[1, 2, 9], [3, 4, 9]], np.float32), True)
         self.counts, self.scales, self.turn = np.zeros((2, 2), np.int32), (64, 0.5), 0
 
     def observe(self, own: int, other: int) -> None:
@@ -49,11 +49,11 @@ def check_numba() -> None:
 
 
 def _plays_as_python_does() -> bool:
-    plain = working_copy(_Sample())
+    plain = working_copy(_SampleAgent())
     plain.set_state()
     layout = Layout(vars(plain), plain.constants)
     memory = layout.initial.copy()
-    memory[STEP] = step_address(plain, compiled_methods(_Sample)[0], layout)
+    memory[STEP] = step_address(plain, compiled_methods(_SampleAgent)[0], layout)
     for outcome in _OUTCOMES:
         plain.observe(*divmod(outcome, 2))
         if advance(memory, outcome, True) != plain.act():

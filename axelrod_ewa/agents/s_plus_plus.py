@@ -6,7 +6,7 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.stakes import TARGETS, TIE, Stakes
+from axelrod_ewa.agents.scaled_game import TARGETS, TIE, ScaledGame
 from axelrod_ewa.games import OUTCOMES
 
 # The experts are these two, then a leader for each target, and then a follower for each.
@@ -65,11 +65,11 @@ class SPlusPlusLearning(Agent):
         checks.number("allowance", self.allowance, 0, np.inf)
 
     def setup(self, match: MatchAttributes) -> None:
-        stakes = Stakes.of(match)
-        self.payoffs, self.other_payoffs = np.array(stakes.own), np.array(stakes.other)
-        self.safe_chance, self.security = stakes.maximin()
-        self.attack, other_security = stakes.attack(), stakes.swapped.maximin()[1]
-        own, self.offers = stakes.of_targets()
+        scaled = ScaledGame.of(match)
+        self.payoffs, self.other_payoffs = np.array(scaled.own), np.array(scaled.other)
+        self.safe_chance, self.security = scaled.maximin()
+        self.attack, other_security = scaled.attack(), scaled.swapped.maximin()[1]
+        own, self.offers = scaled.of_targets()
         is_kept = (own > self.security - TIE) & (self.offers > other_security - TIE)
         worth = np.where(is_kept, own, -1.0)
         self.targets = TARGETS.copy()

@@ -5,7 +5,7 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.agents.s_plus_plus import FIRST_FOLLOWER, FIRST_LEADER, MAXIMIN
-from axelrod_ewa.agents.stakes import Stakes
+from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.steps import advance
 from tests.agents.playing import shown
 from tests.oracles.teacher import advantage
@@ -16,12 +16,12 @@ RULE = ewa.SPlusPlusLearning()
 def test_maximin_and_the_attack_equal_a_search_over_mixtures():
     chances = np.linspace(0, 1, 2001)[:, None]
     for own, other in np.random.default_rng(0).random((50, 2, 4)):
-        stakes = Stakes(tuple(own), tuple(other))
+        scaled = ScaledGame(tuple(own), tuple(other))
         secured = (chances * own[:2] + (1 - chances) * own[2:]).min(axis=1)
         conceded = (chances * other[:2] + (1 - chances) * other[2:]).max(axis=1)
         best = chances[secured.argmax(), 0], secured.max()
-        assert stakes.maximin() == pytest.approx(best, abs=1e-3)
-        assert stakes.attack() == pytest.approx(chances[conceded.argmin(), 0], abs=1e-3)
+        assert scaled.maximin() == pytest.approx(best, abs=1e-3)
+        assert scaled.attack() == pytest.approx(chances[conceded.argmin(), 0], abs=1e-3)
 
 
 def test_targets_and_aspiration_in_axelrods_game():

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.agents.stakes import Stakes
+from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.teacher import planning
 from axelrod_ewa.agents.teacher.convention import fair_target
 from axelrod_ewa.agents.teacher.families import library
-from axelrod_ewa.agents.teacher.mind import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS
+from axelrod_ewa.agents.teacher.reasoning import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS
 from axelrod_ewa.games import MIRRORED, as_payoffs
 from tests.agents.playing import shown
 from tests.oracles import teacher as oracle
@@ -38,42 +38,42 @@ def test_plans_equal_a_plain_recursion():
 
 
 def test_beliefs_about_tables_equal_plain_bayes():
-    state = state_after(OUTCOMES, noise=0.05)
-    weight, forecast, advice = oracle.tables(state.known, OUTCOMES)
-    assert state.mind.tables.weight == pytest.approx(weight, rel=1e-5)
-    assert (state.mind.forecast[FIXED], state.mind.advice[FIXED]) == pytest.approx(
+    teacher = state_after(OUTCOMES, noise=0.05)
+    weight, forecast, advice = oracle.tables(teacher.known, OUTCOMES)
+    assert teacher.state.tables.weight == pytest.approx(weight, rel=1e-5)
+    assert (teacher.state.forecast[FIXED], teacher.state.advice[FIXED]) == pytest.approx(
         (forecast, advice), rel=1e-5
     )
 
 
 def test_habits_equal_plain_counts_and_a_plain_recursion():
-    state = state_after(OUTCOMES, noise=0.05, length=len(OUTCOMES) + 4)
-    tuning, context = state.known.tuning, tuple(OUTCOMES[-2:])
+    teacher = state_after(OUTCOMES, noise=0.05, length=len(OUTCOMES) + 4)
+    tuning, context = teacher.known.tuning, tuple(OUTCOMES[-2:])
     expected = oracle.advantage(
         lambda context: oracle.habit(tuning, OUTCOMES, context),
         lambda context, outcome: (context[1], outcome),
-        *(context, state.known.payoffs, 0.05, tuning.discount, 4),
+        *(context, teacher.known.payoffs, 0.05, tuning.discount, 4),
     )
-    assert state.mind.forecast[HABITS] == pytest.approx(oracle.habit(tuning, OUTCOMES, context))
-    assert state.mind.advice[HABITS] == pytest.approx(expected)
+    assert teacher.state.forecast[HABITS] == pytest.approx(oracle.habit(tuning, OUTCOMES, context))
+    assert teacher.state.advice[HABITS] == pytest.approx(expected)
 
 
 def test_forecasts_of_a_learner_equal_the_forward_algorithm():
     states = [state_after(OUTCOMES[:turn]) for turn in range(len(OUTCOMES))]
-    forecasts = np.array([each.mind.forecast[LEARNER] for each in states])
-    rates = [each.mind.accounts[RESTLESSNESS] for each in states]
+    forecasts = np.array([each.state.forecast[LEARNER] for each in states])
+    rates = [each.state.accounts[RESTLESSNESS] for each in states]
     evidence = np.where(np.mod(OUTCOMES, 2), 1 - forecasts, forecasts).prod()
-    expected = oracle.pupil_evidence(OUTCOMES, rates, states[0].known.error)
+    expected = oracle.learner_evidence(OUTCOMES, rates, states[0].known.error)
     assert evidence / expected == pytest.approx(1)
 
 
 def test_hypotheses_are_weighed_by_their_forecasts():
     before, after = state_after([0, 0, 0]), state_after([0, 0, 0, 1])
     # The copy's forecast is noted only once the turn has been played.
-    forecasts = np.append(before.mind.forecast[:COPY], after.mind.forecast[COPY])
-    posterior = before.mind.belief * (1 - forecasts)
+    forecasts = np.append(before.state.forecast[:COPY], after.state.forecast[COPY])
+    posterior = before.state.belief * (1 - forecasts)
     doubt = before.known.tuning.doubt
-    assert after.mind.belief == pytest.approx(posterior / posterior.sum(), abs=doubt)
+    assert after.state.belief == pytest.approx(posterior / posterior.sum(), abs=doubt)
 
 
 @pytest.mark.parametrize("seat", [0, 1])
@@ -84,15 +84,17 @@ def test_the_copy_that_it_runs_is_the_teacher_in_the_other_seat(seat):
         state_after(view.tolist(), LOPSIDED, seat=at, noise=0.1, length=40)
         for view, at in zip(views, (seat, 1 - seat), strict=True)
     )
-    assert own.mind.belief[COPY] > 0  # so it is still running one
-    assert own.mind_of_copy.belief.tolist() == other.mind.belief.tolist()
-    assert own.mind_of_copy.advice.tolist() == other.mind.advice.tolist()
+    assert own.state.belief[COPY] > 0  # so it is still running one
+    assert own.state_of_copy.belief.tolist() == other.state.belief.tolist()
+    assert own.state_of_copy.advice.tolist() == other.state.advice.tolist()
 
 
 def test_both_seats_name_the_same_convention():
     for payoffs in np.random.default_rng(0).integers(3, size=(200, 2, 2, 2)):
         game = ewa.Payoffs(*payoffs)
-        row, column = (fair_target(Stakes.of(ewa.MatchAttributes(game, at)), at) for at in (0, 1))
+        row, column = (
+            fair_target(ScaledGame.of(ewa.MatchAttributes(game, at)), at) for at in (0, 1)
+        )
         assert sorted(row) == sorted(MIRRORED[[*column]])
 
 

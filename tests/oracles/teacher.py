@@ -63,8 +63,8 @@ def habit(tuning, outcomes, context):
     return chance
 
 
-def pupil_evidence(outcomes, rates, error):
-    """The chance of a pupil's moves, by the forward algorithm for each period of review."""
+def learner_evidence(outcomes, rates, error):
+    """The chance of a learner's moves, by the forward algorithm for each period of review."""
     rules = [*itertools.product((0, 1), repeat=4)]
     redraw, total = (np.eye(16) + 1 / 16) / 2, 0
     for period in range(1, 33):

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from axelrod_ewa.agents.stakes import TARGETS, Floats, Stakes
+from axelrod_ewa.agents.scaled_game import TARGETS, Floats, ScaledGame
 from axelrod_ewa.games import MIRRORED
 
 
-def fair_target(stakes: Stakes, seat: int) -> tuple[int, int]:
+def fair_target(scaled: ScaledGame, seat: int) -> tuple[int, int]:
     """The target that is best for the poorer player, and then for the two together."""
-    if seat and not stakes.is_symmetric:  # both must break ties the same way
-        first, second = MIRRORED[[*fair_target(stakes.swapped, 0)]].tolist()
+    if seat and not scaled.is_symmetric:  # both must break ties the same way
+        first, second = MIRRORED[[*fair_target(scaled.swapped, 0)]].tolist()
         return first, second
-    own, other = stakes.of_targets()
+    own, other = scaled.of_targets()
     merits = np.minimum(own, other) + 1e-3 * (own + other)
-    if stakes.is_symmetric:  # the players may not know their seats, so both must have the same part
+    if scaled.is_symmetric:  # the players may not know their seats, so both must have the same part
         merits[(np.sort(MIRRORED[TARGETS]) != TARGETS).any(axis=1)] = -1
     first, second = TARGETS[merits.round(9).argmax()].tolist()
     return first, second

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axelrod_ewa.agents.stakes import Floats
+from axelrod_ewa.agents.scaled_game import Floats
 from axelrod_ewa.agents.teacher.tuning import Tuning
 from axelrod_ewa.runs.kernels import lean_kernel
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.stakes import Floats, Stakes
+from axelrod_ewa.agents.scaled_game import Floats, ScaledGame
 from axelrod_ewa.agents.teacher import planning
 from axelrod_ewa.agents.teacher.convention import fair_target, part_in
 from axelrod_ewa.agents.teacher.families import library
 from axelrod_ewa.agents.teacher.fixed import TableModels
-from axelrod_ewa.agents.teacher.pupil import Lessons, lessons
+from axelrod_ewa.agents.teacher.learner import Policies, policies
 from axelrod_ewa.agents.teacher.tuning import Tuning
 
 HYPOTHESES = ("fixed strategy", "habits", "learner", "copy")
@@ -19,7 +19,7 @@ HYPOTHESES = ("fixed strategy", "habits", "learner", "copy")
 
 class Knowledge(NamedTuple):
     tables: TableModels
-    lessons: Lessons
+    policies: Policies
     tuning: Tuning
     payoffs: Floats  # [outcome]
     other_payoffs: Floats  # [outcome]
@@ -34,30 +34,30 @@ class Knowledge(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def knowledge_of(stakes: Stakes, seat: int, noise: float, tuning: Tuning) -> Knowledge:
-    tables, target = library(), fair_target(stakes, seat)
+def knowledge_of(scaled: ScaledGame, seat: int, noise: float, tuning: Tuning) -> Knowledge:
+    tables, target = library(), fair_target(scaled, seat)
     error = noise + (1 - 2 * noise) * tuning.error
     cooperation = error + (1 - 2 * error) * tables.cooperation
     models = TableModels(
         cooperation.astype(np.float32),
         np.ascontiguousarray(tables.successor.T),
-        planning.advantages(tables, cooperation, stakes, noise, tuning.discount),
+        planning.advantages(tables, cooperation, scaled, noise, tuning.discount),
         tables.start,
-        planning.prior(tables, stakes, target, tuning),
+        planning.prior(tables, scaled, target, tuning),
     )
     odds = np.array([1, tuning.habit_odds, tuning.learner_odds, tuning.copy_odds])
     left = np.arange(planning.HORIZONS[-1] + 1)
     return Knowledge(
         models,
-        lessons(stakes, noise, tuning),
+        policies(scaled, noise, tuning),
         tuning,
-        np.array(stakes.own),
-        np.array(stakes.other),
+        np.array(scaled.own),
+        np.array(scaled.other),
         odds / odds.sum(),
-        part_in(target, stakes.is_symmetric),
+        part_in(target, scaled.is_symmetric),
         np.searchsorted(planning.HORIZONS, left),
         np.cumsum(tuning.discount**left * (left > 1)),
         noise,
         error,
-        *stakes.maximin(noise),
+        *scaled.maximin(noise),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.stakes import Floats, Stakes
+from axelrod_ewa.agents.scaled_game import Floats, ScaledGame
 from axelrod_ewa.agents.teacher.families import Library
 from axelrod_ewa.agents.teacher.tuning import Tuning
 
@@ -26,24 +26,24 @@ def _move_values(
 
 
 def advantages(
-    tables: Library, cooperation: Floats, stakes: Stakes, noise: float, discount: float
+    tables: Library, cooperation: Floats, scaled: ScaledGame, noise: float, discount: float
 ) -> NDArray[np.float32]:
     """How much more C earns than D, with the best play afterwards: ``[horizon, state]``."""
     values, kept = np.zeros(len(cooperation)), []
     for left in range(1, HORIZONS[-1] + 1):
-        of_c, of_d = _move_values(tables, cooperation, stakes.own, discount * values)
+        of_c, of_d = _move_values(tables, cooperation, scaled.own, discount * values)
         values = np.maximum(of_c, of_d) - noise * abs(of_c - of_d)
         if left in HORIZONS:
             kept.append(of_c - of_d)
     return np.array(kept).round(9).astype(np.float32)
 
 
-def poorer_payoff(tables: Library, stakes: Stakes, moves: Sequence[int] = ()) -> Floats:
+def poorer_payoff(tables: Library, scaled: ScaledGame, moves: Sequence[int] = ()) -> Floats:
     """The lesser of two mean payoffs when each table meets these moves, or its best response."""
     own = other = np.zeros(len(tables.cooperation))
     for turn in reversed(range(_TRIAL_TURNS)):
-        own_c, own_d = _move_values(tables, tables.cooperation, stakes.own, own)
-        other_c, other_d = _move_values(tables, tables.cooperation, stakes.other, other)
+        own_c, own_d = _move_values(tables, tables.cooperation, scaled.own, own)
+        other_c, other_d = _move_values(tables, tables.cooperation, scaled.other, other)
         # Where it is indifferent, the best response does the table a favour.
         lead = own_c - own_d + 1e-6 * (other_c - other_d)
         plays_c = moves[turn % len(moves)] == 0 if moves else lead > 0
@@ -51,9 +51,9 @@ def poorer_payoff(tables: Library, stakes: Stakes, moves: Sequence[int] = ()) ->
     return np.minimum(own, other)[tables.start] / _TRIAL_TURNS
 
 
-def prior(tables: Library, stakes: Stakes, convention: Sequence[int], tuning: Tuning) -> Floats:
+def prior(tables: Library, scaled: ScaledGame, convention: Sequence[int], tuning: Tuning) -> Floats:
     """A mixture of any table, one that keeps to the convention, and one that also enforces it."""
-    cc, cd, dc, dd = stakes.other
+    cc, cd, dc, dd = scaled.other
     odds = np.array(
         [
             1,
@@ -76,8 +76,8 @@ def prior(tables: Library, stakes: Stakes, convention: Sequence[int], tuning: Tu
     followers = tuning.follower_odds * (odds / sizes)[tables.family]
 
     moves = [outcome >> 1 for outcome in convention]
-    keeps = np.maximum(*(poorer_payoff(tables, stakes, each) for each in (moves, moves[::-1])))
-    enforces = keeps + poorer_payoff(tables, stakes)
+    keeps = np.maximum(*(poorer_payoff(tables, scaled, each) for each in (moves, moves[::-1])))
+    enforces = keeps + poorer_payoff(tables, scaled)
     mixture = (
         _shares(plain)
         + tuning.keeping_odds * _shares(plain * np.exp(tuning.sharpness * keeps))

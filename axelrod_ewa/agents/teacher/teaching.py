@@ -7,10 +7,10 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.stakes import Stakes
+from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.teacher.families import FAMILIES, library
 from axelrod_ewa.agents.teacher.knowledge import HYPOTHESES, knowledge_of
-from axelrod_ewa.agents.teacher.mind import COPY, begin, decide, learn, new_mind
+from axelrod_ewa.agents.teacher.reasoning import COPY, begin, decide, learn, new_state
 from axelrod_ewa.agents.teacher.tuning import Tuning
 from axelrod_ewa.machines.named import PAPER_MACHINES
 
@@ -62,38 +62,38 @@ class BayesianTeaching(Agent):
         checks.number("allowance", self.allowance, 0, math.inf)
 
     def setup(self, match: MatchAttributes) -> None:
-        stakes, tuning = Stakes.of(match), Tuning(self.discount, self.curiosity)
+        scaled, tuning = ScaledGame.of(match), Tuning(self.discount, self.curiosity)
         # Where most moves are flipped, the way to make one is to intend the other.
         self.inverts, noise = match.noise > 0.5, float(min(match.noise, 1 - match.noise))
-        seat, other_seat = (0, 0) if stakes.is_symmetric else (match.seat, 1 - match.seat)
-        self.known = knowledge_of(stakes, seat, noise, tuning)
-        self.known_to_copy = knowledge_of(stakes.swapped, other_seat, noise, tuning)
+        seat, other_seat = (0, 0) if scaled.is_symmetric else (match.seat, 1 - match.seat)
+        self.known = knowledge_of(scaled, seat, noise, tuning)
+        self.known_to_copy = knowledge_of(scaled.swapped, other_seat, noise, tuning)
         # It foresees a copy by running one. That copy's own copy is the teacher, so two will do.
-        self.mind, self.mind_of_copy = new_mind(self.known), new_mind(self.known_to_copy)
+        self.state, self.state_of_copy = new_state(self.known), new_state(self.known_to_copy)
         self.length, self.chance, self.chance_of_copy = float(match.length), 0.5, 0.5
 
     def reset(self) -> None:
-        begin(self.known, self.mind)
-        begin(self.known_to_copy, self.mind_of_copy)
+        begin(self.known, self.state)
+        begin(self.known_to_copy, self.state_of_copy)
 
     def act(self) -> float:
-        self.chance = decide(self.known, self.mind, self.length, self.allowance)
-        if self.mind.belief[COPY]:
+        self.chance = decide(self.known, self.state, self.length, self.allowance)
+        if self.state.belief[COPY]:
             self.chance_of_copy = decide(
-                self.known_to_copy, self.mind_of_copy, self.length, self.allowance
+                self.known_to_copy, self.state_of_copy, self.length, self.allowance
             )
         return 1 - self.chance if self.inverts else self.chance
 
     def observe(self, own: int, other: int) -> None:
-        if self.mind.belief[COPY]:
-            learn(self.known_to_copy, self.mind_of_copy, other, own, self.chance)
-        learn(self.known, self.mind, own, other, self.chance_of_copy)
+        if self.state.belief[COPY]:
+            learn(self.known_to_copy, self.state_of_copy, other, own, self.chance)
+        learn(self.known, self.state, own, other, self.chance_of_copy)
 
     def learnt(self) -> Mapping[str, Mapping[str, float]]:
-        weight = self.mind.tables.weight
+        weight = self.state.tables.weight
         small = weight[: len(PAPER_MACHINES)]
         quantities = {
-            "hypothesis": (HYPOTHESES, self.mind.belief),
+            "hypothesis": (HYPOTHESES, self.state.belief),
             "family_if_fixed": (FAMILIES, np.bincount(library().family, weight)),
             "machine_if_small": ([str(each.name) for each in PAPER_MACHINES], small / small.sum()),
         }

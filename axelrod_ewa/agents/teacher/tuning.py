@@ -42,8 +42,8 @@ class Tuning(NamedTuple):
     settling: float = 70.0
     settling_rate: float = 0.22
     impatience: float = 0.081  # what each unit of its discontent adds to that chance
-    generosity: float = 0.067  # the chance of a move towards the lesson's aim, once off it
-    pupil_sensitivity: float = 16.0  # of a learner's logit choice among rules
-    lesson_patience: float = 79.0  # how many turns of experience a lesson's promise is worth
+    generosity: float = 0.067  # the chance of a move towards the policy's aim, once off it
+    learner_sensitivity: float = 16.0  # of a learner's logit choice among rules
+    policy_patience: float = 79.0  # how many turns of experience a policy's promise is worth
     temptation: float = 0.26  # the weight of a shortcut to the aim, against a lapse
-    lesson_stake: float = 0.0075  # what one lapse from a lesson costs in every later turn
+    policy_stake: float = 0.0075  # what one lapse from a policy costs in every later turn

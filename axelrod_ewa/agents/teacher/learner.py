@@ -1,45 +1,45 @@
 """The hypothesis that the opponent learns: it tries rules, and settles on one that pays.
 
 A *rule* is a reply to each outcome, and its number has a bit for each, which is 1 for D. The way
-to treat such a pupil is to keep to a rule of one's own, the *lesson*, whose best reply suits us.
-Rules and lessons both read outcomes with the teacher's move first.
+to treat such a learner is to keep to a rule of one's own, the *policy*, whose best reply suits us.
+Rules and policies both read outcomes with the teacher's move first.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from axelrod_ewa.agents.stakes import Floats, Stakes, slips
+from axelrod_ewa.agents.scaled_game import Floats, ScaledGame, slips
 from axelrod_ewa.agents.teacher.tuning import Tuning
 from axelrod_ewa.runs.kernels import lean_kernel
 
 RULES = 16
-# The pupil may review its rule on any turn, which is a period of 1, or at a longer fixed period.
+# The learner may review its rule on any turn (a period of 1), or at a longer fixed period.
 PERIODS = 32
-TRIAL_TURNS = 16  # for how long a pupil is taken to try a rule
+TRIAL_TURNS = 16  # for how long a learner is taken to try a rule
 
 
-class Lessons(NamedTuple):
-    """A lesson's *aim* is the mix of outcomes with a pupil who chooses by logit on its payoffs."""
+class Policies(NamedTuple):
+    """A policy's *aim* is the mix of outcomes with a learner who chooses by logit."""
 
-    promise: Floats  # what the teacher earns from the aim: [lesson]
-    offer: Floats  # what the pupil earns from it: [lesson]
-    chance: Floats  # of C, with some generosity where play has strayed: [lesson, last outcome]
-    shortcut: Floats  # how many more turns C than D spends on the aim: [lesson, last outcome, rule]
+    promise: Floats  # what the teacher earns from the aim: [policy]
+    offer: Floats  # what the learner earns from it: [policy]
+    chance: Floats  # of C, with some generosity where play has strayed: [policy, last outcome]
+    shortcut: Floats  # how many more turns C than D spends on the aim: [policy, last outcome, rule]
 
 
-class Pupil(NamedTuple):
+class LearnerBeliefs(NamedTuple):
     weight: Floats  # the belief in each: [period − 1, rule]
-    earned: Floats  # the total from each lesson, with a start for its promise: [lesson]
-    taught: Floats  # the turns spent on each, with the same start: [lesson]
+    earned: Floats  # the total from each policy, with a start for its promise: [policy]
+    taught: Floats  # the turns spent on each, with the same start: [policy]
 
 
-def lessons(stakes: Stakes, noise: float, tuning: Tuning) -> Lessons:
+def policies(scaled: ScaledGame, noise: float, tuning: Tuning) -> Policies:
     replies = np.arange(RULES)[:, None] >> np.arange(4) & 1  # [rule, outcome]
-    steps = slips(noise)[2 * replies[:, None] + replies]  # [lesson, rule, outcome, next outcome]
+    steps = slips(noise)[2 * replies[:, None] + replies]  # [policy, rule, outcome, next outcome]
     visits = np.sum([np.linalg.matrix_power(steps, turn) for turn in range(TRIAL_TURNS)], axis=0)
-    shares = visits.mean(axis=2) / TRIAL_TURNS  # [lesson, rule, outcome]
-    odds = np.exp(tuning.pupil_sensitivity * shares @ stakes.other)
+    shares = visits.mean(axis=2) / TRIAL_TURNS  # [policy, rule, outcome]
+    odds = np.exp(tuning.learner_sensitivity * shares @ scaled.other)
     aim = np.einsum("lr,lro->lo", odds / odds.sum(axis=1, keepdims=True), shares).round(9)
 
     lapses, aims_at_c = tuning.generosity * (aim < 0.25), aim[:, :1] + aim[:, 1:2] > 0.5
@@ -47,28 +47,33 @@ def lessons(stakes: Stakes, noise: float, tuning: Tuning) -> Lessons:
     progress = np.einsum("lrfo,lo->lrf", visits, aim)  # from each first outcome
     by_reply = progress[:, :, :2] - progress[:, :, 2:]
     shortcut = np.take_along_axis(by_reply, replies[None], axis=2).swapaxes(1, 2).round(9)
-    promise, offer = (aim @ np.transpose(stakes)).round(9).T.copy()
-    return Lessons(promise, offer, chance, np.ascontiguousarray(shortcut))
+    promise, offer = (aim @ np.transpose(scaled)).round(9).T.copy()
+    return Policies(promise, offer, chance, np.ascontiguousarray(shortcut))
 
 
-def new_pupil(known: Lessons, tuning: Tuning) -> Pupil:
+def new_learner_beliefs(known: Policies, tuning: Tuning) -> LearnerBeliefs:
     periods = np.array([1, *[1 / (PERIODS - 1)] * (PERIODS - 1)]) / 2
-    patience = np.full(RULES, tuning.lesson_patience)
-    return Pupil(np.outer(periods, np.full(RULES, 1 / RULES)), patience * known.promise, patience)
+    patience = np.full(RULES, tuning.policy_patience)
+    return LearnerBeliefs(
+        np.outer(periods, np.full(RULES, 1 / RULES)), patience * known.promise, patience
+    )
 
 
 @lean_kernel
-def best_lesson(pupil: Pupil) -> int:
+def best_policy(learner: LearnerBeliefs) -> int:
     best = 0
-    for lesson in range(RULES):
-        if pupil.earned[lesson] * pupil.taught[best] > pupil.earned[best] * pupil.taught[lesson]:
-            best = lesson
+    for policy in range(RULES):
+        if (
+            learner.earned[policy] * learner.taught[best]
+            > learner.earned[best] * learner.taught[policy]
+        ):
+            best = policy
     return best
 
 
 @lean_kernel
 def restlessness(tuning: Tuning, discontent: float, turn: int) -> float:
-    """How often the pupil starts afresh. It settles with time, unless it could be doing better."""
+    """How often the learner starts afresh. It settles with time, unless it could do better."""
     settled = tuning.settling + tuning.settling_rate * turn
     return 1 / settled + tuning.impatience * max(discontent, 0.0) if turn else 1.0
 
@@ -79,10 +84,10 @@ def _restart_chance(rate: float, period: int, turn: int) -> float:
 
 
 @lean_kernel
-def consult_pupil(
+def consult_learner(
     weights: Floats, rate: float, error: float, shortcut: Floats, last: int, turn: int
 ) -> tuple[float, float]:
-    """The chance that the pupil plays C, and the expected ``shortcut``."""
+    """The chance that the learner plays C, and the expected ``shortcut``."""
     cooperates = expected = total = 0.0
     for period in range(PERIODS):
         restarts = _restart_chance(rate, period + 1, turn)
@@ -95,10 +100,10 @@ def consult_pupil(
 
 
 @lean_kernel
-def revise_pupil(
+def revise_learner(
     weights: Floats, rate: float, error: float, last: int, turn: int, other: int, evidence: float
 ) -> None:
-    """Bayes's rule. ``evidence`` is the chance that these beliefs gave to the pupil's move."""
+    """Bayes's rule. ``evidence`` is the chance that these beliefs gave to the learner's move."""
     for period in range(PERIODS):
         restarts = _restart_chance(rate, period + 1, turn)
         mean = 1e-30  # never quite 0, since subnormal numbers are slow

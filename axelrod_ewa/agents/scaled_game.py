@@ -16,7 +16,7 @@ TARGETS = np.array([*itertools.combinations_with_replacement(range(4), 2)])
 TIE = 1e-7  # scaled payoffs that are closer than this are equal
 
 
-class Stakes(NamedTuple):
+class ScaledGame(NamedTuple):
     """Both players' payoffs, each scaled to run from 0 to 1, by the first one's outcome."""
 
     own: tuple[float, ...]
