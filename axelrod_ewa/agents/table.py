@@ -1,11 +1,17 @@
 """A fixed strategy as an agent."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.games import NAMED_GAMES
 from axelrod_ewa.machines.tables import Table
+
+# For agents that hold all that they were told of the match, and so play alike in any.
+ANY_MATCH = MatchAttributes(NAMED_GAMES["axelrod"])
+_MAX_REMEMBERED_STATES = 256
 
 
 class TableAgent(Agent):
@@ -40,4 +46,15 @@ class TableAgent(Agent):
 
 def seated_table(table: Table) -> SeatedAgent:
     """A table plays alike in every match."""
-    return SeatedAgent(TableAgent(table), MatchAttributes(NAMED_GAMES["axelrod"]))
+    if len(table.cooperation) > _MAX_REMEMBERED_STATES:
+        return SeatedAgent(TableAgent(table), ANY_MATCH)
+    cooperation, successor = table.cooperation.astype(np.float64), table.successor.astype(np.int32)
+    return _seated_small_table(cooperation.tobytes(), successor.tobytes()).fresh()
+
+
+@lru_cache(maxsize=1024)
+def _seated_small_table(cooperation: bytes, successor: bytes) -> SeatedAgent:
+    """Laying one out takes as long as a few matches, which a series of small jobs would notice."""
+    successors = np.frombuffer(successor, np.int32).reshape(-1, 4)
+    table = Table(np.frombuffer(cooperation).copy(), successors.copy())
+    return SeatedAgent(TableAgent(table), ANY_MATCH)

@@ -15,6 +15,7 @@ from axelrod_ewa.games import GameLike
 from axelrod_ewa.match_settings import MatchSettings
 
 _ATTRIBUTES = ("length", "game", "noise")
+_STOCHASTIC = axl.Classifiers["stochastic"]
 
 
 class AxelrodSettings(MatchSettings):
@@ -76,7 +77,7 @@ class AxelrodSettings(MatchSettings):
 
 def is_stochastic(player: axl.Player) -> bool:
     """Whether a match gives this player a seed."""
-    return bool(axl.Classifiers["stochastic"](player))
+    return bool(_STOCHASTIC(player))
 
 
 def checked_player(player: object) -> axl.Player:

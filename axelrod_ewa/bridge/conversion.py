@@ -5,6 +5,7 @@ import warnings
 from functools import partial
 
 import axelrod as axl
+import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
@@ -12,6 +13,7 @@ from axelrod_ewa.bridge.compilation.cache import remembered
 from axelrod_ewa.bridge.compilation.compiled import Compiled, NotCompilable
 from axelrod_ewa.bridge.compilation.exploration import MAX_STATES, explore
 from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
+from axelrod_ewa.bridge.compilation.sources import is_tested
 from axelrod_ewa.bridge.compilation.stored import fixed_sequence, stored_machine
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, machine_of, table_of
@@ -136,6 +138,12 @@ def ready_table(
 
 def _ready(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
     try:
-        return settings.make_ready(player.clone())
+        clone = player.clone()
+        if isinstance(clone, axl.MetaPlayer) and is_tested(type(clone).__module__):
+            # A reset would only choose the same team again, by making every strategy there is.
+            with np.errstate(all="ignore"):  # as in make_ready
+                clone.set_match_attributes(**settings.attributes)
+            return clone
+        return settings.make_ready(clone)
     except Exception as error:
         raise NotCompilable(f"setting up its match raised {error!r}") from error

@@ -23,7 +23,7 @@ class Table(NamedTuple):
 
     @property
     def is_deterministic(self) -> bool:
-        return bool(np.isin(self.cooperation, (0, 1)).all())
+        return bool(((self.cooperation == 0) | (self.cooperation == 1)).all())
 
 
 class PackedTables(NamedTuple):

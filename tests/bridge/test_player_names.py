@@ -10,7 +10,7 @@ import pytest
 from axelrod.strategy_transformers import FlipTransformer
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
+from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.training_job import TrainingJob
 
 C, D = axl.Action.C, axl.Action.D
@@ -37,7 +37,7 @@ def test_a_name_lasts_and_changes_no_move(make):
     moves = [axl.Match((each, axl.Random()), 30, seed=1).play() for each in (player, make())]
     assert moves[0] == moves[1]
     player.reset()
-    sent = pickle.loads(pickle.dumps(Parcel(player))).open()
+    sent = pickle.loads(pickle.dumps(LazyPickle(player))).load()
     pickled = pickle.loads(cloudpickle.dumps(player))
     assert {str(each) for each in (player, player.clone(), sent.clone(), pickled)} == {"Ada"}
     with pytest.raises(TypeError, match="name must be text"):

@@ -124,3 +124,24 @@ def test_a_script_is_never_run_again_unasked(monkeypatch):
     assert not processes.repays_processes(5)
     main.__file__ = "script.py"
     assert not processes.repays_processes(1000)
+
+
+def test_a_player_that_keeps_its_own_account_of_turns_is_still_told_of_each():
+    class Counting(axl.Player):
+        def __init__(self):
+            super().__init__()
+            self.sucker_turns = 0
+
+        def update_history(self, play, coplay):
+            super().update_history(play, coplay)
+            self.sucker_turns += (play, coplay) == (axl.Action.C, axl.Action.D)
+
+        def strategy(self, opponent):
+            return axl.Action.D if self.sucker_turns % 2 else axl.Action.C
+
+    players = [axl.Inverse(), Counting(), axl.Alternator()]
+    ours, axelrods = (
+        kind(players, turns=20, noise=0.1, repetitions=2, seed=1).play(progress_bar=False).scores
+        for kind in (ewa.Tournament, axl.Tournament)
+    )
+    assert ours == axelrods

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
+from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.cli.options import Output
 from axelrod_ewa.identity.digest import digest
@@ -93,9 +93,9 @@ def test_a_file_can_import_its_neighbours():
 
 def test_a_player_travels_with_its_class():
     with running_files_named_in(["mine.py:player"]):
-        packed = Parcel(resolve("mine.py:player")).packed
+        packed = LazyPickle(resolve("mine.py:player")).pickled
     Path("mine.py").unlink()
-    assert packed.open().clone().patience == 2
+    assert packed.load().clone().patience == 2
 
 
 @pytest.mark.parametrize(

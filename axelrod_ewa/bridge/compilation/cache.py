@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from copy import deepcopy
 from typing import Any
 
 import axelrod as axl
@@ -42,9 +41,7 @@ def remembered(
         if match := match_key(ready):
             yield _path(folder, player, method, turns, match)
 
-    entry = next(filter(None, map(_held.get, paths())), None) or next(
-        filter(None, map(_load, paths())), None
-    )
+    entry = next(filter(None, (_held.get(path) or _load(path) for path in paths())), None)
     if entry is None:
         _counts["misses"] += 1
         try:
@@ -56,7 +53,8 @@ def remembered(
             _save(path, entry)
     if isinstance(entry, str):
         raise NotCompilable(entry)
-    return deepcopy(entry)
+    form: Any = entry.form
+    return entry._replace(form=form._make(each.copy() for each in form))
 
 
 def _path(folder: str, *key: object) -> str:

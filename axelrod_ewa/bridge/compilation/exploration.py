@@ -32,8 +32,8 @@ def explore(
     player: axl.Player, settings: AxelrodSettings, noisy: bool, max_states: int = MAX_STATES
 ) -> Compiled[Table]:
     """The exact table of a player. Unless ``noisy``, it holds only if moves are as intended."""
-    with refusing_on_error(player) as examiners:
-        examiners.append(probe := Probe(settings.make_ready(player.clone())))
+    with refusing_on_error(player) as explorers:
+        explorers.append(probe := Probe(settings.make_ready(player.clone())))
         while True:
             with suppress(Interruption):
                 states, chances, successors, complete = _search(

@@ -69,7 +69,7 @@ def holds_only_library_code(player: axl.Player) -> bool:
 
 def table_key(ready: axl.Player) -> str | None:
     """Names all that a table depends on, but for the match attributes that are read in play."""
-    classifier = {key: value for key, value in ready.classifier.items() if key != "makes_use_of"}
+    classifier = repr([each for each in ready.classifier.items() if each[0] != "makes_use_of"])
     # A library class is known by its name and its library's source, far sooner than by its code.
     kind = type(ready)
     named = release_of(kind.__module__), kind.__module__, kind.__qualname__, class_state(kind)

@@ -19,17 +19,17 @@ Moves = Generator[axl.Action, int, None]  # yields each intended move, and is se
 @contextmanager
 def refusing_on_error(player: axl.Player) -> Iterator[list[Any]]:
     """Make a refusal of any error. Those put in the list say whether it ``reads_match``."""
-    examiners: list[Any] = []
+    explorers: list[Any] = []
     shared_state = class_state(type(player))
     try:
-        yield examiners
+        yield explorers
         if class_state(type(player)) != shared_state:
             raise NotCompilable("it keeps state in its class")
     except Exception as error:
         refusal = NotCompilable(
             error if isinstance(error, NotCompilable) else f"exploring it raised {error!r}"
         )
-        refusal.reads_match = any(each.reads_match for each in examiners)
+        refusal.reads_match = any(each.reads_match for each in explorers)
         raise refusal from None
 
 

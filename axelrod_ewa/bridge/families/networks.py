@@ -39,8 +39,8 @@ class NetworkAgent(Agent):
     constants = ("network",)
 
     def setup(self, match: MatchAttributes) -> None:
-        self.referee = ctypes.cast(_axelrods_move, ctypes.c_void_p).value or 0
-        # The inputs come first, and the rest is for the referee.
+        self.axelrods_move = ctypes.cast(_axelrods_move, ctypes.c_void_p).value or 0
+        # The inputs come first, and the rest is for Axelrod.
         weights = [each.ravel() for each in self.network]
         self.inputs = np.concatenate([np.zeros(_INPUTS), [len(self.network.bias)], *weights])
 
@@ -81,7 +81,7 @@ class NetworkAgent(Agent):
                 total += value * output[unit]
                 total_error += error * abs(output[unit])
         if in_doubt or abs(total) < total_error:
-            return call_c(self.referee, np.int64(inputs.ctypes.data)) - 1
+            return call_c(self.axelrods_move, np.int64(inputs.ctypes.data)) - 1
         return 1.0 * (total > 0)
 
     @property

@@ -17,13 +17,17 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.compilation.sources import is_tested
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
-from axelrod_ewa.bridge.players.quick_history import quickened
+from axelrod_ewa.bridge.players.quick_history import (
+    MOVES,
+    appended_to_both,
+    keeps_usual_history,
+    quickened,
+)
 
 # A message to Python holds the last outcome or none, a request, a seed, and the seat's handle.
 _NO_OUTCOME, _ACT, _BEGIN, _SEED_SHIFT, _HANDLE_SHIFT = 4, 8, 16, 5, 37
 PYTHON_TURN = 400
 _C, _D = ACTIONS
-MOVES = [(own, other) for own in ACTIONS for other in ACTIONS]
 
 
 class LiveSeat:
@@ -63,9 +67,7 @@ class LiveSeat:
             self._generator = getattr(player, "_random", None)
 
     def observe(self, outcome: int) -> None:
-        own, other = MOVES[outcome]
-        self.player.update_history(own, other)
-        self.opponent.history.append(other, own)
+        """Take in a turn, unless the other seat does so for both."""
 
     def act(self) -> axl.Action:
         return self.player.strategy(self.opponent)
@@ -81,6 +83,13 @@ class SeatAgainstAgent(LiveSeat):
     def begin(self, seed: int) -> None:
         super().begin(seed)
         self.opponent._history = quickened(axl.History()) if is_tested() else axl.History()
+        self._is_usual = keeps_usual_history(self.player)
+
+    def observe(self, outcome: int) -> None:
+        if not (self._is_usual and appended_to_both(self.player, self.opponent, outcome)):
+            own, other = MOVES[outcome]
+            self.player.update_history(own, other)
+            self.opponent.history.append(other, own)
 
 
 class SeatedCallback(SeatedAgent):
@@ -99,7 +108,7 @@ class SeatedCallback(SeatedAgent):
         self._callback = _CALLBACK(server.send)
         address = ctypes.c_void_p.from_buffer(self._callback).value or 0
         told = MatchAttributes(settings.payoffs, keeps_learning=True)
-        super().__init__(_Relay(address, plays_at_random), told)
+        super().__init__(_CallbackAgent(address, plays_at_random), told)
 
     @property
     def is_stochastic(self) -> bool:
@@ -141,7 +150,7 @@ def _against_clone(player: axl.Player, opponent: axl.Player, settings: AxelrodSe
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64)
 
 
-class _Relay(Agent):
+class _CallbackAgent(Agent):
     """Passes each turn on to a C function. An outcome waits for the next message."""
 
     address: int
@@ -180,7 +189,7 @@ class _Relay(Agent):
 def _serve(
     new_seat: Callable[[], LiveSeat], errors: list[BaseException]
 ) -> Generator[float, int, None]:
-    """Answer a relay's messages. After an error, every answer is -1."""
+    """Answer a callback agent's messages. After an error, every answer is -1."""
     seats: dict[int, LiveSeat] = {}
     answer = 0.0
     while True:

@@ -5,9 +5,9 @@ from functools import partial
 
 import axelrod as axl
 
-from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name, with_name
+from axelrod_ewa.agents.agent import Agent, given_name, with_name
 from axelrod_ewa.agents.seated import SeatedAgent
-from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.agents.table import ANY_MATCH, seated_table
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.identity import is_library_class
@@ -17,12 +17,10 @@ from axelrod_ewa.bridge.families.hidden_markov import hidden_markov_agent
 from axelrod_ewa.bridge.families.networks import network_agent
 from axelrod_ewa.bridge.families.teams import team_agent
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.games import NAMED_GAMES
+from axelrod_ewa.machines.tables import Table
 
 # A table plays fastest, but one with more states takes longer to find than a program does.
 _SMALL_TABLE = 1000
-# These agents hold all that they were told of the match, so they play alike in any.
-_ANY_MATCH = MatchAttributes(NAMED_GAMES["axelrod"])
 
 
 def compiled_agent(player: axl.Player, settings: AxelrodSettings) -> SeatedAgent:
@@ -35,25 +33,27 @@ def compiled_agent(player: axl.Player, settings: AxelrodSettings) -> SeatedAgent
 def _fixed_agent(player: axl.Player, settings: AxelrodSettings) -> SeatedAgent:
     ready = ready_clone(player, settings)
     if is_library_class(type(player)):
-        agent = (
+        found = (
             hidden_markov_agent(ready)
             or network_agent(ready)
             or team_agent(ready, partial(_fixed_agent, settings=settings))
             or _table_or_program(player, ready, settings)
         )
     else:
-        agent = TableAgent(ready_table(player, ready, settings, settings.noise > 0).form)
-    return SeatedAgent(agent, _ANY_MATCH)
+        found = ready_table(player, ready, settings, settings.noise > 0).form
+    return seated_table(found) if isinstance(found, Table) else SeatedAgent(found, ANY_MATCH)
 
 
-def _table_or_program(player: axl.Player, ready: axl.Player, settings: AxelrodSettings) -> Agent:
+def _table_or_program(
+    player: axl.Player, ready: axl.Player, settings: AxelrodSettings
+) -> Table | Agent:
     """Each allows for noise, so that none has to be found again."""
     check_plain(ready)
     with suppress(NotCompilable):
-        return TableAgent(ready_table(player, ready, settings, True, _SMALL_TABLE).form)
+        return ready_table(player, ready, settings, True, _SMALL_TABLE).form
     with suppress(NotCompilable):
         return traced_agent(player, ready, settings)
-    return TableAgent(ready_table(player, ready, settings, True).form)
+    return ready_table(player, ready, settings, True).form
 
 
 def rule_of(player: axl.Player) -> Agent | None:

@@ -41,10 +41,10 @@ def traced_agent(player: axl.Player, ready: axl.Player, settings: AxelrodSetting
 
 
 def _trace(player: axl.Player, settings: AxelrodSettings) -> Compiled[Program]:
-    with refusing_on_error(player) as examiners:
+    with refusing_on_error(player) as explorers:
         ready = settings.make_ready(player.clone())
         totals = apply_port(ready)
-        examiners.append(tracer := Tracer(ready))
+        explorers.append(tracer := Tracer(ready))
         program = tracer.program()
         check_reset(player, settings, tracer.changed - totals)
         seated = SeatedAgent(ProgramAgent(program, 200), MatchAttributes(settings.payoffs))

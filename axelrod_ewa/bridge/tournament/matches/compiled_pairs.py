@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.tournament.matches import kernel
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
-from axelrod_ewa.bridge.tournament.matches.kernel import Roster, Workspace, play_blocks
+from axelrod_ewa.bridge.tournament.matches.kernel import EntrantArrays, Workspace, play_blocks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.loop import new_generators, raise_failure
@@ -33,7 +33,7 @@ class CompiledPairs:
         self.recorded_each = record * scoring.repetitions * settings.longest
 
     @cached_property
-    def roster(self) -> Roster:
+    def arrays(self) -> EntrantArrays:
         present = [each for each in self.entrants if each]
         flags = np.zeros((3, len(self.entrants)), np.bool_)
         flags[:, [bool(each) for each in self.entrants]] = np.transpose(
@@ -43,11 +43,13 @@ class CompiledPairs:
             ]
         )
         bounds = np.cumsum([0, *(len(each.seated.memory) if each else 0 for each in self.entrants)])
-        return Roster(np.concatenate([each.seated.memory for each in present]), bounds, *flags)
+        return EntrantArrays(
+            np.concatenate([each.seated.memory for each in present]), bounds, *flags
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        """The roster holds addresses, so another process makes its own."""
-        return {name: value for name, value in vars(self).items() if name != "roster"}
+        """The arrays hold addresses, so another process makes its own."""
+        return {name: value for name, value in vars(self).items() if name != "arrays"}
 
     def __call__(self, pairs: NDArray[np.int64]) -> Arrays:
         tally = new_tally(len(pairs), self.scoring)
@@ -66,7 +68,7 @@ class CompiledPairs:
 
     def workspace(self, pairs: int) -> Workspace:
         return Workspace(
-            np.zeros((2, np.diff(self.roster.bounds).max()), np.uint64),
+            np.zeros((2, np.diff(self.arrays.bounds).max()), np.uint64),
             new_generators(3),
             np.empty(pairs * self.recorded_each or kernel.BLOCK, np.uint8),
             self.recorded_each,
@@ -88,7 +90,7 @@ class CompiledPairs:
         cursor: NDArray[np.int64],
     ) -> Iterator[float]:
         """Play the chosen pairs, pausing to yield how many are done."""
-        arguments = self.roster, self.match, self.scoring, pairs, chosen, space, tally, cursor
+        arguments = self.arrays, self.match, self.scoring, pairs, chosen, space, tally, cursor
         turns = 1_000_000 // int(self.costs[pairs[chosen[0], :2]].sum())
         for blocks in growing_slices(max(1, turns // min(self.match[0], kernel.BLOCK))):
             succeeded = play_blocks(*arguments, blocks)

@@ -16,7 +16,7 @@ from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.identity import holds_only_library_code
 from axelrod_ewa.bridge.playable import describe_failures, failure
 from axelrod_ewa.bridge.players.seating import compiled_agent
-from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
+from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool, repays_processes
 from axelrod_ewa.runs.chunks import progress, worker_count
 
@@ -60,14 +60,14 @@ def _fill_cache(players: Sequence[axl.Player], settings: AxelrodSettings, worker
     """Have other processes explore the built-ins, if there are enough to repay it."""
     # A team's members are mostly in the field too.
     single = [each for each in players if not isinstance(each, axl.MetaPlayer)]
-    parcels = [Parcel(each) for each in single if holds_only_library_code(each)]
-    told = Parcel(settings)
-    if repays_processes(_EXPLORATION_SECONDS * len(parcels)) and told.packed:
+    pickles = [LazyPickle(each) for each in single if holds_only_library_code(each)]
+    told = LazyPickle(settings)
+    if repays_processes(_EXPLORATION_SECONDS * len(pickles)) and told.pickled:
         with process_pool(min(workers, worker_count(None))) as pool:
-            sent = [each for each in parcels if each.packed]
+            sent = [each for each in pickles if each.pickled]
             deque(pool.map(partial(_explore, told), sent, chunksize=4), maxlen=0)
 
 
-def _explore(settings: Parcel, player: Parcel) -> None:
+def _explore(settings: LazyPickle, player: LazyPickle) -> None:
     with suppress(NotCompilable):
-        compiled_agent(player.open().clone(), settings.open())
+        compiled_agent(player.load().clone(), settings.load())

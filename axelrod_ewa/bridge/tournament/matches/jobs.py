@@ -19,8 +19,8 @@ from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_
 from axelrod_ewa.bridge.players.in_python import PYTHON_TURN
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
-from axelrod_ewa.bridge.tournament.matches.onlookers import must_see_opponent
-from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
+from axelrod_ewa.bridge.tournament.matches.history_only import must_see_opponent
+from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool, repays_processes
 from axelrod_ewa.bridge.tournament.matches.python_pairs import PythonChunk, play_in_python
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
@@ -96,7 +96,9 @@ class Jobs:
         if not all(is_library_class(type(game)) for game in self.settings.games):
             return None, stays
         built_in = self._both([holds_only_library_code(player) for player in self.players])
-        goes = in_python & built_in & self._both(self._can_travel())
+        goes = in_python & built_in
+        if repays_processes(self._python_seconds(goes)):  # or the pickling would be wasted
+            goes &= self._both(self._can_travel())
         is_fixed = running.get("checkpoint") and (in_python & ~stays & ~goes).any()
         if is_fixed or not repays_processes(self._python_seconds(goes)):
             return None, stays
@@ -119,22 +121,22 @@ class Jobs:
         return min(longest, 1 / prob_end) if prob_end else longest
 
     @cached_property
-    def _parcels(self) -> list[Parcel]:
-        return [Parcel(player) for player in self.players]
+    def _pickles(self) -> list[LazyPickle]:
+        return [LazyPickle(player) for player in self.players]
 
     @cached_property
-    def _entrant_parcels(self) -> list[Parcel]:
-        return [Parcel(entrant) for entrant in self.entrants]
+    def _entrant_pickles(self) -> list[LazyPickle]:
+        return [LazyPickle(entrant) for entrant in self.entrants]
 
     def _can_travel(self) -> list[bool]:
         """Whether another process would play each alike. Darwin's genome would stay behind."""
-        settings_can = Parcel(self.settings).packed is not None
+        settings_can = LazyPickle(self.settings).pickled is not None
         return [
             settings_can
-            and all(each.packed for each in parcels)
+            and all(each.pickled for each in pickles)
             and axl.Classifiers.obey_axelrod(player)
-            for player, *parcels in zip(
-                self.players, self._parcels, self._entrant_parcels, strict=True
+            for player, *pickles in zip(
+                self.players, self._pickles, self._entrant_pickles, strict=True
             )
         ]
 
@@ -145,7 +147,7 @@ class Jobs:
     def _in_python(
         self, name: str, which: NDArray[np.bool_], executor: Executor | None, running: RunOptions
     ) -> Job:
-        work = partial(play_in_python, Parcel(self.settings), self.scoring, self.record)
+        work = partial(play_in_python, LazyPickle(self.settings), self.scoring, self.record)
         groups = self._groups(which, PYTHON_TURN)
         chunks = [self._python_chunk(self.pairs[group]) for group in groups]
         options: RunOptions = {**part_of(running, name), "workers": 1, "executor": executor}
@@ -153,8 +155,8 @@ class Jobs:
 
     def _python_chunk(self, pairs: NDArray[np.int64]) -> PythonChunk:
         needed = set(pairs[:, :2].ravel().tolist())
-        players = {at: self._parcels[at] for at in needed}
-        entrants = {at: self._entrant_parcels[at] for at in needed}
+        players = {at: self._pickles[at] for at in needed}
+        entrants = {at: self._entrant_pickles[at] for at in needed}
         return PythonChunk(pairs, players, entrants, needed & self._inspectors)
 
     @cached_property

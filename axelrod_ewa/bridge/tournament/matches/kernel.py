@@ -37,7 +37,7 @@ def new_cursor() -> NDArray[np.int64]:
     return np.zeros(WRITTEN + 1, np.int64)
 
 
-class Roster(NamedTuple):
+class EntrantArrays(NamedTuple):
     memories: Memory  # every entrant's, end to end
     bounds: NDArray[np.int64]  # where each begins, and where the last one ends
     seeded: NDArray[np.bool_]  # whether a match draws a seed for it
@@ -54,7 +54,7 @@ class Workspace(NamedTuple):
 
 @lean_kernel
 def play_blocks(
-    roster: Roster,
+    entrants: EntrantArrays,
     match: tuple[int, float, float],
     scoring: Scoring,
     pairs: NDArray[np.int64],
@@ -76,14 +76,14 @@ def play_blocks(
             break
         pair, repetition, turn = chosen[cursor[PAIRS_DONE]], cursor[REPETITION], cursor[TURN]
         varies = 0 < noise < 1 or prob_end > 0
-        varies |= roster.is_stochastic[pairs[pair, 0]] or roster.is_stochastic[pairs[pair, 1]]
+        varies |= entrants.is_stochastic[pairs[pair, 0]] or entrants.is_stochastic[pairs[pair, 1]]
         if turn == 0 and repetition == 0:
             cursor[WRITTEN] = pair * space.recorded_each
             seed_generator(chance, np.uint32(pairs[pair, 2]))
         if turn == 0:
             cursor[LENGTH], cursor[PREVIOUS] = _match_length(longest, prob_end, chance), START
             for seat in range(2):
-                if not _take_seat(roster, pairs[pair, seat], seat, repetition, varies, space):
+                if not _take_seat(entrants, pairs[pair, seat], seat, repetition, varies, space):
                     return False
 
         block = space.outcomes[cursor[WRITTEN] :][: min(BLOCK, cursor[LENGTH] - turn)]
@@ -116,18 +116,23 @@ def _match_length(longest: int, prob_end: float, chance: Generator) -> int:
 
 @lean_kernel(forceinline=True)
 def _take_seat(
-    roster: Roster, entrant: int, seat: int, repetition: int, varies: bool, space: Workspace
+    entrants: EntrantArrays,
+    entrant: int,
+    seat: int,
+    repetition: int,
+    varies: bool,
+    space: Workspace,
 ) -> bool:
     memory = space.memories[seat]
-    if repetition and roster.keeps_learning[entrant]:
+    if repetition and entrants.keeps_learning[entrant]:
         if not end_match(memory):
             return False
     else:
-        initial = roster.memories[roster.bounds[entrant] : roster.bounds[entrant + 1]]
+        initial = entrants.memories[entrants.bounds[entrant] : entrants.bounds[entrant + 1]]
         for word in range(len(initial)):
             memory[word] = initial[word]
     memory[PENDING] = NEW_MATCH
-    if varies and roster.seeded[entrant]:
+    if varies and entrants.seeded[entrant]:
         seed = next_seed(space.generators[_MATCH])
         seed_generator(space.generators[seat], seed)
         seed_agent(memory, np.uint64(seed))

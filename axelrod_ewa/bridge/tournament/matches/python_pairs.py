@@ -14,8 +14,8 @@ from axelrod_ewa.bridge.players.in_python import LiveSeat, SeatAgainstAgent, Sea
 from axelrod_ewa.bridge.tournament.matches import kernel
 from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
 from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
-from axelrod_ewa.bridge.tournament.matches.onlookers import HistoryOnly, OpponentInspected
-from axelrod_ewa.bridge.tournament.matches.parcels import Parcel
+from axelrod_ewa.bridge.tournament.matches.history_only import HistoryOnly, OpponentInspected
+from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.seats import RememberingSeat, facing_seats
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.play.loop import PYTHON_PLAY, raise_failure
@@ -27,16 +27,16 @@ class PythonChunk(NamedTuple):
     """Pairs, each a row, a column and a seed, with just the players and entrants that they need."""
 
     pairs: NDArray[np.int64]
-    players: dict[int, Parcel]
-    entrants: dict[int, Parcel]
+    players: dict[int, LazyPickle]
+    entrants: dict[int, LazyPickle]
     inspectors: set[int]  # the players that must see their opponent's very object
 
 
 def play_in_python(
-    match_settings: Parcel, scoring: Scoring, record: bool, chunk: PythonChunk
+    match_settings: LazyPickle, scoring: Scoring, record: bool, chunk: PythonChunk
 ) -> Arrays:
     with PYTHON_PLAY:
-        return _PythonPairs(match_settings.open(), scoring, record, chunk).play()
+        return _PythonPairs(match_settings.load(), scoring, record, chunk).play()
 
 
 class _PythonPairs:
@@ -49,8 +49,8 @@ class _PythonPairs:
             record,
             chunk.pairs,
         )
-        self.player = cache(lambda at: chunk.players[at].open())
-        self.entrant = cache(lambda at: chunk.entrants[at].open())
+        self.player = cache(lambda at: chunk.players[at].load())
+        self.entrant = cache(lambda at: chunk.entrants[at].load())
         self.inspectors = chunk.inspectors
         self.results: list[Arrays] = []
 

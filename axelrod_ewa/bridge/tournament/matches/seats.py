@@ -5,27 +5,28 @@ from collections.abc import Callable
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.players.in_python import MOVES, LiveSeat
+from axelrod_ewa.bridge.players.in_python import LiveSeat
+from axelrod_ewa.bridge.players.quick_history import MOVES, appended_to_both, keeps_usual_history
 
 
 class _RowSeat(LiveSeat):
     """It moves first, and so brings both histories up to date."""
 
-    def observe(self, outcome: int) -> None:
-        own, other = MOVES[outcome]
-        self.player.update_history(own, other)
-        self.opponent.update_history(other, own)
+    def begin(self, seed: int) -> None:
+        super().begin(seed)
+        self._are_usual = keeps_usual_history(self.player) and keeps_usual_history(self.opponent)
 
-
-class _ColumnSeat(LiveSeat):
     def observe(self, outcome: int) -> None:
-        pass
+        if not (self._are_usual and appended_to_both(self.player, self.opponent, outcome)):
+            own, other = MOVES[outcome]
+            self.player.update_history(own, other)
+            self.opponent.update_history(other, own)
 
 
 def facing_seats(row: axl.Player, column: axl.Player, settings: AxelrodSettings) -> list[LiveSeat]:
     """Two players that see each other's very objects."""
     clones = row.clone(), column.clone()
-    first, second = _RowSeat(clones[0], settings), _ColumnSeat(clones[1], settings)
+    first, second = _RowSeat(clones[0], settings), LiveSeat(clones[1], settings)
     first.opponent, second.opponent = second.player, first.player
     return [first, second]
 

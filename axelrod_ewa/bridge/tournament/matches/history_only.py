@@ -1,6 +1,7 @@
 """What a player in Python sees of a compiled opponent, for as long as its history is enough."""
 
 from contextlib import suppress
+from operator import attrgetter
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -19,9 +20,9 @@ class OpponentInspected(BaseException):
 class HistoryOnly:
     """Stands in for an opponent. ``was_inspected`` outlives the exception, if that is caught."""
 
-    cooperations = property(lambda self: self.history.cooperations)
-    defections = property(lambda self: self.history.defections)
-    state_distribution = property(lambda self: self.history.state_distribution)
+    cooperations = property(attrgetter("history.cooperations"))
+    defections = property(attrgetter("history.defections"))
+    state_distribution = property(attrgetter("history.state_distribution"))
     was_inspected = False
 
     def __setattr__(self, name: str, history: Any) -> None:

@@ -11,41 +11,41 @@ import cloudpickle
 from axelrod.strategy_transformers import makes_use_of_reclassifier
 
 
-class Parcel:
+class LazyPickle:
     """A value that travels with the classes and functions of a script or a notebook.
 
-    A thread gets the value itself. Another process unpacks it only when it plays, so that a
+    A thread gets the value itself. Another process unpickles it only when it plays, so that a
     failure is an error of the match and never of the pool.
     """
 
     def __init__(self, value: Any) -> None:
         self._value = value
 
-    def open(self) -> Any:
+    def load(self) -> Any:
         return self._value
 
     @cached_property
-    def packed(self) -> "PackedParcel | None":
+    def pickled(self) -> "Pickle | None":
         """None if the value cannot be pickled."""
         with suppress(Exception):
             _Pickler(stream := io.BytesIO()).dump(_as_cloned(self._value))
-            return PackedParcel(stream.getvalue())
+            return Pickle(stream.getvalue())
         return None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.packed is None:
+        if self.pickled is None:
             raise pickle.PicklingError(f"{self._value} cannot be sent to another process")
-        return PackedParcel, tuple(self.packed)
+        return Pickle, tuple(self.pickled)
 
 
-class PackedParcel(NamedTuple):
+class Pickle(NamedTuple):
     content: bytes
 
-    def open(self) -> Any:
+    def load(self) -> Any:
         return pickle.loads(self.content)
 
 
-class _Blueprint(NamedTuple):
+class _CloneArguments(NamedTuple):
     """Clones as its player does, and leaves behind the player's state, such as a generator."""
 
     kind: type
@@ -61,7 +61,7 @@ class _Blueprint(NamedTuple):
 
 def _as_cloned(value: Any) -> Any:
     if getattr(getattr(value, "clone", None), "__func__", None) is axl.Player.clone:
-        return _Blueprint(type(value), value.init_kwargs, str(value))
+        return _CloneArguments(type(value), value.init_kwargs, str(value))
     return value
 
 
