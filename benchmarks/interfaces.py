@@ -1,7 +1,7 @@
 """Every public function and command in a process of its own: cold, warm, and on a large input.
 
-Cold is with no compiled kernel and no remembered table. Large is ten times the usual size, except
-for the reproductions, where it is the default. Name some cases to run only those.
+Cold is with no compiled kernel and no remembered table. Large is at least ten times the usual size,
+except for the reproductions, where it is the default. Name some cases to run only those.
 """
 
 import os
@@ -26,7 +26,7 @@ plays = ewa.read_plays("plays.csv")
 """
 RESULT = """
 ewa.simulate(pairs=n).save("run.npz")
-run = ewa.Simulation.load("run.npz")
+run = ewa.load("run.npz")
 run.to_frame("pair"), run.plot()
 """
 ANALYSIS = """
@@ -34,6 +34,24 @@ machine.is_equivalent(machine.minimised()), machine.closed_groups(), machine.sav
 machine.load("m.json")
 """
 CLASSICS = "import axelrod as axl; field = [axl.TitForTat(), axl.Grudger(), axl.Random()]\n"
+OWN_RULE = """
+class Mirror(ewa.Agent):
+    def setup(self, match):
+        self.trust = 1.0
+    def act(self):
+        return self.trust
+    def observe(self, own, other):
+        self.trust = 0.9 * self.trust + 0.1 * (other == 0)
+ewa.simulate("chicken", Mirror(), pairs=n, noise=0.01).summary()
+"""
+SAVED_TOURNAMENT = """
+ewa.Tournament(ewa.all_machines(3)[:n], noise=0.05).play().save("folder")
+ewa.load("folder").plot().figure.savefig("ranking.png")
+"""
+MATRIX = """
+matrix = ewa.payoff_matrix(["EWALite", *ewa.all_machines(3)[:n]], noise=0.01)
+matrix.stationary(100, 1), matrix.simulate(100, 1), matrix.replicator()
+"""
 
 # The name, the job, what n counts, and its small and large values.
 FUNCTIONS = [
@@ -41,6 +59,31 @@ FUNCTIONS = [
     ("simulate", "ewa.simulate(pairs=n).final_payoffs()", "pairs", 50, 100_000),
     ("Simulation", RESULT, "pairs", 50, 5000),
     ("simulate_populations", "ewa.simulate_populations(size=n, turns=20_000)", "size", 50, 10_000),
+    ("simulate, an Agent of your own", OWN_RULE, "pairs", 50, 5000),
+    ("simulate, QLearner", "ewa.simulate('chicken', 'QLearner', pairs=n)", "pairs", 50, 5000),
+    ("simulate, SPlusPlus", "ewa.simulate('chicken', 'SPlusPlus', pairs=n)", "pairs", 50, 5000),
+    (
+        "simulate, BayesianTeacher",
+        "ewa.simulate('chicken', 'BayesianTeacher', pairs=n)",
+        "pairs",
+        5,
+        5000,
+    ),
+    (
+        "simulate, supergames",
+        "ewa.simulate(pairs=n, supergames=30, prob_end=0.25).to_plays()",
+        "pairs",
+        50,
+        5000,
+    ),
+    (
+        "sweep",
+        "ewa.sweep(ewa.simulate, {'noise': np.linspace(0, 0.1, n)}).save('sweep.npz')",
+        "points",
+        3,
+        250,
+    ),
+    ("Machine.explain", MACHINE + "machine.explain(noise=0.05)", "states", 4, 180),
     ("Machine analysis", MACHINE + ANALYSIS, "states", 4, 10_000),
     ("Machine.plot", MACHINE + "machine.plot().figure.savefig('m.png')", "states", 4, 100),
     (
@@ -89,6 +132,36 @@ FUNCTIONS = [
         200,
         100_000,
     ),
+    ("Tournament, saved and loaded", SAVED_TOURNAMENT, "players", 10, 1000),
+    (
+        "BayesianTeacher in axl.Match",
+        CLASSICS + "axl.Match((ewa.BayesianTeacher(), field[2]), turns=n, seed=1).play()",
+        "turns",
+        200,
+        100_000,
+    ),
+    ("payoff_matrix and its dynamics", MATRIX, "strategies", 10, 260),
+    (
+        "MoranProcess",
+        CLASSICS + "ewa.MoranProcess(n // 3 * field, noise=0.05, seed=1).play()",
+        "players",
+        9,
+        99,
+    ),
+    (
+        "AshlockFingerprint",
+        "ewa.AshlockFingerprint('Grim').fingerprint(step=n**-0.5)",
+        "points",
+        100,
+        100_000,
+    ),
+    (
+        "TransitiveFingerprint",
+        "ewa.TransitiveFingerprint('EWALite', None, n).fingerprint()",
+        "opponents",
+        5,
+        500,
+    ),
     ("rank", "ewa.rank('EWALite', 'classics', turns=n)", "turns", 200, 100_000),
     (
         "EvolutionaryFSM.train",
@@ -111,6 +184,7 @@ COMMANDS = [
     ("tournament", "tournament", "tournament --repetitions 100"),
     ("rank", "rank Grim --field classics", "rank Grim"),
     ("train", "train --steps 4", "train --steps 600"),
+    ("evolve", "evolve", "evolve --states 3 --size 200"),
     ("inspect", "inspect Grim", "inspect EvolvedFSM16 --opponent Grim --out out"),
     ("fit", "fit", "fit --pairs 50000 --resamples 10000"),
     (
