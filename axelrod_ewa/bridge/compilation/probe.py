@@ -5,6 +5,7 @@ from typing import Any
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY, SEED
 from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.rebinding import with_globals
@@ -19,7 +20,7 @@ from axelrod_ewa.bridge.compilation.views import (
 )
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 
-_BOOKKEEPING = {"_history", "_random", "_seed", "classifier", "init_kwargs", "match_attributes"}
+_BOOKKEEPING = {HISTORY, GENERATOR, SEED, "classifier", "init_kwargs", "match_attributes"}
 
 
 def own_attributes(player: axl.Player) -> dict[str, Any]:
@@ -39,10 +40,10 @@ class Probe:
         self._opponent = OpponentView(HistoryView(self.other))
         self._coin, self._seeded = Coin(self.own.refuse), is_stochastic(player)
         self._bookkeeping = {name: vars(player)[name] for name in _BOOKKEEPING & set(vars(player))}
-        self._bookkeeping["_history"] = self._history
-        if self._seeded or "_random" in self._bookkeeping:
-            self._bookkeeping["_random"] = self._coin
-        self._bookkeeping.pop("_seed", None)
+        self._bookkeeping[HISTORY] = self._history
+        if self._seeded or GENERATOR in self._bookkeeping:
+            self._bookkeeping[GENERATOR] = self._coin
+        self._bookkeeping.pop(SEED, None)
         # Code that still reaches the built-in makes the turn part of the state, at a cost in rows.
         told = property(self._read_match)
         player.__class__ = with_globals(type(player), {"len": bounded_len}, match_attributes=told)

@@ -11,6 +11,7 @@ import pandas as pd
 from axelrod.graph import Graph
 
 from axelrod_ewa import checks
+from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.evolution.atomic_run import AtomicRun
 from axelrod_ewa.bridge.evolution.moran_matches import Species
@@ -134,6 +135,7 @@ class MoranProcess:
         self.initial_players = entered("players", players, settings)
         size = checks.count("the number of players", len(self.initial_players), 2, MAX_PLAYERS)
         neighbours = Neighbours(size, interaction_graph, reproduction_graph, self.mode)
+        confirm_agreement(MoranProcess, axl.MoranProcess, lambda p: (p.play(), p.score_history))
         self._run: MoranRun | AtomicRun
         if self.mutation_method == "atomic":
             self._run = AtomicRun(

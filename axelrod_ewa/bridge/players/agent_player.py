@@ -16,6 +16,7 @@ from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, end_match, seed_agent
 from axelrod_ewa.agents.watching import learnt_by, watch
+from axelrod_ewa.bridge.axelrod_internals import seed_of, set_seed_alone
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.games import SEATS, Seat, as_payoffs, checked_seat
 from axelrod_ewa.machines.notation import checked_name
@@ -147,20 +148,19 @@ class AgentPlayer(axl.Player):
         return clone
 
     def set_seed(self, seed: int | None) -> None:
-        self.__dict__.pop("_random", None)
         if seed is None:
             super().set_seed(None)
         else:
-            self._seed = seed
+            set_seed_alone(self, seed)
 
     @cached_property
     def _random(self) -> RandomGenerator:
         """Many agents never draw from this, and making one costs as much as many turns."""
-        return RandomGenerator(seed=self._seed)
+        return RandomGenerator(seed=seed_of(self))
 
     def strategy(self, opponent: axl.Player) -> axl.Action:
         # Learning here, not in update_history, lets a transformer rewrite the history first.
-        learner, history = self._learner or self._begin(), self._history
+        learner, history = self._learner or self._begin(), self.history
         for turn in range(self._turns_seen, len(history)):
             move = history[turn].value
             if not turn:
@@ -251,10 +251,8 @@ class AgentPlayer(axl.Player):
         return MatchAttributes(game, seat, length, told["noise"] or 0.0, self.keeps_learning)
 
     def _begin(self) -> SeatedAgent:
-        if not hasattr(self, "_seed"):
-            self.set_seed(None)
         self._opening = self._seated().fresh()
-        seed_agent(self._opening.memory, np.uint64(self._seed))
+        seed_agent(self._opening.memory, np.uint64(seed_of(self)))
         self._learner = self._opening.fresh()
         self._step(self._learner, NEW_MATCH)
         return self._learner
@@ -266,7 +264,7 @@ class AgentPlayer(axl.Player):
 
     def _outcomes(self, start: int) -> list[int]:
         """The turns from ``start`` on. Under DualTransformer it sees its own moves flipped."""
-        history = self._history
+        history = self.history
         flip = self._turns_seen and self._first_move ^ history[0].value
         turns = zip(history[start:], history.coplays[start:], strict=True)
         return [2 * (own.value ^ flip) + other.value for own, other in turns]

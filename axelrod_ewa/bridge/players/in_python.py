@@ -14,15 +14,16 @@ from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.memory import Memory
 from axelrod_ewa.agents.native import call_c
 from axelrod_ewa.agents.seated import SeatedAgent
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
-from axelrod_ewa.bridge.compilation.sources import is_tested
-from axelrod_ewa.bridge.players.machine_player import ACTIONS
-from axelrod_ewa.bridge.players.quick_history import (
+from axelrod_ewa.bridge.axelrod_internals import (
     MOVES,
     appended_to_both,
+    give_new_history,
     keeps_usual_history,
     quickened,
+    reseed,
 )
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.players.machine_player import ACTIONS
 
 # A message to Python holds the last outcome or none, a request, a seed, and the seat's handle.
 _NO_OUTCOME, _ACT, _BEGIN, _SEED_SHIFT, _HANDLE_SHIFT = 4, 8, 16, 5, 37
@@ -50,21 +51,9 @@ class LiveSeat:
                 player.set_match_attributes(**self.settings.attributes)
         self._has_played = True
         if is_stochastic(player):
-            self._seed(seed)
-        if is_tested():
-            for each in (player, *(player.team if isinstance(player, axl.MetaPlayer) else ())):
-                quickened(each.history)
-
-    def _seed(self, seed: int) -> None:
-        player = self.player
-        if self._generator and type(player).set_seed is axl.Player.set_seed and is_tested():
-            # A new generator first seeds itself from the system, which costs a hundred turns.
-            player._seed = self._generator.original_seed = seed
-            player._random = self._generator
-            self._generator.seed(seed)
-        else:
-            player.set_seed(seed)
-            self._generator = getattr(player, "_random", None)
+            self._generator = reseed(player, seed, self._generator)
+        for each in (player, *(player.team if isinstance(player, axl.MetaPlayer) else ())):
+            quickened(each.history)
 
     def observe(self, outcome: int) -> None:
         """Take in a turn, unless the other seat does so for both."""
@@ -82,7 +71,7 @@ class SeatAgainstAgent(LiveSeat):
 
     def begin(self, seed: int) -> None:
         super().begin(seed)
-        self.opponent._history = quickened(axl.History()) if is_tested() else axl.History()
+        give_new_history(self.opponent)
         self._is_usual = keeps_usual_history(self.player)
 
     def observe(self, outcome: int) -> None:

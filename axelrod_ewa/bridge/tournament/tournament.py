@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.entries import as_player, playable_players
 from axelrod_ewa.bridge.tournament.matches import schedule
@@ -281,6 +282,7 @@ class Tournament:
             self._check_file(filename)
         elif not build_results:
             warnings.warn("without build_results or a filename, nothing is kept", stacklevel=2)
+        confirm_agreement(Tournament, axl.Tournament, lambda each: each.play(progress_bar=False))
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
         players, edges, pairs = self._schedule()
         digests = [digest(player) if checkpoint else "" for player in self.players]

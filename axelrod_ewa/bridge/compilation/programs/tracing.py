@@ -10,6 +10,7 @@ from typing import Any
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY
 from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.probe import own_attributes
@@ -69,8 +70,8 @@ class Tracer:
 
     def _trace(self) -> Program:
         self._recorder = recorder = Recorder()
-        self._bookkeeping["_history"] = TracedHistory(recorder, 0)
-        self._bookkeeping["_random"] = TracedGenerator(recorder)
+        self._bookkeeping[HISTORY] = TracedHistory(recorder, 0)
+        self._bookkeeping[GENERATOR] = TracedGenerator(recorder)
         first, numbers = self._split(self._first)
         for path in numbers.keys() & self._counters:
             recorder.values[recorder.slot(path)] = recorder.values[recorder.slot_of(numbers[path])]

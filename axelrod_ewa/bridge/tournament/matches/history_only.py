@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.axelrod_internals import HISTORY
 from axelrod_ewa.identity.code import names_in
 
 _LIBRARIES = {"axelrod", "axelrod_ewa", "numpy", "scipy", "random", "collections", "builtins"}
@@ -26,9 +27,9 @@ class HistoryOnly:
     was_inspected = False
 
     def __setattr__(self, name: str, history: Any) -> None:
-        if name != "_history" or not isinstance(history, axl.History):
+        if name != HISTORY or not isinstance(history, axl.History):
             self._inspect()
-        vars(self).update(history=history, _history=history)
+        vars(self).update({"history": history, HISTORY: history})
 
     def _inspect(self, *_: Any) -> NoReturn:
         vars(self)["was_inspected"] = True

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.axelrod_internals import MOVES, appended_to_both, keeps_usual_history
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.players.in_python import LiveSeat
-from axelrod_ewa.bridge.players.quick_history import MOVES, appended_to_both, keeps_usual_history
 
 
 class _RowSeat(LiveSeat):

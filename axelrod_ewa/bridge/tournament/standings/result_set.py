@@ -9,6 +9,7 @@ from typing import Any
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.axelrod_internals import result_builder
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.bridge.tournament.matches.tally import START
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics, as_read_back
@@ -27,16 +28,14 @@ class LazyResultSet(axl.ResultSet):
         self._statistics, self._both_seats = statistics, both_seats
 
     # Axelrod's own definitions serve for whatever follows from other attributes alone.
-    ranking = cached_property(axl.ResultSet._build_ranking)
-    ranked_names = cached_property(axl.ResultSet._build_ranked_names)
-    vengeful_cooperation = cached_property(axl.ResultSet._build_vengeful_cooperation)
-    eigenjesus_rating = cached_property(axl.ResultSet._build_eigenjesus_rating)
-    eigenmoses_rating = cached_property(axl.ResultSet._build_eigenmoses_rating)
-    normalised_state_distribution = cached_property(
-        axl.ResultSet._build_normalised_state_distribution
-    )
+    ranking = cached_property(result_builder("ranking"))
+    ranked_names = cached_property(result_builder("ranked_names"))
+    vengeful_cooperation = cached_property(result_builder("vengeful_cooperation"))
+    eigenjesus_rating = cached_property(result_builder("eigenjesus_rating"))
+    eigenmoses_rating = cached_property(result_builder("eigenmoses_rating"))
+    normalised_state_distribution = cached_property(result_builder("normalised_state_distribution"))
     normalised_state_to_action_distribution = cached_property(
-        axl.ResultSet._build_normalised_state_to_action_distribution
+        result_builder("normalised_state_to_action_distribution")
     )
 
     @cached_property

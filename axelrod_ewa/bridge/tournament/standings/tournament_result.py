@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.bridge.axelrod_internals import result_builder
 from axelrod_ewa.bridge.tournament.standings import saved
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
@@ -71,7 +72,7 @@ class TournamentResult(LazyResultSet):
     def ranking(self) -> list[int]:
         """Positions, best first. After ``against``, the players' ranking and then the field's."""
         start = self.settings["field_starts_at"] or 0
-        return sorted(self._build_ranking(), key=lambda position: position >= start)
+        return sorted(result_builder("ranking")(self), key=lambda position: position >= start)
 
     def confidence_intervals(self, level: float = 0.95) -> NDArray[np.float64]:
         """The confidence interval of each player's mean score per turn.

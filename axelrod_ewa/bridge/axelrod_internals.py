@@ -1,0 +1,128 @@
+"""Every use of a private name of Axelrod's, apart from ``self._random``, which its manual shows.
+
+The shortcuts are taken only where Axelrod's source is as we tested it. The rest fails with a
+message if the name has gone.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+import axelrod as axl
+
+from axelrod_ewa.bridge.compilation.sources import is_tested, untested_axelrod
+
+_C, _D = axl.Action.C, axl.Action.D
+_USUAL_UPDATE, _USUAL_HISTORY = axl.Player.update_history, axl.Player.history
+MOVES = [(own, other) for own in (_C, _D) for other in (_C, _D)]  # by outcome
+# The attributes in which a player keeps its history, its generator and that generator's seed.
+HISTORY, GENERATOR, SEED = "_history", "_random", "_seed"
+
+
+def result_builder(attribute: str) -> Callable[[axl.ResultSet], Any]:
+    """Axelrod's own definition of an attribute that follows from a result's other attributes."""
+
+    def build(result: axl.ResultSet) -> Any:
+        if not (method := getattr(axl.ResultSet, f"_build_{attribute}", None)):
+            raise untested_axelrod(f"works out {attribute} in another way")
+        return method(result)
+
+    return build
+
+
+def seed_of(player: axl.Player) -> int:
+    """The seed that a match gave it. Without one, it draws one and warns, as Axelrod's do."""
+    if SEED not in vars(player):
+        player.set_seed(None)
+    if SEED not in vars(player):
+        raise untested_axelrod("keeps a player's seed in another place")
+    return int(vars(player)[SEED])
+
+
+def set_seed_alone(player: axl.Player, seed: int) -> None:
+    """For a player that makes its generator only when it first draws."""
+    vars(player).pop(GENERATOR, None)
+    vars(player)[SEED] = seed
+
+
+def reseed(player: axl.Player, seed: int, spare: Any) -> Any:
+    """``set_seed``, reusing the ``spare`` generator that the last call returned.
+
+    A new generator first seeds itself from the system, which costs as much as a hundred turns.
+    """
+    if spare and type(player).set_seed is axl.Player.set_seed and is_tested():
+        spare.seed(seed)
+        player._seed = spare.original_seed = seed
+        player._random = spare
+    else:
+        player.set_seed(seed)
+    return getattr(player, GENERATOR, None)
+
+
+def give_new_history(player: Any) -> None:
+    setattr(player, HISTORY, history := quickened(axl.History()))
+    if player.history is not history:
+        raise untested_axelrod("keeps a player's history in another place")
+
+
+class QuickHistory(axl.History):
+    """A history that is cheap to append to, which is most of the cost of a simple player's turn.
+
+    It counts defections alone. When asked for more, it becomes an ordinary history for good.
+    """
+
+    _defections: int
+    defections = property(attrgetter("_defections"))
+    cooperations = property(lambda self: len(self._plays) - self._defections)
+    state_distribution = property(lambda self: self._made_ordinary().state_distribution)
+
+    def append(self, play: axl.Action, coplay: axl.Action) -> None:
+        self._plays.append(play)
+        self._coplays.append(coplay)
+        self._defections += play is _D
+
+    def _made_ordinary(self) -> axl.History:
+        del self._defections
+        self.__class__ = axl.History
+        self._actions: Counter[axl.Action] = Counter(self._plays)
+        self._state_distribution = Counter(zip(self._plays, self._coplays, strict=True))
+        return self
+
+
+def _once_ordinary(name: str) -> Callable[..., Any]:
+    return lambda self, *given, **named: getattr(self._made_ordinary(), name)(*given, **named)
+
+
+for _name in ("copy", "flip_plays", "extend", "reset", "__reduce_ex__"):
+    setattr(QuickHistory, _name, _once_ordinary(_name))
+
+
+def keeps_usual_history(player: axl.Player) -> bool:
+    """Whether it does no more with a turn than append it to its history."""
+    update = getattr(player.update_history, "__func__", None)
+    return is_tested() and update is _USUAL_UPDATE and type(player).history is _USUAL_HISTORY
+
+
+def appended_to_both(player: axl.Player, opponent: Any, outcome: int) -> bool:
+    """Add a turn to both histories in one call, provided that both are still quick."""
+    own, others = player._history, opponent._history
+    if type(own) is not QuickHistory or type(others) is not QuickHistory:
+        return False
+    move, reply = MOVES[outcome]
+    own._plays.append(move)
+    own._coplays.append(reply)
+    own._defections += outcome >> 1
+    others._plays.append(reply)
+    others._coplays.append(move)
+    others._defections += outcome & 1
+    return True
+
+
+def quickened(history: axl.History) -> axl.History:
+    """The same object, made quick if it is an ordinary history and still empty."""
+    if type(history) is axl.History and not history and is_tested():
+        history.__class__ = QuickHistory
+        # Python 3.11 reads a new dict's items far sooner than those that a change of class leaves.
+        history.__dict__ = dict(vars(history).items(), _defections=0)
+    return history
