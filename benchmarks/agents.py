@@ -90,7 +90,7 @@ def simulations():
         def run(pairs=pairs, rules=rules, options=options):
             ewa.simulate("chicken", *rules, pairs=pairs, workers=1, progress_bar=False, **options)
 
-        report(f"simulate, {what}", f"{1e6 * best_seconds(run) / pairs:,.0f} ns a turn")
+        report(f"simulate, {what}", f"{1e6 * best_seconds(run) / pairs:,.0f} ns per turn")
 
 
 def planners():

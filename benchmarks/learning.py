@@ -81,8 +81,8 @@ def against_numpy():
     tables = [numpy_peer.prepare(game) for game in PAPER_GAMES]
     peer = 16_000 / best_seconds(lambda: [numpy_peer.simulate(each, 4000) for each in tables])
     ours = 200_000 / best_seconds(lambda: four_games(50_000))
-    report("NumPy, 26 machines, pairs a CPU-second", f"{peer:,.0f}")
-    report("simulate, 26 machines, pairs a CPU-second", f"{ours:,.0f} ({ours / peer:.1f}×)")
+    report("NumPy, 26 machines, pairs per CPU-second", f"{peer:,.0f}")
+    report("simulate, 26 machines, pairs per CPU-second", f"{ours:,.0f} ({ours / peer:.1f}×)")
     one, two = (
         best_seconds(lambda n=n: four_games(100_000, workers=n), clock=time.perf_counter)
         for n in (1, 2)
@@ -93,7 +93,7 @@ def against_numpy():
 def other_rules():
     for what, job in OTHER_RULES.items():
         pairs = len(PAPER_GAMES) * job.args[0]
-        report(f"simulate, {what}, pairs a CPU-second", f"{pairs / best_seconds(job):,.0f}")
+        report(f"simulate, {what}, pairs per CPU-second", f"{pairs / best_seconds(job):,.0f}")
 
 
 def whole_processes():

@@ -70,9 +70,9 @@ def reinforcement() -> None:
     ours, plain = nanoseconds_a_turn(THESIS_OPPONENTS, THESIS_GAMES), plain_nanoseconds_a_turn()
     report(
         "Reinforcement: 500,000 games, mean over the 22 opponents",
-        f"{ours:.2f} ns a turn",
+        f"{ours:.2f} ns per turn",
     )
-    report("  a plain numba loop", f"{plain:.1f} ns a turn")
+    report("  a plain numba loop", f"{plain:.1f} ns per turn")
     report("  ratio", f"{plain / ours:.1f}×")
     minutes = ours * 1e-9 * len(THESIS_OPPONENTS) * 1000 * THESIS_GAMES * TURNS / 60
     report("  the whole thesis, at that rate", f"{minutes:.0f} CPU-minutes")
@@ -83,7 +83,7 @@ def reinforcement() -> None:
         ),
         "runs of only 2,000 games": nanoseconds_a_turn(THESIS_OPPONENTS, 2000, 10),
     }.items():
-        report(f"  {what}", f"{cost:.1f} ns a turn")
+        report(f"  {what}", f"{cost:.1f} ns per turn")
 
 
 if __name__ == "__main__":

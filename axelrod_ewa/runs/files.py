@@ -150,10 +150,21 @@ def fields_of(path: PathLike) -> Iterator[None]:
 def save_table(path: PathLike, frame: pd.DataFrame) -> None:
     """A CSV file without the index. Text that a spreadsheet would run gets a leading ``'``."""
     safe = frame.rename(columns=as_cell_text)
-    for column in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[column] = safe[column].map(as_cell_text)
+    for column in safe.select_dtypes(exclude=["integer", "bool"]):
+        safe[column] = _as_cells(safe[column])
     with atomic(path) as draft:
         safe.to_csv(draft, index=False)
+
+
+def _as_cells(column: pd.Series) -> pd.Series:
+    """Long tables repeat their names and shares, so each distinct one is spelled once."""
+    import pandas as pd
+
+    if column.dtype != np.float64 and not pd.api.types.is_string_dtype(column):
+        return column if pd.api.types.is_numeric_dtype(column) else column.map(as_cell_text)
+    codes, distinct = pd.factorize(column)
+    spelled = [*map(repr if column.dtype == np.float64 else as_cell_text, distinct.tolist()), ""]
+    return pd.Series(np.array(spelled, object)[codes], column.index, object)
 
 
 def load_table(path: PathLike, text: Iterable[str] = ()) -> pd.DataFrame:
