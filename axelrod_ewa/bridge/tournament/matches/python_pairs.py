@@ -19,7 +19,7 @@ from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.seats import RememberingSeat, facing_seats
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.play.loop import PYTHON_PLAY, raise_failure
-from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.runs.chunks import joined, report_progress
 from axelrod_ewa.runs.files import Arrays
 
 
@@ -62,8 +62,7 @@ class _PythonPairs:
                 error.add_note(f"in the match of {self.player(row)} against {self.player(column)}")
                 raise
             report_progress(len(self.results) / len(self.pairs))
-        names = self.results[0]
-        return {name: np.concatenate([each[name] for each in self.results]) for name in names}
+        return joined(self.results)
 
     def _pair(self, row: int, column: int, seed: int) -> Arrays:
         """One that compiles plays in Python too, if the other needs more of it than its history."""
