@@ -17,7 +17,7 @@ from axelrod_ewa.identity.digest import digest, required_digest
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.folders import claim_folder
+from axelrod_ewa.runs.folders import claim_folder, recorded_seed
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
@@ -104,7 +104,7 @@ class TrainingJob:
         )
         self.setup = trainer_setup(method, self.task, kind, population, crossover)
         self.budget = Budget.checked(steps, seconds, patience)
-        self.seed = resolve_seed(seed)
+        self.seed, self._is_seed_drawn = resolve_seed(seed), seed is None
 
         self.held_out = weighted_players(() if held_out is None else held_out, None, self.task)
         entries = opponents if isinstance(opponents, Mapping) else listed("opponents", opponents)
@@ -136,6 +136,8 @@ class TrainingJob:
     ) -> Machine:
         """The machine with its record. After Ctrl-C it is the best so far, and has no scores."""
         worker_count(workers)
+        if self._is_seed_drawn:
+            self.seed = self.settings["seed"] = recorded_seed(checkpoint, self.seed)
         digests = {} if checkpoint is None else self._digests()
         folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
         held_out = as_opponents(self.held_out, self.task, progress_bar)

@@ -58,7 +58,7 @@ class Pairings:
     ) -> None:
         self.strategies, self.settings, self.running = strategies, settings, running
         self.repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
-        self.seed = resolve_seed(seed)
+        self.seed = resolve_seed(seed, running.get("checkpoint"))
         worker_count(running.get("workers"))
         code = running.get("checkpoint") and checkpoint_digest(strategies)
         self._identity = {**self.described(), "the code or an argument of a player": code}

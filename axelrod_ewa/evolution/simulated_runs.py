@@ -37,7 +37,7 @@ def simulate_runs(
     strategies = checks.count("the number of strategies", len(matrix.names), 2)
     rate = checks.probability("mutation_rate", mutation_rate)
     steps = checks.count("steps", steps, 1, MAX_STEPS)
-    runs, seed = checks.count("runs", runs, 1, MAX_RUNS), resolve_seed(seed)
+    runs, seed = checks.count("runs", runs, 1, MAX_RUNS), resolve_seed(seed, running["checkpoint"])
     burn_in = checks.count("burn_in", steps // 10 if burn_in is None else burn_in, 0, steps - 1)
     counts = None
     if start is not None:

@@ -16,6 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
+from axelrod_ewa import checks
+
 if TYPE_CHECKING:
     from axelrod_ewa.runs.files import PathLike
 
@@ -50,6 +52,17 @@ def claim_folder(folder: PathLike, settings: Mapping[str, Any]) -> Path:
     if is_new:
         _new_records.get([]).append(record)
     return folder
+
+
+def recorded_seed(checkpoint: PathLike | None, otherwise: int) -> int:
+    """The seed of the run that a checkpoint holds, in the folder itself or in one of its parts."""
+    from axelrod_ewa.runs.files import load_json
+
+    if checkpoint is not None:
+        for record in [Path(checkpoint, _RECORD), *sorted(Path(checkpoint).glob(f"*/{_RECORD}"))]:
+            with suppress(OSError, ValueError, KeyError):  # claiming it will say what is wrong
+                return checks.count("seed", load_json(record, "settings")["seed"], 0, 2**64 - 1)
+    return otherwise
 
 
 @contextmanager

@@ -10,14 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.folders import recorded_seed
 from axelrod_ewa.runs.kernels import kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
-def resolve_seed(seed: int | None) -> int:
-    """The seed as given or, for None, a fresh one that the result can record."""
-    return secrets.randbits(32) if seed is None else checks.count("seed", seed, 0, 2**64 - 1)
+def resolve_seed(seed: int | None, checkpoint: PathLike | None = None) -> int:
+    """The seed as given. For None, the checkpoint's, or else a fresh one."""
+    if seed is None:
+        return recorded_seed(checkpoint, secrets.randbits(32))
+    return checks.count("seed", seed, 0, 2**64 - 1)
 
 
 def streams(seed: int, start: int, stop: int, *purpose: int) -> NDArray[np.uint64]:

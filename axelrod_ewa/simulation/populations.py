@@ -12,6 +12,7 @@ from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
+from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.blocks import new_block, new_roles
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import Tables
@@ -100,6 +101,7 @@ def simulate_populations(
         "settings": settings,
         "arguments": signature(simulate_populations).parameters,
     }
+    seed = resolve_seed(seed, checkpoint)
     design = Design.checked(game, rule, opponent_rule, total, noise, seed, trace, **more)
     size = checks.count("size", size, 2, MAX_SIZE)
     repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)

@@ -10,6 +10,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, joined, run_chunks
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.experiment import Experiment
 from axelrod_ewa.simulation.pairs import chunk_settings, history_tables, pair_chunks, play_pairs
@@ -124,7 +125,7 @@ def simulate(
         opponent_rule,
         _USUAL_TURNS if turns is None and prob_end is None else turns,
         noise,
-        seed,
+        resolve_seed(seed, checkpoint),
         trace,
         prob_end=prob_end,
         shared_clock=shared_clock,

@@ -53,7 +53,7 @@ def sweep(
         100,000 combinations.
     seed : int, optional
         Given to the function at every point, if it takes one. By default it is the function's own
-        default, or else a fresh one.
+        default, or the checkpoint's, or else a fresh one.
     final_turns : int, optional
         How many final turns the ``summary`` of a ``Simulation`` covers; by default, 200.
     level : float, optional
@@ -81,7 +81,7 @@ def sweep(
     if not callable(function):
         raise TypeError(f"function must be one such as ewa.simulate, not {function!r}")
     axes, summarising = Grid(grid), _summary_options(final_turns, level)
-    fixed = _with_seed(function, axes, fixed, seed)
+    fixed = _with_seed(function, axes, fixed, seed, checkpoint)
     points, labels = [fixed | point for point in axes.points()], axes.labels()
     threads, named = worker_count(workers), signature(function).parameters
     chunks = [_rehearse(function, *each) for each in zip(points, labels, strict=True)]
@@ -124,7 +124,11 @@ def _summary_options(turns: int | None, level: float | None) -> Keywords:
 
 
 def _with_seed(
-    function: Callable[..., Any], grid: Grid, fixed: Keywords, seed: int | None
+    function: Callable[..., Any],
+    grid: Grid,
+    fixed: Keywords,
+    seed: int | None,
+    checkpoint: PathLike | None,
 ) -> Keywords:
     """The keywords of every point, checked against the grid's."""
     parameters = signature(function).parameters
@@ -132,7 +136,7 @@ def _with_seed(
     takes_seed = own or any(each.kind is Parameter.VAR_KEYWORD for each in parameters.values())
     if seed is None and takes_seed and "seed" not in grid.axes:
         default = None if own is None or own.default is Parameter.empty else own.default
-        seed = resolve_seed(default)
+        seed = resolve_seed(default, checkpoint)
     if seed is not None:
         fixed = {**fixed, "seed": resolve_seed(seed)}
     for name in grid.axes:
@@ -185,6 +189,7 @@ def _identity(function: Callable[..., Any], grid: Grid, fixed: Keywords) -> Keyw
     return {
         "the function": _digest("the function", function),
         "Axelrod": release_of("axelrod"),
+        "seed": fixed.get("seed"),
         "grid": list(grid.axes),
         **{
             f"each {name}": [_digest(name, each) for each in axis.values()]

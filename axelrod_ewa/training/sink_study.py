@@ -108,7 +108,7 @@ def sink_study(
         games = checks.count("games", THESIS_GAMES if games is None else games)
     elif games is not None:
         raise ValueError("games is for reinforcement; evolution plays one game with each machine")
-    match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed)
+    match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed, checkpoint)
     tables = _by_label(opponents, match)
     runs = checks.count("runs", runs, 1, MAX_ROWS // len(tables))
     payoffs, noise = match.payoffs, match.noise

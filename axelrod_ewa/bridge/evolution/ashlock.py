@@ -137,7 +137,7 @@ class AshlockFingerprint(axl.AshlockFingerprint):
             probes = [_probe_player(self.probe, point) for point in self.points]
         running = run_options(processes, executor, progress_bar, checkpoint)
         pairings = Pairings(
-            [self.strategy, *probes], settings, repetitions, checked_seed(seed), running
+            [self.strategy, *probes], settings, repetitions, checked_seed(seed, checkpoint), running
         )
         if filename:
             write_matches(

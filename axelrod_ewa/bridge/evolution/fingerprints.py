@@ -26,8 +26,8 @@ def against_first(opponents: int) -> NDArray[np.int64]:
     return np.column_stack([np.zeros(opponents, np.int64), np.arange(1, opponents + 1)])
 
 
-def checked_seed(seed: int | None) -> int:
-    return checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
+def checked_seed(seed: int | None, checkpoint: PathLike | None) -> int:
+    return checks.count("seed", resolve_seed(seed, checkpoint), 0, 2**32 - 1)
 
 
 def run_options(

@@ -29,6 +29,7 @@ from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.folders import recorded_seed
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 
@@ -127,6 +128,7 @@ class MoranProcess:
         self.mutation_method = checks.option("mutation_method", mutation_method, methods)
         self.stop_on_fixation = stop_on_fixation
         self.seed = checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
+        self._is_seed_drawn = seed is None
         if fitness_transformation is None:
             instead = "give a fitness_transformation such as lambda score: math.exp(score / 10)"
             refuse_negative_fitness(settings.scores().min(), instead)
@@ -273,7 +275,10 @@ class MoranProcess:
         if isinstance(self._run, AtomicRun):
             raise ValueError("atomic mutation makes new strategies, which runs have not in common")
         running = RunOptions(workers=workers, progress_bar=progress_bar, checkpoint=checkpoint)
-        return many_runs(self._run.rules, self._described, runs, steps, burn_in, running)
+        seed = recorded_seed(checkpoint, self.seed) if self._is_seed_drawn else self.seed
+        return many_runs(
+            self._run.rules, self._described | {"seed": seed}, runs, steps, burn_in, running
+        )
 
     def score_all(self) -> list[float]:
         """Play one step's matches without a birth or a death.

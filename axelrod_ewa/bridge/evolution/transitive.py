@@ -132,7 +132,7 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         settings = AxelrodSettings(game, checks.count("turns", turns), None, noise)
         running = run_options(processes, executor, progress_bar, checkpoint)
         players = [self.strategy, *self.opponents]
-        pairings = Pairings(players, settings, repetitions, checked_seed(seed), running)
+        pairings = Pairings(players, settings, repetitions, checked_seed(seed, checkpoint), running)
         if filename:
             write_matches(pairings, self.opponents, filename)
         self.data, self.errors = pairings.cooperation(against_first(len(self.opponents)))

@@ -28,6 +28,7 @@ from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike, load_json
+from axelrod_ewa.runs.folders import recorded_seed
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, is_field, listed
 
@@ -106,6 +107,7 @@ class Tournament:
     ) -> None:
         self.name, self.repetitions = name, checks.count("repetitions", repetitions)
         self.seed = checks.count("seed", resolve_seed(seed), 0, 2**32 - 1)
+        self._is_seed_drawn = seed is None
         self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
         self.players = entered("players", players, self._settings)
         self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
@@ -282,6 +284,8 @@ class Tournament:
             self._check_file(filename)
         elif not build_results:
             warnings.warn("without build_results or a filename, nothing is kept", stacklevel=2)
+        if self._is_seed_drawn:
+            self.seed = recorded_seed(checkpoint, self.seed)
         confirm_agreement(Tournament, axl.Tournament, lambda each: each.play(progress_bar=False))
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
         players, edges, pairs = self._schedule()

@@ -1,6 +1,7 @@
 """Ioannou and Romero's Figure 8 for any data: where human and simulated pairs end up."""
 
 from concurrent.futures import Executor
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
 
 SUBJECTS = "subjects"
@@ -96,7 +98,7 @@ def compare_plays(
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    models, seed = named_rules(rules), resolve_seed(seed)
+    models, seed = named_rules(rules), resolve_seed(seed, checkpoint)
     if SUBJECTS in models:
         raise ValueError(f"a rule cannot be named {SUBJECTS!r}")
     last, pairs = checks.count("last", last), checks.count("pairs", pairs, 2, 10_000_000)
@@ -110,6 +112,10 @@ def compare_plays(
             raise ValueError(f"treatment {treatment!r} needs at least 2 pairs to compare")
     size = 16.0 * pairs * len(models) * sum(len(r) / r.subject.nunique() for r in records.values())
     checks.fits_in_memory("the simulated payoffs", 4 * size, "use fewer pairs")
+    if checkpoint is not None:
+        # Each simulation records a seed that follows from this one, and refuses other settings.
+        with suppress(ValueError):
+            claim_folder(checkpoint, {"seed": seed})
     rows, payoffs = [], {}
     for number, (treatment, (histories, stage)) in enumerate(parts.items()):
         own, plans = records[treatment], schedules(records[treatment])

@@ -96,7 +96,7 @@ def fit(
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
-    rules, seed = named_rules(rule), resolve_seed(seed)
+    rules, seed = named_rules(rule), resolve_seed(seed, checkpoint)
     agents = {name: as_agent(each) for name, each in rules.items()}
     folds = checks.count("folds", folds, 2, 1000)
     depth = None if depth is None else checks.count("depth", depth, 1, 64)

@@ -115,7 +115,7 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        return self._gathered(resampling.bootstrap, resamples, resolve_seed(seed), running)
+        return self._gathered(resampling.bootstrap, resamples, seed, running)
 
     def test_fit(
         self,
@@ -150,7 +150,7 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        return self._gathered(resampling.goodness_of_fit, resamples, resolve_seed(seed), running)
+        return self._gathered(resampling.goodness_of_fit, resamples, seed, running)
 
     def simulate(self, seed: int | None = None) -> pd.DataFrame:
         """Play the whole experiment again, with each group following its own estimate.
@@ -238,8 +238,13 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         return f"{self.summary.subjects.sum():,} subjects, {fit}"
 
     def _gathered(
-        self, job: Callable[..., list[pd.DataFrame]], resamples: int, seed: int, running: RunOptions
+        self,
+        job: Callable[..., list[pd.DataFrame]],
+        resamples: int,
+        seed: int | None,
+        running: RunOptions,
     ) -> pd.DataFrame:
+        seed = resolve_seed(seed, running.get("checkpoint"))
         tables = [
             table
             for number, fitted in enumerate(self._mixtures)

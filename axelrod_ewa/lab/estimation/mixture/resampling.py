@@ -67,7 +67,8 @@ def _draws(
     seed: int | None,
     running: RunOptions,
 ) -> Floats:
-    resamples, seed = checks.count("resamples", resamples, 2, 1_000_000), resolve_seed(seed)
+    resamples = checks.count("resamples", resamples, 2, 1_000_000)
+    seed = resolve_seed(seed, running.get("checkpoint"))
     settings: dict[str, object] = {"resamples": resamples, "seed": seed}
     if running.get("checkpoint") is not None:
         settings |= _identities(model)
