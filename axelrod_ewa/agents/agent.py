@@ -120,6 +120,8 @@ class Agent:
         _seed: np.uint64
         _stream: np.uint64
         _clock: np.uint64
+        # The address of its opponent's memory while the match loop runs, and otherwise 0.
+        _opponent: np.uint64
 
     def __init_subclass__(cls) -> None:
         if "__init__" in vars(cls):
@@ -296,7 +298,7 @@ AgentType = TypeVar("AgentType", bound=Agent)
 def working_copy(agent: AgentType) -> AgentType:
     """A copy whose attributes can change."""
     working = object.__new__(type(agent))
-    vars(working).update(vars(agent), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO)
+    vars(working).update(vars(agent), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO, _opponent=_ZERO)
     return working
 
 

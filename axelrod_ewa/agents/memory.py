@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 Memory = NDArray[np.uint64]
 
 # The first words: the address of the agent's compiled step, the event that it has yet to take in,
-# what a failed step returned, and then the three attributes that every agent has.
-STEP, PENDING, FAILURE, SEED, STREAM, CLOCK = range(6)
+# what a failed step returned, and then the four attributes that every agent has.
+STEP, PENDING, FAILURE, SEED, STREAM, CLOCK, OPPONENT = range(7)
 
 _NUMBERS = (bool, int, float, np.bool_, np.integer, np.floating)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.memory import PENDING, Memory
+from axelrod_ewa.agents.memory import OPPONENT, PENDING, Memory
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import checked_chance, step
 from axelrod_ewa.runs.kernels import lean_kernel
@@ -16,6 +16,10 @@ from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, Generator, next_fraction
 # more than this anyway.
 PYTHON_PLAY = threading.RLock()
 _BITS_OF_ONE = 0x3FF << 52
+
+
+class PlayAgainInPython(Exception):
+    """What an agent's ``check`` raises if only the player that it was compiled from can go on."""
 
 
 @lean_kernel
@@ -31,6 +35,7 @@ def play_turns(
     The last outcome is left pending in both memories. False means that an agent failed.
     """
     row_event, column_event = np.int64(row[PENDING]), np.int64(column[PENDING])
+    row[OPPONENT], column[OPPONENT] = column.ctypes.data, row.ctypes.data
     for turn in range(len(outcomes)):
         row_move = intended_move(row, row_event, row_generator)
         column_move = intended_move(column, column_event, column_generator)
@@ -40,6 +45,7 @@ def play_turns(
         outcomes[turn] = row_event = 2 * row_move + column_move
         column_event = 2 * column_move + row_move
     row[PENDING], column[PENDING] = row_event, column_event
+    row[OPPONENT] = column[OPPONENT] = 0
     return True
 
 
