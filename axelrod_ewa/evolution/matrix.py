@@ -17,7 +17,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution import fixation, stability
 from axelrod_ewa.evolution.fixation import UpdateRule
-from axelrod_ewa.evolution.matrix_input import Amounts, checked_array, matrix_names
+from axelrod_ewa.evolution.matrix_input import Amounts, checked_array, in_order_of, matrix_names
 from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.evolution.replicator import replicator_frame, velocity
 from axelrod_ewa.evolution.simulated_runs import simulate_runs
@@ -42,8 +42,9 @@ class PayoffMatrix:
     Parameters
     ----------
     values : array or pandas.DataFrame
-        The payoffs, ``[strategy, opponent]``. A frame's index gives the names.
-    column_values : array, optional
+        The payoffs, ``[strategy, opponent]``. A frame's index gives the names, and any other
+        frame is matched to them by its labels.
+    column_values : array or pandas.DataFrame, optional
         For an asymmetric game, the column player's payoffs. Both matrices are then ``[row,
         column]``.
     names, column_names : list of str, optional
@@ -86,14 +87,19 @@ class PayoffMatrix:
         self.is_symmetric = column_values is None
         if self.is_symmetric and rows != columns:
             raise ValueError(f"values has shape {shape}: it must be square, or have column_values")
+        labelled = values
+        if isinstance(column_values, pd.DataFrame) and not isinstance(values, pd.DataFrame):
+            labelled = column_values if names is None and column_values.shape == shape else values
         self.names, self.column_names = matrix_names(
-            values, shape, self.is_symmetric, names, column_names
+            labelled, shape, self.is_symmetric, names, column_names
         )
+        labellings: list[Any] = [labelled.axes] if isinstance(labelled, pd.DataFrame) else []
+        labellings.append((self.names, self.column_names))
 
         def checked(name: str, array: ArrayLike | None, minimum: float = 0) -> Floats:
             if array is None:
                 return np.broadcast_to(0.0, shape)
-            return checked_array(name, array, shape, minimum)
+            return checked_array(name, in_order_of(name, array, *labellings), shape, minimum)
 
         self.errors = checked("errors", errors)
         self.covariances = checked("covariances", covariances, -1e100)
@@ -303,7 +309,8 @@ class PayoffMatrix:
             The end, which gives 1,001 evenly spaced times, or the times themselves.
         mutation_rate : float or array, default 0
             The share of offspring that take another strategy at random, or a matrix of chances,
-            ``[parent, offspring]``. With mutation, payoff is fitness, and cannot be negative.
+            ``[parent, offspring]``, which goes by its labels if it is a frame. With mutation,
+            payoff is fitness, and cannot be negative.
         column_start : list or dict, optional
             The shares in a second population, which plays the columns. An asymmetric game always
             has one, with equal shares by default.
@@ -498,7 +505,8 @@ class PayoffMatrix:
             The end, which gives 1,001 evenly spaced times, or the times themselves.
         mutation_rate : float or array, default 0
             The share of offspring that take another strategy at random, or a matrix of chances,
-            ``[parent, offspring]``. With mutation, payoff is fitness, and cannot be negative.
+            ``[parent, offspring]``, which goes by its labels if it is a frame. With mutation,
+            payoff is fitness, and cannot be negative.
         column_start : list or dict, optional
             The shares in a second population, which plays the columns. An asymmetric game always
             has one, with equal shares by default.
@@ -563,7 +571,7 @@ class PayoffMatrix:
                 f"a simplex shows three strategies, not {len(set(names)):,}; name them"
             )
         payoffs = self.to_frame().loc[names, names].to_numpy()
-        return plot_simplex(partial(velocity, payoffs, mutation_rate), names, ax)
+        return plot_simplex(partial(velocity, payoffs, names, mutation_rate), names, ax)
 
     def save(self, path: PathLike) -> None:
         """Write the payoffs to an npz file, with their errors and their settings.

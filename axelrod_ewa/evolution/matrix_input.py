@@ -76,6 +76,29 @@ def matrix_names(
     return row_names, distinct_names(column_names, columns)
 
 
+def in_order_of(name: str, values: Any, *labellings: Sequence[Iterable[object]]) -> Any:
+    """A frame with its rows and columns in the order of whichever labels it has; or an array as is.
+
+    A labelling is the rows' labels and the columns'. An axis that pandas numbered goes by position.
+    """
+    if not isinstance(values, pd.DataFrame):
+        return values
+    for axis, kind in enumerate(("rows", "columns")):
+        found = [str(label) for label in values.axes[axis]]
+        known = [[str(label) for label in each[axis]] for each in labellings]
+        if found in known:
+            continue
+        matching = [each for each in known if sorted(each) == sorted(set(found))]
+        if matching and len(matching[0]) == len(found):
+            values = values.take(pd.Index(found).get_indexer(matching[0]), axis=axis)
+        elif not values.axes[axis].equals(pd.RangeIndex(len(found))):
+            raise ValueError(
+                f"the {kind} of {name} are labelled {reprlib.repr(found)}, but the strategies are "
+                f"{reprlib.repr(known[0])}; give an array to go by position"
+            )
+    return values
+
+
 def checked_amounts(name: str, amounts: Amounts, names: Sequence[str]) -> NDArray[np.float64]:
     """An amount of each strategy, from a list or by name. One that goes unnamed has none."""
     if isinstance(amounts, Mapping | pd.Series):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING
 
@@ -15,8 +18,10 @@ from axelrod_ewa.evolution.matrix_input import (
     Amounts,
     checked_amounts,
     checked_array,
+    in_order_of,
     refuse_negative_fitness,
 )
+from axelrod_ewa.runs.kernels import lean_kernel
 
 if TYPE_CHECKING:
     from axelrod_ewa.evolution.matrix import PayoffMatrix
@@ -25,6 +30,8 @@ Floats = NDArray[np.float64]
 
 _POINTS = 1001
 _WITHOUT_FITNESS = "leave out mutation_rate, use simulate with selection"
+# After the first of these numbers of evaluations, a path that would need the second is given up.
+_PATIENCE, _MOST_EVALUATIONS = 2_000_000, 200_000_000
 
 
 def replicator_frame(
@@ -44,7 +51,8 @@ def replicator_frame(
     ]
     _, labels, payoffs = zip(*sides.values(), strict=True)
     times = checked_times(time)
-    paths = replicator_paths(payoffs, starts, times, mutation_rate)
+    mutations = [mutation_chances(mutation_rate, names) for names in labels]
+    paths = replicator_paths(payoffs, starts, times, mutations)
     index = pd.Index(times, name="time")
     frames = [pd.DataFrame(path, index, names) for path, names in zip(paths, labels, strict=True)]
     return pd.concat(frames, axis=1, keys=["row", "column"]) if frames[1:] else frames[0]
@@ -59,50 +67,46 @@ def checked_times(time: float | ArrayLike) -> Floats:
     return times
 
 
-def mutation_matrix(mutation_rate: float | ArrayLike, strategies: int) -> Floats:
-    """``[parent, offspring]``. With one rate, a mutant is any other strategy with equal chance."""
+def mutation_chances(mutation_rate: float | ArrayLike, names: Sequence[str]) -> Floats:
+    """``[parent, offspring]``, with 0 for breeding true, since 1 less a tiny rate rounds to 1.
+
+    With one rate, a mutant is any other strategy with equal chance.
+    """
+    others = 1 - np.eye(len(names))
     if isinstance(mutation_rate, Real | str):
-        rate, same = checks.probability("mutation_rate", mutation_rate), np.eye(strategies)
-        return same if strategies == 1 else np.where(same, 1 - rate, rate / (strategies - 1))
-    matrix = checked_array("mutation_rate", mutation_rate, (strategies, strategies), 0)
+        return others * checks.probability("mutation_rate", mutation_rate) / (len(names) - 1 or 1)
+    given = in_order_of("mutation_rate", mutation_rate, (names, names))
+    matrix = checked_array("mutation_rate", given, others.shape, 0)
     if not np.allclose(matrix.sum(axis=1), 1, rtol=0, atol=1e-9):
         raise ValueError("each row of mutation_rate, [parent, offspring], must add up to 1")
-    return matrix
+    return others * matrix
 
 
-def velocity(payoffs: Floats, mutation_rate: float, shares: Floats) -> Floats:
+def velocity(payoffs: Floats, names: Sequence[str], mutation_rate: float, shares: Floats) -> Floats:
     """How fast one population's shares change, at each of the points ``[..., strategy]``."""
-    if checks.probability("mutation_rate", mutation_rate):
-        refuse_negative_fitness(payoffs.min(), _WITHOUT_FITNESS)
-    return _change(payoffs, shares, shares, mutation_matrix(mutation_rate, len(payoffs)))
+    mutation = mutation_chances(checks.probability("mutation_rate", mutation_rate), names)
+    change, pace = _equation([payoffs], [mutation])
+    return pace * np.apply_along_axis(
+        lambda point: change(np.ascontiguousarray(point)).copy(), -1, shares
+    )
 
 
 def replicator_paths(
-    payoffs: Sequence[Floats],
-    starts: Sequence[Floats],
-    times: Floats,
-    mutation_rate: float | ArrayLike = 0,
+    payoffs: Sequence[Floats], starts: Sequence[Floats], times: Floats, mutations: Sequence[Floats]
 ) -> list[Floats]:
     """Each population's shares, ``[time, strategy]``.
 
     A population's payoffs are ``[own strategy, opponent's]``. One plays itself; two, each other.
     """
     starts = [start / start.sum() for start in starts]
-    mutations = [mutation_matrix(mutation_rate, len(start)) for start in starts]
-    if all((np.diag(each) == 1).all() for each in mutations):
-        return _without_mutation(payoffs, starts, times)
-    refuse_negative_fitness(min(each.min() for each in payoffs), _WITHOUT_FITNESS)
-
-    def change(shares: list[Floats]) -> list[Floats]:
-        return list(map(_change, payoffs, shares, shares[::-1], mutations))
-
-    paths = [path.clip(0) for path in _solved(change, starts, times, 1e-15)]
+    if any(each.any() for each in mutations):
+        # Each share is followed to its own precision, as the tiniest can come to matter.
+        error = max(1e-60 * min(each[each > 0].min(initial=1) for each in mutations), 1e-300)
+        solved = _solved(*_equation(payoffs, mutations), np.concatenate(starts), times, error)
+        paths = np.split(solved.clip(0), [len(starts[0])], axis=1)[: len(starts)]
+    else:
+        paths = _without_mutation(payoffs, starts, times)
     return [path / path.sum(axis=1, keepdims=True) for path in paths]
-
-
-def _change(payoffs: Floats, own: Floats, rival: Floats, mutation: Floats) -> Floats:
-    births = (own * (rival @ payoffs.T)) @ mutation
-    return births - own * births.sum(axis=-1, keepdims=True)
 
 
 def _without_mutation(
@@ -111,42 +115,125 @@ def _without_mutation(
     """It follows the shares' logarithms, as a share of 1e-30 can come back."""
     present = [start > 0 for start in starts]
     among = [m[np.ix_(a, b)] for m, a, b in zip(payoffs, present, present[::-1], strict=True)]
-
-    def change(logs: list[Floats]) -> list[Floats]:
-        shares = [_from_logs(each) for each in logs]
-        fitness = [matrix @ rival for matrix, rival in zip(among, shares[::-1], strict=True)]
-        return [earned - earned @ own for earned, own in zip(fitness, shares, strict=True)]
-
-    solved = _solved(change, [np.log(start[start > 0]) for start in starts], times, 1e-12)
+    logs = np.log(np.concatenate(starts)[np.concatenate(present)])
+    solved = np.split(_solved(*_equation(among), logs, times, 1e-12), [len(among[0])], axis=1)
     paths = [np.zeros((len(times), len(start))) for start in starts]
-    for path, columns, logs in zip(paths, present, solved, strict=True):
-        path[:, columns] = _from_logs(logs)
+    for path, columns, part in zip(paths, present, solved, strict=False):
+        path[:, columns] = np.exp(part - part.max(axis=1, keepdims=True))
     return paths
 
 
-def _from_logs(logs: Floats) -> Floats:
-    weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
+def _equation(
+    payoffs: Sequence[Floats], mutations: Sequence[Floats] | None = None
+) -> tuple[Callable[[Floats], Floats], float]:
+    """How the shares change or, without ``mutations``, their logarithms; and the rates' unit.
+
+    The populations stand end to end. Selection sees only what one strategy earns more than another
+    against the same opponent, which keeps a large constant in the payoffs out of the rounding.
+    """
+    first, size = len(payoffs[0]), sum(map(len, payoffs))
+    earned, mutation = np.zeros((2, size, size))
+    leads = np.zeros((size, size))  # [opponent, strategy], as is earned
+    sides = [slice(first), slice(first, None)][: len(payoffs)]
+    for matrix, own, rival in zip(payoffs, sides, sides[::-1], strict=True):
+        earned[rival, own], leads[rival, own] = matrix.T, (matrix - matrix.min(axis=0)).T
+    for chances, own in zip(mutations or (), sides, strict=False):
+        mutation[own, own] = chances - np.diag(chances.sum(axis=1))
+    if mutation.any():
+        refuse_negative_fitness(earned.min(), _WITHOUT_FITNESS)
+    pace = float(max(leads.max(), -earned.max() * mutation.min())) or 1.0
+    space = np.empty((3, size))
+    if mutations is None:
+        kernel = partial(_change_of_logs, leads / pace, first, space)
+    else:
+        kernel = partial(_change_of_shares, leads / pace, earned / pace, mutation, first, space)
+    rates = space[0]
+
+    def change(state: Floats) -> Floats:
+        kernel(state)
+        return rates
+
+    return change, pace
 
 
 def _solved(
-    change: Callable[[list[Floats]], list[Floats]],
-    starts: list[Floats],
-    times: Floats,
-    error: float,
-) -> list[Floats]:
-    from scipy.integrate import solve_ivp
+    change: Callable[[Floats], Floats], pace: float, start: Floats, times: Floats, error: float
+) -> Floats:
+    """``[time, strategy]``. Multiplying the payoffs only multiplies the time."""
+    from scipy.integrate import odeint
 
-    sides = [slice(len(starts[0])), slice(len(starts[0]), None)][: len(starts)]
-    solution = solve_ivp(
-        lambda _, state: np.concatenate(change([state[side] for side in sides])),
-        (0, times[-1]),
-        np.concatenate(starts),
-        "LSODA",
-        times,
-        rtol=1e-11,
-        atol=error,
-    )
-    if not solution.success:
-        raise ValueError(f"the dynamics cannot be followed for so long: {solution.message}")
-    return [solution.y[side].T for side in sides]
+    moments, evaluations = np.append(0, pace * times), itertools.count(1)
+
+    def watched(state: Floats, moment: float) -> Floats:
+        done = next(evaluations)
+        if done > _PATIENCE and done * moments[-1] > _MOST_EVALUATIONS * moment:
+            raise ValueError(
+                f"the shares are still moving fast at time {moment / pace:.3g}, so they cannot be "
+                f"followed to {times[-1]:g}; use a shorter time, or smaller payoffs"
+            )
+        return change(state)
+
+    options = {"rtol": 1e-11, "atol": error, "h0": math.sqrt(error) / 1e3, "mxstep": 2**31 - 1}
+    path, report = odeint(watched, start, moments, full_output=True, **options)
+    if report["message"] != "Integration successful.":
+        raise ValueError(f"the dynamics cannot be followed for so long: {report['message']}")
+    return path[1:]
+
+
+@lean_kernel
+def _change_of_logs(leads: Floats, first: int, space: Floats, logs: Floats) -> None:
+    rates, shares, excess = space[0], space[1], space[2]
+    for start, stop in ((0, first), (first, len(logs))):
+        largest, total = -np.inf, 0.0
+        for at in range(start, stop):
+            largest = max(largest, logs[at])
+        for at in range(start, stop):
+            shares[at] = math.exp(logs[at] - largest)
+            total += shares[at]
+        for at in range(start, stop):
+            shares[at], excess[at] = shares[at] / total, largest + math.log(total)
+    _fill_growth(leads, first, shares, excess, rates)
+
+
+@lean_kernel
+def _change_of_shares(
+    leads: Floats, earned: Floats, mutation: Floats, first: int, space: Floats, state: Floats
+) -> None:
+    rates, shares, spare = space[0], space[1], space[2]
+    for start, stop in ((0, first), (first, len(state))):
+        total = 0.0
+        for at in range(start, stop):
+            total += state[at]
+        for at in range(start, stop):
+            shares[at], spare[at] = state[at] / total, total - 1
+    _fill_growth(leads, first, shares, spare, rates)
+    _fill_product(shares, earned, spare)
+    for at in range(len(state)):
+        rates[at] *= shares[at]
+    for parent in range(len(state)):
+        births = shares[parent] * spare[parent]
+        for offspring in range(len(state)):
+            rates[offspring] += births * mutation[parent, offspring]
+
+
+@lean_kernel
+def _fill_growth(leads: Floats, first: int, shares: Floats, excess: Floats, growth: Floats) -> None:
+    """Each payoff less its population's mean, and less the ``excess`` of the shares' total over 1.
+
+    That draws the total back. Left free, it drifts with rounding, which the solver would chase.
+    """
+    _fill_product(shares, leads, growth)
+    for start, stop in ((0, first), (first, len(shares))):
+        mean = 0.0
+        for at in range(start, stop):
+            mean += shares[at] * growth[at]
+        for at in range(start, stop):
+            growth[at] -= mean + excess[at] / 4
+
+
+@lean_kernel
+def _fill_product(shares: Floats, matrix: Floats, product: Floats) -> None:
+    product[:] = 0
+    for row in range(len(shares)):
+        for column in range(len(product)):
+            product[column] += shares[row] * matrix[row, column]

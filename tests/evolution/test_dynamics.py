@@ -1,13 +1,15 @@
 import nashpy
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from axelrod_ewa import PayoffMatrix
-from axelrod_ewa.evolution import finite_process
+from axelrod_ewa.evolution import finite_process, replicator
 from tests.oracles import evolution as oracle
 
 THREE = np.array([[3, 0, 3], [5, 1, 1.4], [3, 0.9, 3]])
+CYCLE = np.array([[1, 0, 2], [2, 1, 0], [0, 2, 1]])
 TIMES = np.linspace(0, 10, 50)
 
 
@@ -107,3 +109,49 @@ def test_nash_and_stable_strategies():
 def test_nash_pairs_of_two_populations():
     found = PayoffMatrix([[3, 0, 0], [0, 2, 2]], [[2, 0, 0], [0, 3, 3]]).stability()
     assert found["strict"].to_dict() == {("0", "0"): True, ("1", "1"): False, ("1", "2"): False}
+
+
+def test_frames_go_by_their_labels():
+    def frame(values, names="CD"):
+        return pd.DataFrame(values, [*names], [*names])
+
+    row, column = frame([[3, 0], [5, 1]]), frame([[2, 7], [0, 4]])
+    turned = column.iloc[::-1, ::-1]
+    for given in (turned, column.iloc[::-1], pd.DataFrame(column.to_numpy())):
+        for matrix in (
+            PayoffMatrix(row, given, errors=given),
+            PayoffMatrix(row, given, errors=given, names=["kind", "mean"]),
+            PayoffMatrix(row.to_numpy(), given, errors=given, names=["C", "D"]),
+        ):
+            assert matrix.column_values.tolist() == matrix.errors.tolist() == [[2, 7], [0, 4]]
+    assert PayoffMatrix(row.to_numpy(), column).names == ["C", "D"]
+    mutation = frame([[0.7, 0.3], [0, 1]])
+    expected = PayoffMatrix(row).replicator(time=1, mutation_rate=mutation.to_numpy())
+    assert PayoffMatrix(row).replicator(None, 1, mutation.iloc[::-1, ::-1]).equals(expected)
+    with pytest.raises(ValueError, match=r"rows of column_values are labelled \['C', 'X'\]"):
+        PayoffMatrix(row, frame(column.to_numpy(), "CX"))
+    with pytest.raises(ValueError, match="rows of mutation_rate are labelled"):
+        PayoffMatrix(row).replicator(mutation_rate=frame(np.eye(2), "XY"))
+
+
+def test_a_constant_in_the_payoffs_changes_nothing_and_a_factor_only_the_time():
+    path = PayoffMatrix(CYCLE).replicator([1, 2, 3]).to_numpy()
+    assert PayoffMatrix(CYCLE + 1e9).replicator([1, 2, 3]).to_numpy() == pytest.approx(path)
+    fast = PayoffMatrix(100 * CYCLE).replicator([1, 2, 3]).to_numpy()
+    assert fast[:11] == pytest.approx(path[::100])
+    assert fast.prod(axis=1) == pytest.approx(1 / 36)  # which the cycle conserves
+    assert PayoffMatrix([[3e9, 1e9], [4e9, 0]]).replicator([9, 1]).iloc[-1, 0] == pytest.approx(0.5)
+
+
+def test_more_cycles_than_can_be_followed_are_refused(monkeypatch):
+    monkeypatch.setattr(replicator, "_PATIENCE", 1000)
+    with pytest.raises(ValueError, match="use a shorter time"):
+        PayoffMatrix(1e9 * CYCLE).replicator([1, 2, 3])
+
+
+@pytest.mark.parametrize("rate", [1e-20, 1e-200])
+def test_a_tiny_rate_of_mutation_counts(rate):
+    """Mutants arise at this rate and then grow at a rate of 1, until as few mutate back."""
+    half_way = -np.log(rate)
+    path = PayoffMatrix([[1, 1], [2, 2]]).replicator([1, 0], [half_way, 3 * half_way], rate)
+    assert path["0"].tolist() == pytest.approx([0.5, 2 * rate], rel=1e-6, abs=0)
