@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
 import sys
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +13,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.cli.fit_models import (
     DEFAULT_LEARNING,
     DEFAULT_MIXTURE,
+    Flag,
     LearningOptions,
     MixtureOptions,
 )
@@ -26,6 +25,7 @@ from axelrod_ewa.cli.fit_reading import (
     chosen_files,
     find_games,
     read_files,
+    reading_settings,
 )
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
 
@@ -41,6 +41,7 @@ def fit(
     resamples: int = 1000,
     folds: int = 5,
     seed: int = 0,
+    with_subjects: Flag = False,
     mixture: MixtureOptions = DEFAULT_MIXTURE,
     learning: LearningOptions = DEFAULT_LEARNING,
     reading: ReadingOptions = DEFAULT_READING,
@@ -67,9 +68,11 @@ def fit(
         Folds of the held-out comparison.
     seed
         Fixes the simulations, resamples and folds.
+    with_subjects
+        Also save what is about single subjects: their plays, ids, covariates and posteriors.
     """
     import axelrod_ewa as ewa
-    from axelrod_ewa.cli.fit_report import FitReport
+    from axelrod_ewa.cli.fit_report import FitReport, check_all_paired
     from axelrod_ewa.runs.chunks import part_of, rehearse
 
     files = chosen_files(file, reading)
@@ -78,10 +81,9 @@ def fit(
     checks.count("the number of treatments", labelled.treatment.nunique(), 1, MAX_TREATMENTS)
     strategies, rules = mixture.candidates(), learning.named_rules()
     games = find_games(plays, game, reading)
-    digests = [hashlib.sha256(each.read_bytes()).hexdigest() for each in files]
     settings = {
-        "file": digests[0] if len(files) == 1 else [*zip(map(str, files), digests, strict=True)],
-        **asdict(reading),
+        **reading_settings(files, reading),
+        "with_subjects": with_subjects,
         "game": {name: stage.name for name, stage in games.items()},
         **mixture.settings(),
         **learning.settings(),
@@ -97,9 +99,11 @@ def fit(
     if games:
         rehearse(fit_rules)
     estimates = ewa.strategy_frequencies(labelled, strategies, by="treatment", **mixture.keywords())
+    if mixture.simulate and not with_subjects:
+        check_all_paired(labelled)
     folder = output.folder("fit", settings)
     with running.options(folder) as options:
-        report = FitReport(folder, title, len(plays))
+        report = FitReport(folder, title, len(plays), with_subjects)
         errors = estimates.bootstrap(resamples, seed, **part_of(options, "bootstrap"))
         report.add_frequencies(estimates, errors)
         if mixture.test_fit:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import hashlib
 import re
 import sys
 from collections.abc import Mapping
@@ -72,6 +73,29 @@ def read_files(files: list[Path], reading: ReadingOptions, covariates: list[str]
         return read_plays(files[0] if len(files) == 1 else files, **keywords)
     except MissingColumnError as error:
         raise ValueError(error.for_command()) from None
+
+
+def reading_settings(files: list[Path], reading: ReadingOptions) -> dict[str, Any]:
+    """For the output folder. Files' names and some conditions may name subjects, so are digests."""
+    from axelrod_ewa.lab.reading.columns import FILE, sought
+    from axelrod_ewa.lab.reading.headers import positions
+
+    def digest(content: bytes) -> str:
+        return hashlib.sha256(content).hexdigest()
+
+    contents = [digest(each.read_bytes()) for each in files]
+    named = sought(
+        {role: getattr(reading, role) for role in ("subject", "other_subject", "partner")}
+    )
+    ids = [FILE, *(name for names in named.values() for name in names)]
+    where = reading.where and [
+        digest(each.encode()) if positions(ids, each.partition("=")[0]) else each
+        for each in reading.where
+    ]
+    together = (
+        contents[0] if len(files) == 1 else digest(f"{[*map(str, files), *contents]}".encode())
+    )
+    return {"file": together, **asdict(reading), "where": where}
 
 
 def find_games(

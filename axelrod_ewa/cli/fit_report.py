@@ -9,22 +9,28 @@ from matplotlib.figure import Figure
 from axelrod_ewa.lab.estimation.comparison_result import Comparison
 from axelrod_ewa.lab.estimation.fit_result import Fit
 from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
+from axelrod_ewa.lab.estimation.pairing import partners, supergame_records
+from axelrod_ewa.lab.reading.histories import as_histories
+from axelrod_ewa.lab.reading.matching import present
+from axelrod_ewa.lab.reading.tidying import COLUMNS
 from axelrod_ewa.plots.human_play import comparison_size, held_out_size, shares_size
 from axelrod_ewa.plots.style import save_figure
 from axelrod_ewa.runs.files import save_table
 
 
 class FitReport:
-    def __init__(self, folder: Path, file: str, choices: int) -> None:
+    def __init__(self, folder: Path, file: str, choices: int, with_subjects: bool) -> None:
+        self._with_subjects = with_subjects
         self._folder, self._tables = folder, dict[str, pd.DataFrame]()
         self._paragraphs = [f"{file}: {choices:,} choices"]
 
     def add_frequencies(self, estimates: FrequenciesByGroup, parameters: pd.DataFrame) -> None:
-        estimates.save(self._folder / "frequencies.npz")
+        estimates.save(self._folder / "frequencies.npz", with_subjects=self._with_subjects)
         self._save("shares", parameters)
         self._save("mixtures", estimates.summary)
-        posteriors = pd.concat(each.posterior for each in estimates.values())
-        save_table(self._folder / "posteriors.csv", posteriors.reset_index())
+        if self._with_subjects:
+            posteriors = pd.concat(each.posterior for each in estimates.values())
+            save_table(self._folder / "posteriors.csv", posteriors.reset_index())
         unused = [
             (treatment, name)
             for treatment, each in estimates.items()
@@ -59,10 +65,12 @@ class FitReport:
         self._paragraphs.append(f"Test of the mixture's fit\n{used.to_string()}")
 
     def add_simulated(self, plays: pd.DataFrame) -> None:
-        save_table(self._folder / "simulated.csv", plays)
+        save_table(
+            self._folder / "simulated.csv", plays if self._with_subjects else _renumbered(plays)
+        )
 
     def add_comparison(self, comparison: Comparison) -> None:
-        comparison.save(self._folder / "comparison.npz")
+        comparison.save(self._folder / "comparison.npz", with_subjects=self._with_subjects)
         self._save("distances", comparison.distances)
         games = "; ".join(f"{name}: {game.name}" for name, game in comparison.games.items())
         self._paragraphs.append(
@@ -104,3 +112,22 @@ class FitReport:
     def _save(self, name: str, table: pd.DataFrame) -> None:
         self._tables[name] = table.reset_index()
         save_table(self._folder / f"{name}.csv", self._tables[name])
+
+
+def check_all_paired(plays: pd.DataFrame) -> None:
+    if (supergame_records(as_histories(plays)).pair.value_counts() < 2).any():
+        raise ValueError(
+            "some partners have no rows, so --simulate would save their real moves; "
+            "to allow that, add --with-subjects"
+        )
+
+
+def _renumbered(plays: pd.DataFrame) -> pd.DataFrame:
+    """Simulated plays without the real subjects' ids and covariates."""
+    histories = as_histories(plays)
+    rows = histories.rows.assign(subject=histories.subject + 1)
+    if "partner" in rows:
+        rows["partner"] = partners(histories) + 1
+    if "session" in rows:
+        rows["session"] = pd.factorize(rows.session)[0] + 1
+    return rows[present(rows, *COLUMNS)]

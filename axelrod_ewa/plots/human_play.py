@@ -79,7 +79,7 @@ def plot_comparison(
     distances: pd.DataFrame,
     figure: Figure | None = None,
 ) -> Figure:
-    """Figure 8 of Ioannou and Romero. Each treatment's last panel is the one compared with."""
+    """Figure 8 of Ioannou and Romero. The panel without a distance is the one compared with."""
     columns = len(next(iter(payoffs.values())))
     figure = figure or new_figure(comparison_size(len(payoffs), columns))
     grid = figure.subplots(len(payoffs), columns, squeeze=False, sharex="row", sharey="row")
@@ -87,7 +87,7 @@ def plot_comparison(
         corners = payoffs_by_seat(games[treatment])
         for ax, (name, points) in zip(axes, panels.items(), strict=True):
             final_payoffs(points, corners, ax)
-            if ax is axes[-1]:
+            if name not in distances.loc[treatment].index:
                 ax.collections[-1].set_color(ORANGE)
                 detail = f"{distances.loc[treatment].human_pairs.iloc[0]:,} pairs"
             else:

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 PathLike: TypeAlias = str | os.PathLike[str]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
-_VERSIONS = {"simulation": 2}  # every other format is at version 1
+# Every other format is at version 1.
+_VERSIONS = {"simulation": 2, "comparison": 2, "strategy-frequencies": 2, "frequencies-by-group": 2}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -7,6 +7,7 @@ import pytest
 from axelrod_ewa import MixedStrategy, load, read_plays, strategy_frequencies
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.lab import SIMULATED_PLAYS
+from tests.lab.subjects import about_subjects
 
 QUICK = ["--pairs", "100", "--resamples", "20", "--folds", "2", "--workers", "1"]
 
@@ -24,7 +25,7 @@ def coded(tmp_path):
 
 def test_does_all_three_and_keeps_text_as_text(coded, tmp_path, capsys):
     games = ["--game", "=1+1=3,1,4,2", "--game", "$x^$=prisoners-dilemma"]
-    assert main([*coded, "--cooperate", "1", *games, *QUICK, "--json"]) == 0
+    assert main([*coded, "--cooperate", "1", *games, *QUICK, "--json", "--with-subjects"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert result["scores"][0]["rule"] == "automata"
     assert {row["treatment"] for row in result["distances"]} == {"=1+1", "$x^$"}
@@ -34,6 +35,27 @@ def test_does_all_three_and_keeps_text_as_text(coded, tmp_path, capsys):
     assert load(tmp_path / "out/comparison.npz").games["=1+1"].row == ((3, 1), (4, 2))
     assert load(tmp_path / "out/fit.npz").rule.cluster_length == 20
     assert "\n'=1+1," in (tmp_path / "out/posteriors.csv").read_text()
+
+
+def test_saves_nothing_about_a_single_subject(tmp_path, capsys):
+    table = pd.read_csv(SIMULATED_PLAYS).query("subject <= 14 and period <= 13")
+    table = table.assign(subject=table.subject.map("person{}".format), age=table.subject % 3 + 0.25)
+    table = table.assign(partner=table.partner.map("person{}".format))
+    files = [str(tmp_path / f"{name}.csv") for name in table.subject.unique()]
+    for file, (_, rows) in zip(files, table.groupby("subject", sort=False), strict=True):
+        rows.to_csv(file, index=False)
+    options = "--strategies ALLD TFT --rules TFT --covariates age --starts 1 --simulate --where"
+    command = ["fit", *files, *options.split(), f"subject={','.join(table.subject.unique())}"]
+    assert main([*command, *QUICK, "--out", str(tmp_path / "out")]) == 0
+    assert about_subjects(tmp_path / "out", "person", {14, 7, len(table)}) == []
+    assert "age" not in pd.read_csv(tmp_path / "out/simulated.csv")
+    assert read_plays(tmp_path / "out/simulated.csv").subject.nunique() == 14
+
+
+def test_a_simulation_does_not_repeat_real_partners_unasked(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("subject,period,action,other_action\n1,1,C,D\n2,1,C,D\n")
+    assert main(["fit", str(tmp_path / "a.csv"), "--simulate", "--out", str(tmp_path / "out")]) == 2
+    assert "would save their real moves" in capsys.readouterr().err
 
 
 def test_assumes_no_game(coded, tmp_path, capsys):

@@ -9,7 +9,7 @@ from scipy.special import ndtri, stdtrit
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import MIRRORED, Payoffs
-from axelrod_ewa.lab.estimation.comparison_result import Comparison
+from axelrod_ewa.lab.estimation.comparison_result import SUBJECTS, Comparison
 from axelrod_ewa.lab.estimation.distance import (
     Sample,
     energy_distance,
@@ -27,7 +27,6 @@ from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.runs.streams import resolve_seed
 
-SUBJECTS = "subjects"
 _BATCHES = 100  # simulated sessions are resampled in at most this many
 
 

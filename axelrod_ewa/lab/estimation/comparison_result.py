@@ -18,6 +18,8 @@ from axelrod_ewa.runs.files import PathLike, fields_of
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+SUBJECTS = "subjects"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
@@ -35,7 +37,7 @@ class Comparison:
     payoffs : dict
         ``payoffs[treatment][model]`` is an array with a row of two final payoffs per turn for each
         pair and supergame. The data are under ``"subjects"``, with a row for each subject and
-        supergame.
+        supergame, unless the comparison was saved without them.
     games : dict
         Each treatment's ``Payoffs``.
     settings : dict
@@ -81,8 +83,8 @@ class Comparison:
 
         return plot_comparison(self.payoffs, self.games, self.distances, figure)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to one file, which ``ewa.load`` reads.
+    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
+        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
 
         Treatments whose labels are not numbers or text, such as dates, are saved as text.
 
@@ -90,11 +92,19 @@ class Comparison:
         ----------
         path : str or path
             The file, which is in NumPy's npz format.
+        with_subjects : bool, default False
+            Whether to keep each subject's final payoffs, which ``plot`` draws beside the models'.
         """
+        payoffs = {
+            saveable_label(treatment): {
+                name: points for name, points in each.items() if with_subjects or name != SUBJECTS
+            }
+            for treatment, each in self.payoffs.items()
+        }
         values = {
             "settings": self.settings,
             "distances": self.distances.rename(index=saveable_label),
-            "payoffs": {saveable_label(name): each for name, each in self.payoffs.items()},
+            "payoffs": payoffs,
             "games": {saveable_label(name): (g.row, g.column) for name, g in self.games.items()},
         }
         save_values(path, "comparison", values)

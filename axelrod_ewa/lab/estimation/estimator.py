@@ -1,5 +1,6 @@
-"""Rules' estimates, intervals and held-out log-likelihoods, as two jobs of separate searches."""
+"""Rules' estimates, intervals and held-out log-likelihoods, as jobs of separate searches."""
 
+import operator
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from axelrod_ewa.lab.reading.histories import Floats
 from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
 from axelrod_ewa.runs.files import Arrays
 
-Search = Callable[[], Arrays]
+Searches = Mapping[str, list[Callable[[], Arrays]]]  # for each rule
 
 
 class RuleEstimate(NamedTuple):
@@ -33,45 +34,53 @@ def estimate(
 ) -> dict[str, RuleEstimate]:
     """First every rule's maximum; then, from there, the ends of its intervals and its folds."""
 
-    def run(label: str, part: str, searches: Mapping[str, list[Search]]) -> dict[str, list[Arrays]]:
+    def run(label: str, options: RunOptions, searches: Searches) -> dict[str, list[Arrays]]:
         every = [search for some in searches.values() for search in some]
-        results = list(run_chunks(_run, every, label, settings, **part_of(running, part)))
+        results = list(run_chunks(operator.call, every, label, settings, **options))
         return {name: [results.pop(0) for _ in some] for name, some in searches.items()}
 
-    starts: dict[str, list[Search]] = {
+    starts: Searches = {
         name: [partial(_maximum, objective, number) for number in range(objective.searches)]
         for name, objective in objectives.items()
     }
     maxima = {
         name: max(found, key=lambda maximum: float(maximum["height"]))
-        for name, found in run("Fitting", "peaks", starts).items()
+        for name, found in run("Fitting", part_of(running, "peaks"), starts).items()
     }
-    later: dict[str, list[Search]] = {
+    folds = [fold_of == fold for fold in np.unique(fold_of)]
+    later: Searches = {
         name: [
             *(partial(_interval, objective, maxima[name], at) for at in range(len(objective.free))),
-            *(
-                partial(_held_out, objective, maxima[name], fold_of == f)
-                for f in np.unique(fold_of)
-            ),
+            *(partial(_trained, objective, maxima[name], unseen) for unseen in folds),
         ]
         for name, objective in objectives.items()
     }
-    found = run("Intervals and folds", "intervals", later)
-    return {name: _gathered(objectives[name], maxima[name], found[name]) for name in objectives}
+    found = run("Intervals and folds", part_of(running, "intervals"), later)
+    scoring: Searches = {
+        name: [
+            partial(_held_out, objective, trained, unseen)
+            for trained, unseen in zip(found[name][-len(folds) :], folds, strict=True)
+        ]
+        for name, objective in objectives.items()
+    }
+    # These scores are each subject's own, so no checkpoint keeps them. They are quick to redo.
+    scores = run("Scoring", {**running, "checkpoint": None, "executor": None}, scoring)
+    return {
+        name: _gathered(objective, maxima[name], found[name], scores[name])
+        for name, objective in objectives.items()
+    }
 
 
-def _gathered(objective: Objective, maximum: Arrays, found: list[Arrays]) -> RuleEstimate:
+def _gathered(
+    objective: Objective, maximum: Arrays, found: list[Arrays], folds: list[Arrays]
+) -> RuleEstimate:
     parameters = {
         name: parameter.reported(maximum["point"][at], *found[at]["ends"])
         for at, (name, parameter) in enumerate(objective.free.items())
     }
-    searched, held_out = np.sum([fold["scores"] for fold in found[len(parameters) :]], axis=0)
+    searched, held_out = np.sum([fold["scores"] for fold in folds], axis=0)
     gap = float((held_out - searched).sum())
     return RuleEstimate(parameters, float(maximum["height"]), held_out, objective.exact, gap)
-
-
-def _run(search: Search) -> Arrays:
-    return search()
 
 
 def _everyone(objective: Objective) -> ByUnit:
@@ -97,15 +106,19 @@ def _interval(objective: Objective, maximum: Arrays, parameter: int) -> Arrays:
     }
 
 
-def _held_out(objective: Objective, maximum: Arrays, unseen: NDArray[np.bool_]) -> Arrays:
-    """The unseen units' scores: as the search would give them, and from many particles."""
+def _trained(objective: Objective, maximum: Arrays, unseen: NDArray[np.bool_]) -> Arrays:
+    """The maximum without the unseen units."""
     seen = partial(objective.by_unit, ~unseen)
-    if maximum["smooth"]:
-        trained = gradient_search.maximise(seen, maximum["point"], maximum["scale"], objective.box)
-    else:  # a local search could stay on a spike that the unseen units had helped to pick
-        trained = objective.search(seen, 0)
+    if not maximum["smooth"]:  # a local search could stay on a spike that they had helped to pick
+        return {"point": objective.search(seen, 0)}
+    around = maximum["point"], maximum["scale"], objective.box
+    return {"point": gradient_search.maximise(seen, *around)}
+
+
+def _held_out(objective: Objective, trained: Arrays, unseen: NDArray[np.bool_]) -> Arrays:
+    """The unseen units' scores: as the search would give them, and from many particles."""
     scores = np.zeros((2, objective.units))
-    scores[:, unseen] = objective.by_unit(unseen, trained)
+    scores[:, unseen] = objective.by_unit(unseen, trained["point"])
     if not objective.exact:
-        scores[1, unseen] = objective.by_unit(unseen, trained, sampled=True)
+        scores[1, unseen] = objective.by_unit(unseen, trained["point"], sampled=True)
     return {"scores": scores}

@@ -48,7 +48,8 @@ def fit(
 
     Every rule has a tremble, the chance per choice that a subject's move is not the rule's. A
     ``LearningRule`` also has its sensitivity estimated, and its decay and attention if it gives
-    them as numbers. Any other ``Agent`` names its own parameters in ``estimated``.
+    them as numbers. An attention of 0 or 1 is kept, since it makes the rule reinforcement or
+    fictitious play. Any other ``Agent`` names its own parameters in ``estimated``.
 
     Parameters
     ----------

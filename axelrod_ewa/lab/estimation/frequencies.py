@@ -12,7 +12,7 @@ from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates, check_identified
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import check_possible
-from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
+from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies, estimates_by_label
 from axelrod_ewa.lab.estimation.mixture.search import CRITERIA, maximum_likelihood
 from axelrod_ewa.lab.estimation.mixture.specification import (
     POOLABLE,
@@ -154,9 +154,8 @@ def strategy_frequencies(
         "select": criterion,
         "starts": starts,
     }
-    if by is None:
-        return StrategyFrequencies(*mixtures[0], 0, columns, settings)
-    return FrequenciesByGroup(mixtures, columns, settings)
+    estimates = estimates_by_label(mixtures, columns, settings)
+    return estimates[None] if by is None else FrequenciesByGroup(estimates)
 
 
 def _checked_pooled(pooled: Sequence[str], by: str | None) -> list[str]:

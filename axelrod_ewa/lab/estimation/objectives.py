@@ -96,7 +96,7 @@ class FilteredObjective(Objective):
         self._parts = [Likelihood(c.histories, rule, c.game, c.seat) for c in cohorts]
         updates = np.concatenate([likelihood.updates for likelihood in self._parts])
         most = int(updates.max())
-        self.exact = most <= depth or machines == 1 or (rule.attention == 1 and "attention" in hold)
+        self.exact = most <= depth or machines == 1 or rule.attention == 1
         self._lanes = machines ** max(min(depth, most), 1)
         steps = self._steps(self._lanes)
         if steps * int(updates.sum()) > MAX_FILTER_STEPS or steps * most > _MAX_STEPS_A_SUBJECT:

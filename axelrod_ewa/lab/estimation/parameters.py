@@ -75,7 +75,8 @@ def free_parameters(
             free = _free_sensitivity(rule, cohorts) | free
         if rule.decay is not None:
             free["decay"] = Parameter(1, 0, 1, (0.3, 0.9))
-        if rule.attention is not None:
+        # At 0 or 1 it makes the rule reinforcement or fictitious play, which must stay so.
+        if rule.attention not in (None, 0, 1):
             free["attention"] = Parameter(1, 0, 1, (0.1, 0.8))
     return {name: each for name, each in free.items() if name not in hold}
 

@@ -15,7 +15,8 @@ from axelrod_ewa.machines.notation import MOVES
 MOVE_COLUMNS = ("action", "executed", "other_action")
 _LAGGED = {"last_action": "executed", "last_other_action": "other_action"}
 MOVE_ROLES = (*MOVE_COLUMNS, *_LAGGED, "other_executed")
-_KEPT = ("treatment", "session", "subject", "supergame", "period", "partner", "seat")
+_DESIGN = ("treatment", "session", "subject", "supergame", "period", "partner", "seat")
+COLUMNS = (*_DESIGN, *MOVE_COLUMNS, "payoff")
 
 
 def tidy(
@@ -43,7 +44,7 @@ def tidy(
         rows = with_partners(rows, supergames_named)
     rows = in_order_of_play(rows[rows.status == RowStatus.KEPT])
 
-    plays = rows[present(rows, *_KEPT, *MOVE_COLUMNS, "payoff")]
+    plays = rows[present(rows, *COLUMNS)]
     spelled = {role: pd.Categorical.from_codes(plays[role], list(MOVES)) for role in MOVE_COLUMNS}
     plays = plays.assign(**spelled)
     for role in filter(lambda role: role.startswith(EXTRA), everything):
@@ -57,7 +58,7 @@ def extra_roles(keep: object) -> dict[str, str]:
     """A role for each column that is to be kept as it is."""
     names = [str(name) for name in cells.as_list(keep)]
     for name in names:
-        if name in (*_KEPT, *MOVE_COLUMNS, "payoff"):
+        if name in COLUMNS:
             raise ValueError(f"keep cannot name {name!r}, as the plays have their own such column")
     return {EXTRA + name: name for name in names}
 

@@ -48,7 +48,7 @@ def test_picks_the_rule_that_made_the_data(source, rule):
 def test_recovers_decay_and_attention():
     truth = {"sensitivity": 2, "decay": 0.7, "attention": 0.5}
     plays = simulated(LearningRule(machines=FEW, cluster_length=5, **truth), 100, 50)
-    guess = LearningRule(machines=FEW, cluster_length=5, decay=1, attention=0)
+    guess = LearningRule(machines=FEW, cluster_length=5, decay=1, attention=0.1)
     result = fit(plays, {"fixed": guess}, GAME, folds=2, seed=0, workers=1)
     assert_recovered(result.estimates.loc["fixed"], truth | {"tremble": 0.05})
 
@@ -84,6 +84,18 @@ def test_games_of_different_scales_share_a_scaled_sensitivity():
     assert mixed.rule.scaled_sensitivity == pytest.approx(alike.rule.sensitivity, rel=1e-3)
     assert list(fit(plays, SMALL, games, **options).parameters) == ["sensitivity", "tremble"]
     assert fit(plays, rule, games, hold="sensitivity", **options).rule == rule
+
+
+@pytest.mark.parametrize(
+    "case", [LearningRule.fictitious_play, LearningRule.averaged_reinforcement]
+)
+def test_a_special_case_stays_what_it_is(case):
+    result = fit(simulated(SMALL, 4, 20), case(machines=FEW, cluster_length=5), folds=2, seed=1)
+    found = dict(result.parameters)
+    del found["tremble"]
+    assert list(found) == ["sensitivity", "decay"]
+    assert result.rule == case(machines=FEW, cluster_length=5, **found)
+    assert result.scores.exact.item() == (result.rule.attention == 1)
 
 
 def test_held_parameters_exactness_and_workers():

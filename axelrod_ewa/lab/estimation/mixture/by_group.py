@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,14 +10,9 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa.display import as_html
-from axelrod_ewa.lab.estimation.mixture import resampling
-from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
+from axelrod_ewa.lab.estimation.labels import saveable_label
+from axelrod_ewa.lab.estimation.mixture import resampling, results
 from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
-from axelrod_ewa.lab.estimation.mixture.saving import (
-    Fitted,
-    mixtures_from_values,
-    mixtures_to_values,
-)
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.encoding import load_values, save_values
 from axelrod_ewa.runs.files import PathLike, fields_of
@@ -57,26 +52,25 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
     >>> figure = estimates.plot(intervals=estimates.bootstrap(10, seed=1))
     >>> list(estimates.test_fit(2, seed=1).index.names)
     ['treatment', 'strategy']
-    >>> estimates.save("shares.npz")
+    >>> estimates.save("shares.npz", with_subjects=True)
     >>> len(ewa.FrequenciesByGroup.load("shares.npz").simulate(seed=1)) == len(plays)
     True
     """
 
     def __init__(
-        self, mixtures: Sequence[Fitted], covariates: Covariates, settings: Mapping[str, Any]
+        self, estimates: Mapping[Any, StrategyFrequencies], free_parameters: int | None = None
     ) -> None:
-        super().__init__(
-            (group.label, StrategyFrequencies(model, maximum, number, covariates, settings))
-            for model, maximum in mixtures
-            for number, group in enumerate(model.groups)
-        )
-        self._mixtures, self._covariates, self.settings = mixtures, covariates, dict(settings)
+        super().__init__(estimates)
+        self.settings = dict(next(iter(self.values())).settings)
         self.summary = pd.DataFrame(
             [{name: getattr(each, name) for name in _SUMMARY.split()} for each in self.values()],
-            pd.Index(list(self), name=settings["by"]),
+            pd.Index(list(self), name=self.settings["by"]),
         )
         self.log_likelihood = sum(each.log_likelihood for each in self.values())
-        self.free_parameters = sum(model.free_parameters for model, _ in mixtures)
+        if free_parameters is None:
+            mixtures = results.mixtures_of(self.values())
+            free_parameters = sum(model.free_parameters for model, _ in mixtures)
+        self.free_parameters = free_parameters
         subjects = sum(each.subjects for each in self.values())
         self.aic = 2 * self.free_parameters - 2 * self.log_likelihood
         self.bic = float(np.log(subjects)) * self.free_parameters - 2 * self.log_likelihood
@@ -190,19 +184,28 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         shares = {label: each.shares for label, each in self.items()}
         return plot_shares_by_group(shares, intervals, figure)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to one file, which ``ewa.load`` reads.
+    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
+        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
 
-        The file holds the plays too, so that a loaded estimate can still resample and simulate.
         Labels that are not numbers or text, such as dates, are saved as text.
 
         Parameters
         ----------
         path : str or path
             The file, which is in NumPy's npz format.
+        with_subjects : bool, default False
+            Whether to keep the plays too, with every column. A loaded estimate needs them for
+            ``bootstrap``, ``test_fit`` and ``simulate``, and for each group's ``posterior``.
         """
-        values = mixtures_to_values(self._mixtures, self._covariates)
-        save_values(path, "frequencies-by-group", {"settings": self.settings, **values})
+        if with_subjects:
+            values = results.whole_values(list(self.values()))
+        else:
+            estimates = {
+                saveable_label(label): results.anonymous_values(each)
+                for label, each in self.items()
+            }
+            values = {"estimates": estimates, "free_parameters": self.free_parameters}
+        save_values(path, "frequencies-by-group", values)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -220,7 +223,11 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         """
         values = load_values(path, "frequencies-by-group")
         with fields_of(path):
-            return cls(*mixtures_from_values(values), values["settings"])
+            if "mixtures" in values:
+                return cls(results.from_whole_values(values))
+            saved = dict(values["estimates"]).items()
+            estimates = {label: results.from_anonymous_values(each) for label, each in saved}
+            return cls(estimates, values["free_parameters"])
 
     def __repr__(self) -> str:
         return f"{self._parameters().round(4).to_string()}\n{self._measures()}"
@@ -247,7 +254,7 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         seed = resolve_seed(seed, running.get("checkpoint"))
         tables = [
             table
-            for number, fitted in enumerate(self._mixtures)
+            for number, fitted in enumerate(results.mixtures_of(self.values()))
             for table in job(*fitted, resamples, seed, part_of(running, str(number)))
         ]
         return pd.concat(tables, keys=list(self), names=[self.settings["by"]])

@@ -11,6 +11,14 @@ from axelrod_ewa.lab.reading.histories import Floats
 MAX_COEFFICIENTS = 500
 
 
+def logit_prior(covariates: Floats, coefficients: Floats) -> Floats:
+    """``[subject, strategy]``."""
+    odds = covariates @ coefficients.T
+    # The floor keeps every subject's likelihood above 0.
+    prior = np.exp(np.maximum(odds - odds.max(axis=1, keepdims=True), -600))
+    return prior / prior.sum(axis=1, keepdims=True)
+
+
 class LogitShares:
     """``fixed`` is ``[strategy, covariate]``, with NaN for the coefficients that are estimated.
 
@@ -70,15 +78,8 @@ class LogitShares:
                 return there._replace(possible_gain=step * slope @ move)
         return here
 
-    def prior(self, covariates: Floats, point: Floats) -> Floats:
-        """``[subject, strategy]``."""
-        odds = covariates @ self.coefficients(point).T
-        # The floor keeps every subject's likelihood above 0.
-        prior = np.exp(np.maximum(odds - odds.max(axis=1, keepdims=True), -600))
-        return prior / prior.sum(axis=1, keepdims=True)
-
     def at(self, fits: Floats, covariates: Floats, point: Floats) -> Step:
-        prior, best = self.prior(covariates, point), fits.max(axis=1)
+        prior, best = logit_prior(covariates, self.coefficients(point)), fits.max(axis=1)
         likelihood = np.exp(fits - best[:, None])
         mixed = (prior * likelihood).sum(axis=1)
         return Step(point, prior, likelihood / mixed[:, None], np.log(mixed) + best, 0.0)

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa.display import as_html
-from axelrod_ewa.lab.estimation.mixture import reporting, resampling
+from axelrod_ewa.lab.estimation.mixture import reporting, resampling, saving
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
-from axelrod_ewa.lab.estimation.mixture.logit import LogitShares
+from axelrod_ewa.lab.estimation.mixture.logit import LogitShares, logit_prior
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
-from axelrod_ewa.lab.estimation.mixture.saving import mixtures_from_values, mixtures_to_values
+from axelrod_ewa.lab.estimation.mixture.saving import Fitted
 from axelrod_ewa.lab.estimation.mixture.search import Maximum, criteria
 from axelrod_ewa.lab.estimation.mixture.simulation import MixtureSimulator, as_plays
-from axelrod_ewa.lab.reading.histories import as_histories
+from axelrod_ewa.lab.estimation.mixture.specification import Specification
+from axelrod_ewa.lab.reading.histories import Floats, as_histories
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.encoding import load_values, save_values
 from axelrod_ewa.runs.files import PathLike, fields_of
@@ -27,6 +29,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+class NoSubjectsError(ValueError, AttributeError):
+    """What was asked of an estimate needs the subjects, which its file did not hold."""
+
+
+@dataclass(eq=False, repr=False)
 class StrategyFrequencies:
     """The share of subjects who follow each strategy, as ``strategy_frequencies`` estimates it.
 
@@ -43,8 +50,6 @@ class StrategyFrequencies:
     coefficients, coefficient_errors : pandas.DataFrame or None
         With covariates, the logit's coefficients and their standard errors, by strategy and
         covariate. The first strategy is the reference.
-    prior, posterior : pandas.DataFrame
-        Each subject's chance of each strategy, before and after its choices are seen.
     indistinguishable : list of lists of str
         Sets of strategies that fit every subject alike. Each set's share is split evenly.
     log_likelihood, aic, bic, icl : float
@@ -70,48 +75,40 @@ class StrategyFrequencies:
     >>> float(estimate.test_fit(2, seed=1).p_value["whole model"])
     1.0
     >>> estimate.save("shares.npz")
-    >>> len(ewa.StrategyFrequencies.load("shares.npz").simulate(seed=1)) == len(plays)
+    >>> len(ewa.StrategyFrequencies.load("shares.npz").simulate(plays, seed=1)) == len(plays)
     True
     """
 
-    def __init__(
-        self,
-        model: MixtureModel,
-        maximum: Maximum,
-        group: int,
-        covariates: Covariates,
-        settings: Mapping[str, Any],
-    ) -> None:
-        self.settings = dict(settings)
-        self._model, self._maximum = model, maximum
-        self._group, self._covariates = group, covariates
-        specification, histories = model.specification, model.groups[group].histories
-        own, population = range(group, group + 1), model.population_of(group)
-        names, shares = pd.Index(specification.names, name="strategy"), model.shares[population]
-        values = reporting.parameter_values(model, maximum)[group]
-        self.parameters = pd.Series(values, reporting.parameter_names(model), name="estimate")
-        self.shares = pd.Series(values[: len(names)], names, name="share")
-        self.tremble = reporting.mean_tremble(model, maximum, group)
-        ids = histories.subjects
-        subjects = ids.set_index(list(ids)).index
-        self.prior, self.posterior = (
-            pd.DataFrame(each[model.rows(own)], subjects, names)
-            for each in (maximum.prior, maximum.posterior)
-        )
-        self.indistinguishable = [
-            list(alike) for alike in names.groupby(shares.classes).values() if len(alike) > 1
-        ]
-        self.coefficients = self.coefficient_errors = None
-        if isinstance(shares, LogitShares):
-            found = shares.coefficients(maximum.points[population])
-            self.coefficients, self.coefficient_errors = (
-                pd.DataFrame(each, names, list(specification.covariates)).iloc[1:]
-                for each in (found, reporting.coefficient_errors(model, maximum, group))
-            )
-        self.subjects, self.choices = len(subjects), len(histories.action)
-        self.log_likelihood, self.free_parameters, self.aic, self.bic, self.icl = criteria(
-            model, maximum, own
-        )
+    shares: pd.Series
+    tremble: float
+    parameters: pd.Series
+    coefficients: pd.DataFrame | None
+    coefficient_errors: pd.DataFrame | None
+    indistinguishable: list[list[str]]
+    subjects: int
+    choices: int
+    log_likelihood: float
+    free_parameters: int
+    aic: float
+    bic: float
+    icl: float
+    settings: dict[str, Any]
+    _specification: Specification
+    _covariates: Covariates
+    _rates: Floats  # [cell]
+    # The subjects are only here: the mixture that was fitted, and which of its groups this is.
+    _fitted: Fitted | None = None
+    _group: int = 0
+
+    @property
+    def prior(self) -> pd.DataFrame:
+        """Each subject's chance of each strategy, before its choices are seen."""
+        return self._by_subject(self._mixture()[1].prior)
+
+    @property
+    def posterior(self) -> pd.DataFrame:
+        """Each subject's chance of each strategy, after its choices are seen."""
+        return self._by_subject(self._mixture()[1].posterior)
 
     @property
     def gamma(self) -> float:
@@ -153,8 +150,7 @@ class StrategyFrequencies:
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        tables = resampling.bootstrap(self._model, self._maximum, resamples, seed, running)
-        return tables[self._group]
+        return resampling.bootstrap(*self._mixture(), resamples, seed, running)[self._group]
 
     def test_fit(
         self,
@@ -190,8 +186,7 @@ class StrategyFrequencies:
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        tables = resampling.goodness_of_fit(self._model, self._maximum, resamples, seed, running)
-        return tables[self._group]
+        return resampling.goodness_of_fit(*self._mixture(), resamples, seed, running)[self._group]
 
     def simulate(self, like: pd.DataFrame | None = None, seed: int | None = None) -> pd.DataFrame:
         """Have subjects draw strategies by the estimate, and play each other.
@@ -230,23 +225,28 @@ class StrategyFrequencies:
 
         return plot_strategy_shares(self.shares, intervals, ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to one file, which ``ewa.load`` reads.
+    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
+        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
 
-        The file holds the plays too, so that a loaded estimate can still resample and simulate.
         Labels that are not numbers or text, such as dates, are saved as text.
 
         Parameters
         ----------
         path : str or path
             The file, which is in NumPy's npz format.
+        with_subjects : bool, default False
+            Whether to keep the plays too, with every column. A loaded estimate needs them for
+            ``prior``, ``posterior``, ``bootstrap`` and ``test_fit``, and to simulate without
+            ``like``.
         """
-        values = mixtures_to_values([(self._model, self._maximum)], self._covariates)
-        values |= {"settings": self.settings, "group": self._group}
+        if with_subjects:
+            values = whole_values([self]) | {"group": self._group}
+        else:
+            values = {"estimate": anonymous_values(self)}
         save_values(path, "strategy-frequencies", values)
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
+    def load(cls, path: PathLike) -> StrategyFrequencies:
         """Read a file that ``save`` wrote.
 
         Parameters
@@ -261,8 +261,9 @@ class StrategyFrequencies:
         """
         values = load_values(path, "strategy-frequencies")
         with fields_of(path):
-            (fitted,), covariates = mixtures_from_values(values)
-            return cls(*fitted, values["group"], covariates, values["settings"])
+            if "mixtures" in values:
+                return list(from_whole_values(values).values())[values["group"]]
+            return from_anonymous_values(values["estimate"])
 
     def __repr__(self) -> str:
         return f"{self.parameters.round(4).to_string()}\n{self._measures()}"
@@ -274,14 +275,117 @@ class StrategyFrequencies:
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
         return f"{self.subjects:,} subjects, {fit}"
 
+    def _mixture(self) -> Fitted:
+        if self._fitted is None:
+            raise NoSubjectsError(
+                "this estimate was saved without its subjects; make it again from the plays, "
+                "and to keep them in the file, save it with with_subjects=True"
+            )
+        return self._fitted
+
+    def _by_subject(self, chances: Floats) -> pd.DataFrame:
+        model, group = self._mixture()[0], self._group
+        ids, rows = model.groups[group].histories.subjects, model.rows(range(group, group + 1))
+        return pd.DataFrame(chances[rows], ids.set_index(list(ids)).index, self.shares.index)
+
     def _simulated(self, like: pd.DataFrame | None, random: np.random.Generator) -> pd.DataFrame:
-        model, population = self._model, self._model.population_of(self._group)
-        _, histories, covariates = model.groups[self._group]
-        if like is not None:
-            histories = as_histories(like)
-            covariates = self._covariates.values(histories)
+        if like is None:
+            like = self._mixture()[0].groups[self._group].histories.rows
+        histories = as_histories(like)
+        covariates = self._covariates.values(histories)
         prior = np.tile(self.shares.to_numpy(), (len(covariates), 1))
-        if isinstance(shares := model.shares[population], LogitShares):
-            prior = shares.prior(covariates, self._maximum.points[population])
-        rates = self._maximum.rates[model.rate_of[self._group]]
-        return as_plays(MixtureSimulator(histories).play(model.specification, prior, rates, random))
+        if self.coefficients is not None:
+            coefficients = self.coefficients.reindex(self.shares.index, fill_value=0.0)
+            prior = logit_prior(covariates, coefficients.to_numpy())
+        simulator = MixtureSimulator(histories)
+        return as_plays(simulator.play(self._specification, prior, self._rates, random))
+
+
+def estimates_by_label(
+    mixtures: Sequence[Fitted], covariates: Covariates, settings: Mapping[str, Any]
+) -> dict[Any, StrategyFrequencies]:
+    return {
+        group.label: _estimate(model, maximum, number, covariates, settings)
+        for model, maximum in mixtures
+        for number, group in enumerate(model.groups)
+    }
+
+
+def mixtures_of(estimates: Iterable[StrategyFrequencies]) -> list[Fitted]:
+    """Each one once, since pooled groups share theirs."""
+    return list({id(each._mixture()[0]): each._mixture() for each in estimates}.values())
+
+
+def whole_values(estimates: Sequence[StrategyFrequencies]) -> dict[str, Any]:
+    """For a file with the subjects, from which all else follows."""
+    return {
+        "mixtures": saving.mixtures_to_values(mixtures_of(estimates)),
+        "covariate_levels": saving.covariates_to_values(estimates[0]._covariates),
+        "settings": estimates[0].settings,
+    }
+
+
+def from_whole_values(values: Mapping[str, Any]) -> dict[Any, StrategyFrequencies]:
+    mixtures = [saving.mixture_from_values(each) for each in values["mixtures"]]
+    covariates = Covariates(dict(values["covariate_levels"]))
+    return estimates_by_label(mixtures, covariates, values["settings"])
+
+
+def anonymous_values(estimate: StrategyFrequencies) -> dict[str, Any]:
+    """For a file with nothing about a single subject."""
+    if estimate.subjects == 1:
+        raise ValueError("an estimate of one subject can be saved only with with_subjects=True")
+    return {name: value for name, value in vars(estimate).items() if name[0] != "_"} | {
+        "specification": saving.specification_to_values(estimate._specification),
+        "covariate_levels": saving.covariates_to_values(estimate._covariates),
+        "rates": estimate._rates,
+    }
+
+
+def from_anonymous_values(values: Mapping[str, Any]) -> StrategyFrequencies:
+    public = dict(values)
+    specification = saving.specification_from_values(public.pop("specification"))
+    covariates, rates = Covariates(dict(public.pop("covariate_levels"))), public.pop("rates")
+    if specification.names != list(public["shares"].index):
+        raise ValueError("its strategies are not those of its estimates")
+    return StrategyFrequencies(
+        **public, _specification=specification, _covariates=covariates, _rates=rates
+    )
+
+
+def _estimate(
+    model: MixtureModel,
+    maximum: Maximum,
+    group: int,
+    covariates: Covariates,
+    settings: Mapping[str, Any],
+) -> StrategyFrequencies:
+    specification, population = model.specification, model.population_of(group)
+    names, shares = pd.Index(specification.names, name="strategy"), model.shares[population]
+    values = reporting.parameter_values(model, maximum)[group]
+    coefficients = errors = None
+    if isinstance(shares, LogitShares):
+        found = shares.coefficients(maximum.points[population])
+        coefficients, errors = (
+            pd.DataFrame(each, names, list(specification.covariates)).iloc[1:]
+            for each in (found, reporting.coefficient_errors(model, maximum, group))
+        )
+    return StrategyFrequencies(
+        shares=pd.Series(values[: len(names)], names, name="share"),
+        tremble=reporting.mean_tremble(model, maximum, group),
+        parameters=pd.Series(values, reporting.parameter_names(model), name="estimate"),
+        coefficients=coefficients,
+        coefficient_errors=errors,
+        indistinguishable=[
+            list(alike) for alike in names.groupby(shares.classes).values() if len(alike) > 1
+        ],
+        subjects=len(model.groups[group].covariates),
+        choices=len(model.groups[group].histories.action),
+        **criteria(model, maximum, range(group, group + 1))._asdict(),
+        settings=dict(settings),
+        _specification=specification,
+        _covariates=covariates,
+        _rates=maximum.rates[model.rate_of[group]],
+        _fitted=(model, maximum),
+        _group=group,
+    )

@@ -1,8 +1,10 @@
-"""Estimated mixtures in a file, with their plays and all that the search found."""
+"""The parts of an estimated mixture, as values that a file can hold."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
+
+import pandas as pd
 
 from axelrod_ewa.lab.estimation.labels import saveable_column, saveable_label
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
@@ -17,41 +19,51 @@ from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 Fitted = tuple[MixtureModel, Maximum]
 
 
-def mixtures_to_values(mixtures: Sequence[Fitted], covariates: Covariates) -> dict[str, Any]:
-    levels = {
-        name: labels and [*map(saveable_label, labels)]
-        for name, labels in covariates.levels.items()
-    }
-    return {"mixtures": [_to_values(*each) for each in mixtures], "covariate_levels": levels}
+def mixtures_to_values(mixtures: Sequence[Fitted]) -> list[dict[str, Any]]:
+    """With the plays, and all that the search found of each subject."""
+    return [
+        {
+            "specification": specification_to_values(model.specification),
+            "groups": [
+                {"label": saveable_label(label), "plays": _saveable(own.rows), "covariates": values}
+                for label, own, values in model.groups
+            ],
+            "maximum": maximum._asdict(),
+        }
+        for model, maximum in mixtures
+    ]
 
 
-def mixtures_from_values(values: Mapping[str, Any]) -> tuple[list[Fitted], Covariates]:
-    return [*map(_from_values, values["mixtures"])], Covariates(dict(values["covariate_levels"]))
-
-
-def _to_values(model: MixtureModel, maximum: Maximum) -> dict[str, Any]:
-    spec = model.specification
-    assumed = {field.name: getattr(spec, field.name) for field in fields(spec)}
-    assumed["strategies"] = {name: _to_json(each) for name, each in spec.strategies.items()}
-    groups = []
-    for label, histories, covariates in model.groups:
-        plays = histories.rows.reset_index(drop=True)
-        for name, column in histories.rows.items():
-            plays[name] = saveable_column(column).reset_index(drop=True)
-        groups.append({"label": saveable_label(label), "plays": plays, "covariates": covariates})
-    return {"specification": assumed, "groups": groups, "maximum": maximum._asdict()}
-
-
-def _from_values(values: Mapping[str, Any]) -> Fitted:
-    assumed = dict(values["specification"])
-    assumed["strategies"] = {
-        name: _from_json(each) for name, each in dict(assumed["strategies"]).items()
-    }
+def mixture_from_values(values: Mapping[str, Any]) -> Fitted:
     groups = [
         Group(each["label"], as_histories(each["plays"]), each["covariates"])
         for each in values["groups"]
     ]
-    return MixtureModel(Specification(**assumed), groups), Maximum(**values["maximum"])
+    model = MixtureModel(specification_from_values(values["specification"]), groups)
+    return model, Maximum(**values["maximum"])
+
+
+def specification_to_values(specification: Specification) -> dict[str, Any]:
+    values = {field.name: getattr(specification, field.name) for field in fields(specification)}
+    strategies = {name: _to_json(each) for name, each in specification.strategies.items()}
+    return values | {"strategies": strategies}
+
+
+def specification_from_values(values: Mapping[str, Any]) -> Specification:
+    strategies = {name: _from_json(each) for name, each in dict(values["strategies"]).items()}
+    return Specification(**{**values, "strategies": strategies})
+
+
+def covariates_to_values(covariates: Covariates) -> dict[str, Any]:
+    levels = covariates.levels.items()
+    return {name: labels and [*map(saveable_label, labels)] for name, labels in levels}
+
+
+def _saveable(rows: pd.DataFrame) -> pd.DataFrame:
+    plays = rows.reset_index(drop=True)
+    for name in plays:
+        plays[name] = saveable_column(plays[name])
+    return plays
 
 
 def _to_json(strategy: Candidate) -> dict[str, Any]:
