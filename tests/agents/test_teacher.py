@@ -6,7 +6,7 @@ from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.teacher import planning
 from axelrod_ewa.agents.teacher.convention import fair_target
 from axelrod_ewa.agents.teacher.families import library
-from axelrod_ewa.agents.teacher.reasoning import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS
+from axelrod_ewa.agents.teacher.reasoning import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS, TURN
 from axelrod_ewa.games import MIRRORED, as_payoffs
 from tests.agents.playing import shown
 from tests.oracles import teacher as oracle
@@ -87,6 +87,22 @@ def test_the_copy_that_it_runs_is_the_teacher_in_the_other_seat(seat):
     assert own.state.belief[COPY] > 0  # so it is still running one
     assert own.state_of_copy.belief.tolist() == other.state.belief.tolist()
     assert own.state_of_copy.advice.tolist() == other.state.advice.tolist()
+
+
+@pytest.mark.parametrize("alike", [0, 1, 12])
+def test_a_copy_that_has_thought_alike_goes_on_as_if_it_had_been_run(alike):
+    outcomes = [*([0, 0, 0, 3] * 3)[:alike], 2, 0]
+    spared, run = (
+        state_after(outcomes, "chicken", noise=0.2, keeps_learning=each) for each in (False, True)
+    )
+    assert run.state.belief[COPY] > 0
+    np.testing.assert_equal(spared.state, run.state)
+    np.testing.assert_equal(spared.state_of_copy, run.state_of_copy)
+
+
+def test_no_copy_is_run_while_the_two_have_made_the_same_moves():
+    teacher = state_after([0, 0, 0], "chicken")
+    assert (teacher.state.notes[TURN], teacher.state_of_copy.notes[TURN]) == (3, 0)
 
 
 def test_both_seats_name_the_same_convention():

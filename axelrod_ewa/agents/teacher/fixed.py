@@ -71,7 +71,7 @@ def revise_tables(
         likelihood = other + (1 - 2 * other) * np.float64(beliefs.cooperation[table])
         weights[table] = weights[table] * (kept * likelihood) + tuning.drift * priors[table]
         # This never quite reaches 0, since subnormal numbers are slow.
-        overruled = (own_sign * beliefs.advantage[table] < 0) + 1e-30
+        overruled = 1.0 if own_sign * beliefs.advantage[table] < 0 else 1e-30
         neglect = neglects[table] * (humility if likelihood < 0.5 else 1.0)
         neglects[table] = neglect + tuning.neglect_rate * (overruled - neglect)
     for table in range(len(states)):

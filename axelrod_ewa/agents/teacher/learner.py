@@ -107,8 +107,9 @@ def revise_learner(
     for period in range(PERIODS):
         restarts = _restart_chance(rate, period + 1, turn)
         mean = 1e-30  # never quite 0, since subnormal numbers are slow
-        for rule in range(RULES):
-            mean += weights[period, rule] / RULES
+        if restarts:
+            for rule in range(RULES):
+                mean += weights[period, rule] / RULES
         for rule in range(RULES):
             weight = weights[period, rule]
             keeping = weight * (1 - error if rule >> last & 1 == other else error)

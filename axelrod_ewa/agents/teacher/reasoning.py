@@ -1,7 +1,7 @@
 """One teacher's reasoning: four hypotheses, each with a forecast and advice, and Bayes's rule."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +66,31 @@ def new_state(known: Knowledge) -> TeacherState:
         np.zeros(3, np.int64),
         np.zeros(3),
     )
+
+
+@lean_kernel(forceinline=False)
+def copy_state(state: TeacherState, twin: TeacherState) -> None:
+    """Give the twin all of the state but what ``decide`` works out for its own use."""
+    _copy(state.tables.weight, twin.tables.weight)
+    _copy(state.tables.state, twin.tables.state)
+    _copy(state.tables.neglect, twin.tables.neglect)
+    _copy(state.tables.cooperation, twin.tables.cooperation)
+    _copy(state.tables.advantage, twin.tables.advantage)
+    _copy(state.habits.counts, twin.habits.counts)
+    _copy(state.habits.values, twin.habits.values)
+    _copy(state.learner.weight, twin.learner.weight)
+    _copy(state.learner.earned, twin.learner.earned)
+    _copy(state.learner.taught, twin.learner.taught)
+    _copy(state.belief, twin.belief)
+    _copy(state.forecast, twin.forecast)
+    _copy(state.notes, twin.notes)
+    _copy(state.accounts, twin.accounts)
+
+
+@lean_kernel
+def _copy(source: NDArray[Any], destination: NDArray[Any]) -> None:
+    for at in range(source.size):
+        destination.flat[at] = source.flat[at]
 
 
 @lean_kernel

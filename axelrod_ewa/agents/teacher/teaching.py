@@ -10,7 +10,7 @@ from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.teacher.families import FAMILIES, library
 from axelrod_ewa.agents.teacher.knowledge import HYPOTHESES, knowledge_of
-from axelrod_ewa.agents.teacher.reasoning import COPY, begin, decide, learn, new_state
+from axelrod_ewa.agents.teacher.reasoning import COPY, begin, copy_state, decide, learn, new_state
 from axelrod_ewa.agents.teacher.tuning import Tuning
 from axelrod_ewa.machines.named import PAPER_MACHINES
 
@@ -70,6 +70,8 @@ class BayesianTeaching(Agent):
         self.known_to_copy = knowledge_of(scaled.swapped, other_seat, noise, tuning)
         # It foresees a copy by running one. That copy's own copy is the teacher, so two will do.
         self.state, self.state_of_copy = new_state(self.known), new_state(self.known_to_copy)
+        # Until their moves differ, a copy in a symmetric game thinks just what the teacher does.
+        self.think_alike = scaled.is_symmetric and not match.keeps_learning
         self.length, self.chance, self.chance_of_copy = float(match.length), 0.5, 0.5
 
     def reset(self) -> None:
@@ -78,14 +80,19 @@ class BayesianTeaching(Agent):
 
     def act(self) -> float:
         self.chance = decide(self.known, self.state, self.length, self.allowance)
-        if self.state.belief[COPY]:
+        if self.think_alike:
+            self.chance_of_copy = self.chance
+        elif self.state.belief[COPY]:
             self.chance_of_copy = decide(
                 self.known_to_copy, self.state_of_copy, self.length, self.allowance
             )
         return 1 - self.chance if self.inverts else self.chance
 
     def observe(self, own: int, other: int) -> None:
-        if self.state.belief[COPY]:
+        if self.think_alike and own != other:
+            self.think_alike = False
+            copy_state(self.state, self.state_of_copy)
+        if self.state.belief[COPY] and not self.think_alike:
             learn(self.known_to_copy, self.state_of_copy, other, own, self.chance)
         learn(self.known, self.state, own, other, self.chance_of_copy)
 
