@@ -2,7 +2,7 @@ from .agents.agent import Agent as Agent
 from .agents.agent import MatchAttributes as MatchAttributes
 from .agents.ewa.rule import LearningRule as LearningRule
 from .agents.q_learning import QLearning as QLearning
-from .agents.s_plus_plus import SPlusPlusLearning as SPlusPlusLearning
+from .agents.s_plus_plus.learning import SPlusPlusLearning as SPlusPlusLearning
 from .agents.teacher.teaching import BayesianTeaching as BayesianTeaching
 from .bridge.evolution.ashlock import AshlockFingerprint as AshlockFingerprint
 from .bridge.evolution.moran import MoranProcess as MoranProcess

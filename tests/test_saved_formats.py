@@ -41,6 +41,25 @@ def test_a_checkpoint_off_the_papers_scale_resumes_only_under_the_literal_rule(s
     assert (resumed.outcomes == Simulation.load(saved / "prison.npz").outcomes).all()
 
 
+def test_a_simulation_of_the_earlier_s_plus_plus_opens_but_is_not_replayed(saved):
+    Simulation.load(saved / "s-plus-plus.npz").save(saved / "again.npz")
+    loaded = Simulation.load(saved / "again.npz")
+    assert loaded.final_payoffs(50)[:, 0] == pytest.approx([1.24, 0.58, 1.02, 1.26])
+    with pytest.raises(ValueError, match="has changed since"):
+        loaded.over_time()
+    afresh = simulate("chicken", *loaded.rules, pairs=1, turns=9, seed=1)
+    afresh.save(saved / "afresh.npz")
+    assert Simulation.load(saved / "afresh.npz").over_time().equals(afresh.over_time())
+
+
+def test_a_checkpoint_of_the_earlier_s_plus_plus_is_refused_and_kept(saved):
+    folder = saved / "s-plus-plus-checkpoint"
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    with pytest.raises(ValueError, match=r"other settings \(rules"):
+        simulate("chicken", "SPlusPlus", pairs=4, turns=50, seed=1, checkpoint=folder)
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
 def test_a_search_goes_on(saved):
     earlier = load_arrays(saved / "training/search.npz", "search")[1]["history"].tolist()
     opponent = YARDSTICKS["TitFor2Tats"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -37,6 +37,8 @@ ROW, COLUMN, NOISE, CLOCK = range(4)
 MAX_TURNS = 10_000_000
 # Where neither player switches among options, a run is divided into this many periods.
 _PERIODS = 50
+# The revision of the package's agents in which each one's play last changed, if it has.
+_REVISED_IN = {"SPlusPlus": 2}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Design(MatchSettings):
     trace: int
     shared_clock: bool = True
     keeps_learning: bool = False
+    revision: int = max(_REVISED_IN.values())
 
     @classmethod
     def checked(
@@ -180,13 +183,18 @@ class Design(MatchSettings):
             return as_played(rule, self.payoffs, seat)
         return f"{label(rule)} #{digest(rule)}"
 
+    def has_changed(self, seat: int) -> bool:
+        """Whether this seat's rule now plays otherwise than when the simulation was run."""
+        return self.revision < _REVISED_IN.get(getattr(self.rules[seat], "player_name", ""), 1)
+
     def to_json(self) -> dict[str, Any]:
         rules = list(map(strategy_to_json, self.rules, self.agents))
-        return {**self.summary(), "rules": rules}
+        return {**self.summary(), "rules": rules, "revision": self.revision}
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Design:
         rule, opponent_rule = (strategy_from_json(rule) for rule in content["rules"])
         rest = [content[name] for name in ("turns", "noise", "seed", "trace")]
         unusual = {name: content[name] for name in ("prob_end", "shared_clock") if name in content}
-        return cls.checked(content["game"], rule, opponent_rule, *rest, **unusual)
+        design = cls.checked(content["game"], rule, opponent_rule, *rest, **unusual)
+        return replace(design, revision=checks.count("revision", content.get("revision", 1)))

@@ -246,6 +246,11 @@ class Simulation:
             raise ValueError("watching a learner needs fixed pairs, and a trace of every turn")
         if isinstance(self.rules[index], SavedStrategy):
             raise ValueError(f"{self.rules[index]} is code, which a saved simulation does not hold")
+        if self._design.has_changed(index):
+            raise ValueError(
+                f"{self.rules[index]} has changed since this simulation was saved, so what it "
+                "had learnt cannot be worked out again; run the simulation afresh"
+            )
         design = replace(self._design, rules=(self.rules[index],) * 2)
         seated = design.seated[index].fresh()
         seed_seat(
