@@ -13,7 +13,7 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
-from axelrod_ewa.identity.digest import digest, required_digest
+from axelrod_ewa.identity.digest import digest, identified, play_alike
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
@@ -110,7 +110,7 @@ class TrainingJob:
         entries = opponents if isinstance(opponents, Mapping) else listed("opponents", opponents)
         self._all_named = not any(isinstance(entry, axl.Player) for entry in entries)
         weighted = [each for each in weighted_players(entries, weights, self.task) if each[1] > 0]
-        unseen = [(player, _identity(player)) for player, _ in self.held_out]
+        unseen = [(player, digest(player)) for player, _ in self.held_out]
         self.opponents = [each for each in weighted if not _is_among(each[0], unseen)]
         if not self.opponents:
             raise ValueError("training needs an opponent that has some weight and is not held out")
@@ -138,7 +138,8 @@ class TrainingJob:
         worker_count(workers)
         if self._is_seed_drawn:
             self.seed = self.settings["seed"] = recorded_seed(checkpoint, self.seed)
-        digests = {} if checkpoint is None else self._digests()
+        digests, kept = identified((each for each, _ in self.opponents), {"checkpoint": checkpoint})
+        checkpoint = kept["checkpoint"]
         folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
         held_out = as_opponents(self.held_out, self.task, progress_bar)
         field = Field(self.task, as_opponents(self.opponents, self.task, progress_bar), self.seed)
@@ -162,15 +163,7 @@ class TrainingJob:
             record["stopped_by"] = "interrupt"
         return replace(machine, training=record)
 
-    def _digests(self) -> dict[str, str]:
-        return {
-            f"the code or an argument of opponent {at}, {player.name},": (
-                player.value if isinstance(player, OwnOpponent) else required_digest(player, player)
-            )
-            for at, (player, _) in enumerate(self.opponents)
-        }
-
-    def _claim_for_opponents(self, folder: Path, digests: dict[str, str]) -> None:
+    def _claim_for_opponents(self, folder: Path, digests: list[str]) -> None:
         """Refuse the folder unless any run in it met these very opponents."""
         record = folder / "opponents"
         if (folder / SEARCH_FILE).exists() and not record.exists() and not self._all_named:
@@ -178,24 +171,24 @@ class TrainingJob:
                 f"{folder} records only its opponents' names, so it cannot tell whether these are "
                 "the same players; give them by name, or choose another folder"
             )
-        claim_folder(record, digests)
-
-
-def _identity(player: TrainingOpponent) -> str | None:
-    return player.value if isinstance(player, OwnOpponent) else digest(player)
+        code = {
+            f"the code or an argument of opponent {at}, {player.name},": digests[at]
+            for at, (player, _) in enumerate(self.opponents)
+        }
+        claim_folder(record, code)
 
 
 def _is_among(player: TrainingOpponent, others: list[tuple[TrainingOpponent, str | None]]) -> bool:
     """Whether it is the same strategy as one of the others, each of which comes with its digest."""
     if not others:
         return False
-    own = _identity(player)
-    if any(other is player or (own and own == theirs) for other, theirs in others):
-        return True
-    if any(type(other) is type(player) and not (own or theirs) for other, theirs in others):
+    own = digest(player)
+    if own is not None:
+        return any(own == theirs for _, theirs in others)
+    alike = [play_alike(player, other) for other, _ in others if type(other) is type(player)]
+    if None in alike and not any(alike):
         raise ValueError(
-            f"cannot tell whether {player.name} is held out, as it depends on things that "
-            "cannot be compared; give the very same object in both lists, or leave its class out "
-            "of one"
+            f"cannot tell whether {player.name} is held out, as its arguments cannot be compared; "
+            "give the very same object in both lists, or leave its class out of one"
         )
-    return False
+    return any(alike)

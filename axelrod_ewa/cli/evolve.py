@@ -101,8 +101,7 @@ def evolve(
     asked |= rule if mutation_rate is None else process
     folder = output.folder("evolve", {**asked, "the players' code": digest(digests)})
 
-    # A strategy without a digest might have changed unseen, so its run starts afresh.
-    with running.options(None if None in digests else folder) as options:
+    with running.options(folder) as options:
         played = payoff_matrix(strategies, names=names, **match, **part_of(options, "payoffs"))
         played.save(folder / "payoffs.npz")
         matrix = played.symmetrised()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -32,11 +33,10 @@ class Output:
     def folder(self, command: str, settings: Mapping[str, Any]) -> Path:
         """Claim ``--out`` or, without it, a folder under results/ that these settings name."""
         settings = {"command": command, **settings}
-        if taken := taken_from_source_files():
-            from axelrod_ewa.identity.digest import digest
-
-            settings |= {f"the code of {text}": digest(taken[text]) for text in sorted(taken)}
+        settings |= {f"the code of {text}": found for text, found in _digests().items()}
         name = hashlib.sha256(json.dumps(json_ready(settings)).encode()).hexdigest()
+        if None in _digests().values():  # an earlier run may have had other players, so keep it
+            name = secrets.token_hex()
         return claim_folder(self.out or Path("results", f"{command}-{name[:8]}"), settings)
 
     def show(self, text: str, data: Any) -> None:
@@ -58,6 +58,11 @@ class Running:
     @contextmanager
     def options(self, folder: Path | None) -> Iterator[RunOptions]:
         """The run options, with finished chunks kept under ``folder``."""
+        if folder and (opaque := [text for text, found in _digests().items() if found is None]):
+            from axelrod_ewa.identity.digest import warn_of_fresh_start
+
+            warn_of_fresh_start(opaque[0])
+            folder = None
         with ExitStack() as stack:
             executor = None
             if self.scheduler:
@@ -67,6 +72,15 @@ class Running:
                 "executor": executor,
                 "checkpoint": folder and folder / "chunks",
             }
+
+
+def _digests() -> dict[str, str | None]:
+    """Of the strategies that the command took from Python files, by the text that named them."""
+    if not (taken := taken_from_source_files()):
+        return {}
+    from axelrod_ewa.identity.digest import digest
+
+    return {text: digest(taken[text]) for text in sorted(taken)}
 
 
 def _client(address: str) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import defaultdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
@@ -76,11 +77,11 @@ def tournament(
 
     settings: dict[str, Any] = {"turns": turns, "prob_end": prob_end, "noise": noise}
     settings |= {"repetitions": repetitions, "seed": seed}
-    workers, tournaments, ours, left_out = worker_count(running.workers), {}, set(), {}
+    workers, tournaments, ours, left_out = worker_count(running.workers), {}, {}, {}
     for name in games:
         named, left_out[name] = playable_players(opponents, AxelrodSettings(name, noise=noise))
-        players, field = our_players(name), list({str(each): each for each in named}.values())
-        ours |= set(map(str, players))
+        players, field = our_players(name), _without_repeats(named)
+        ours[name] = len(players)
         tournaments[name] = (
             Tournament(players + field, game=name, **settings)
             if round_robin
@@ -114,6 +115,18 @@ def tournament(
     output.show(text, {"folder": folder, **settings, "games": reports})
 
 
+def _without_repeats(players: list[Any]) -> list[Any]:
+    """Fields overlap. Players that merely print alike are all kept."""
+    from axelrod_ewa.identity.digest import play_alike
+
+    kept, namesakes = [], defaultdict[str, list[Any]](list)
+    for player in players:
+        if not any(play_alike(player, other) for other in namesakes[str(player)]):
+            kept.append(player)
+            namesakes[str(player)].append(player)
+    return kept
+
+
 def _table(game: str, ranking: pd.DataFrame) -> str:
     from axelrod_ewa.games import game_title
 
@@ -130,7 +143,7 @@ def _table(game: str, ranking: pd.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def _save_rankings(rankings: dict[str, pd.DataFrame], ours: set[str], folder: Path) -> None:
+def _save_rankings(rankings: dict[str, pd.DataFrame], ours: dict[str, int], folder: Path) -> None:
     import pandas as pd
 
     from axelrod_ewa.games import game_title
@@ -142,5 +155,6 @@ def _save_rankings(rankings: dict[str, pd.DataFrame], ours: set[str], folder: Pa
     side = 2 if len(rankings) > 1 else 1
     figure, axes = panels(side, side, ranking_size(max(map(len, rankings.values()))))
     for ax, (game, ranking) in zip(axes, rankings.items(), strict=True):
-        plot_ranking(ranking, ours, ax).set_title(game_title(game))
+        marked = ranking.assign(newcomer=ranking["player"] < ours[game])
+        plot_ranking(marked, ax=ax).set_title(game_title(game))
     save_figure(figure, folder / "ranking")

@@ -16,7 +16,7 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.games import payoffs_by_seat
-from axelrod_ewa.identity.digest import digest, required_digest
+from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
 from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
@@ -56,12 +56,12 @@ class Pairings:
         seed: int | None,
         running: RunOptions,
     ) -> None:
-        self.strategies, self.settings, self.running = strategies, settings, running
+        self.strategies, self.settings = strategies, settings
         self.repetitions = checks.count("repetitions", repetitions, 1, MAX_REPETITIONS)
         self.seed = resolve_seed(seed, running.get("checkpoint"))
         worker_count(running.get("workers"))
-        code = running.get("checkpoint") and checkpoint_digest(strategies)
-        self._identity = {**self.described(), "the code or an argument of a player": code}
+        code, self.running = identified(strategies, running)
+        self._identity = {**self.described(), "the code or an argument of a player": digest(code)}
         self.tables: list[Table | None] = []
         self._seats: dict[tuple[int, int], SeatedAgent] = {}
         with progress("Compiling players", len(strategies), running["progress_bar"]) as bar:
@@ -162,11 +162,6 @@ class _SeatedChunks(Sequence[Any]):
     def __getitem__(self, index: Any) -> Any:
         pairs = self.pairs[self.spans[index]].tolist()
         return self.spans[index], [(p[0] == p[1], self.seat(p, 0), self.seat(p, 1)) for p in pairs]
-
-
-def checkpoint_digest(values: Sequence[Any]) -> str | None:
-    """One digest of strategies and functions. Any that has none is refused."""
-    return digest([required_digest(each, label(each)) for each in values])
 
 
 def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings) -> Floats:

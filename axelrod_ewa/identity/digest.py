@@ -2,32 +2,47 @@
 
 import copyreg
 import dataclasses
-import dis
 import hashlib
+import importlib
+import os
+import re
 import sys
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from axelrod_ewa.identity.code import globals_read, modules_imported, names_in
+from axelrod_ewa.identity.purity import is_compiled, is_pure_module, library_name, pure_name
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.machines.machine import Machine
 
-_PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
-# What code that calls one of these depends on cannot be seen from the code.
-_OPAQUE_BUILTINS = {"eval", "exec", "globals", "input", "open", "__import__"}
+if TYPE_CHECKING:
+    from axelrod_ewa.runs.chunks import RunOptions
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...), type(NotImplemented))
 # A match sets these afresh.
 _MATCH_STATE = {"_history", "_random", "_seed", "match_attributes"}
+# From Python 3.14 these work out annotations, and hold the line on which their class begins.
+_ANNOTATORS = ("__annotate__", "__annotate_func__")
+# The ways to the outside that this package and Axelrod offer: files, and an unseeded generator.
+_WAYS_OUT = re.compile(r"(load|read)(_\w+)?|from_settings|RandomGenerator|_module_random")
+
+
+class _OpaqueError(Exception):
+    """Something was reached that may depend on the world outside."""
 
 
 def digest(strategy: object) -> str | None:
     """A digest of a resolved strategy, or of any other value. None if it cannot be established.
 
     It covers data, classes, and functions with their code, defaults, closures and the globals that
-    they name. An installed library is covered by its source. Work that was done for one strategy
-    may be reused for another only if their digests are equal, and not None.
+    they name, Axelrod's included. All that they reach must be either written in Python or known to
+    be pure. Work that was done for one strategy may be reused for another only if their digests are
+    equal, and not None.
     """
     walk = _Walk({})
     try:
@@ -37,14 +52,36 @@ def digest(strategy: object) -> str | None:
     return walk.hash.hexdigest()[:32]
 
 
-def required_digest(value: object, name: object) -> str:
-    """The digest for a checkpoint, which refuses a value that has none."""
-    if (found := digest(value)) is None:
-        raise ValueError(
-            f"a checkpoint could not tell whether {name} has changed, as it depends on a "
-            "generator, a file or other things that cannot be compared; run without checkpoint"
-        )
-    return found
+def play_alike(first: Any, second: Any) -> bool | None:
+    """Whether two players are the same strategy, whatever they print. None if it cannot be told."""
+    if first is second:
+        return True
+    if type(first) is type(second):  # the class is the same even if it has no digest
+        digests = [digest(_as_cloned(each)[1:]) for each in (first, second)]
+        return None if None in digests else digests[0] == digests[1]
+    return (found := digest(first)) is not None and found == digest(second)
+
+
+def identified(values: Iterable[object], running: "RunOptions") -> "tuple[list[str], RunOptions]":
+    """The digests that a checkpoint compares, and the options to run with.
+
+    If a value has none, the options have no checkpoint. Without a checkpoint there are no digests.
+    """
+    digests = []
+    for value in values if running.get("checkpoint") is not None else ():
+        if (found := digest(value)) is None:
+            warn_of_fresh_start(value)
+            return [], {**running, "checkpoint": None}
+        digests.append(found)
+    return digests, running
+
+
+def warn_of_fresh_start(cause: object) -> None:
+    warnings.warn(
+        f"this run starts afresh and cannot be resumed, since {cause} may depend on a file, the "
+        "clock or something else that could change unseen",
+        stacklevel=3,
+    )
 
 
 class _Walk:
@@ -55,6 +92,8 @@ class _Walk:
 
     def add(self, value: Any) -> None:
         kind = type(value)
+        if kind is str and _names_file(value):
+            raise _OpaqueError(value)
         if kind in _PLAIN or kind is np.float64:
             self._write(repr(float(value) if kind is np.float64 else value))
         elif kind is Machine:
@@ -94,22 +133,22 @@ def _parts(value: Any) -> tuple[Any, ...]:
         content = value.tolist() if value.dtype.hasobject else value.tobytes()
         return "array", str(value.dtype), value.shape, content
     if isinstance(value, ModuleType):
-        return "module", value.__name__, release_of(value.__name__) or _members(value)
+        return _module_parts(value)
     if isinstance(value, type):
         return _class_parts(value)
     if isinstance(value, FunctionType):
         return _function_parts(value)
     if isinstance(value, CodeType):
         names = value.co_names, value.co_varnames, value.co_freevars
-        counts = value.co_argcount, value.co_kwonlyargcount
-        return "code", value.co_code, value.co_exceptiontable, value.co_consts, names, counts
+        signature = repr((names, value.co_argcount, value.co_kwonlyargcount)).encode()
+        return "code", value.co_code, value.co_exceptiontable, value.co_consts, signature
     if isinstance(value, staticmethod | classmethod):
         return type(value), value.__func__
     if isinstance(value, property):
         return "property", value.fget, value.fset
     if isinstance(value, cached_property):
         return "property", value.func
-    if callable(value) and (name := _library_name(value)):
+    if callable(value) and (name := pure_name(value)):
         return name
     if isinstance(value, MethodType):
         return "method", value.__func__, value.__self__
@@ -120,42 +159,104 @@ def _parts(value: Any) -> tuple[Any, ...]:
     return _instance_parts(value)
 
 
+def _names_file(text: str) -> bool:
+    """Wherever a strategy is asked for, text can be the path of a saved machine."""
+    is_like_path = "." in text or "/" in text or "\\" in text
+    return is_like_path and (text.lower().endswith(".json") or os.path.isfile(text))  # noqa: PTH113
+
+
+def _module_parts(module: ModuleType) -> tuple[Any, ...]:
+    """A module that is handed around whole, so that any of it may be used."""
+    name = module.__name__
+    release = release_of(name)
+    if release and (not is_pure_module(name) or name.startswith("axelrod_ewa")):
+        raise _OpaqueError(name)
+    return "module", name, release or _members(module)
+
+
 def _class_parts(kind: type) -> tuple[Any, ...]:
-    name = _library_name(kind)
+    name = pure_name(kind)
     if name and not _is_player_class(kind):
         return name
-    # Axelrod's players are opened too, since users change them in place. Some of them write to
-    # their class's classifier whenever one is made.
-    members = tuple(each for each in _members(kind) if not name or each[0] != "classifier")
-    return "class", name or kind.__name__, kind.__bases__, members
+    if is_compiled(kind):
+        raise _OpaqueError(kind)
+    bases: tuple[Any, ...] = kind.__bases__
+    members = _members(kind)
+    if name or (_is_axelrods(kind.__module__) and library_name(kind)):
+        bases = tuple(_other_library(base) or base for base in bases)
+        # Some of Axelrod's players write to their class's classifier whenever one is made.
+        members = tuple(each for each in members if each[0] != "classifier")
+    return "class", name or kind.__name__, type(kind), bases, members
 
 
 def _function_parts(function: FunctionType) -> tuple[Any, ...]:
-    code, scope = function.__code__, function.__globals__
+    code, module = function.__code__, function.__globals__.get("__name__")
     closure = tuple(cell.cell_contents for cell in function.__closure__ or ())
     held = function.__defaults__, function.__kwdefaults__, closure
-    if release := release_of(scope.get("__name__")):
-        place = scope["__name__"], code.co_qualname, code.co_firstlineno
-        return "function", release, place, held if "<locals>" in code.co_qualname else held[:2]
-    return "function", code, held, _members(function), tuple(_named_outside(code, scope))
+    if is_pure_module(module):
+        place = module, code.co_qualname, code.co_firstlineno
+        is_inner = "<locals>" in code.co_qualname
+        return "function", release_of(module), place, held if is_inner else held[:2]
+    if name := pure_name(function):
+        return name
+    reached = _reached_by_axelrod(function) if _is_axelrods(module) else _reached(function)
+    return "function", code, held, _members(function), tuple(reached)
 
 
-def _named_outside(code: CodeType, scope: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """The globals that the code reads, and the libraries that it imports as it runs."""
-    for step in dis.get_instructions(code):
-        name = step.argval
-        if step.opname == "IMPORT_NAME":
-            if not (release := release_of(name)):
-                raise LookupError(name)
-            yield name, release
-        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            if name in scope:
-                yield name, scope[name]
-            elif name in _OPAQUE_BUILTINS:
-                raise LookupError(name)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _named_outside(constant, scope)
+def _reached(function: FunctionType) -> Iterator[Any]:
+    """What a function takes from its globals, and from the modules that it imports as it runs."""
+    code = function.__code__
+    if any(map(_WAYS_OUT.fullmatch, names_in(code))):
+        raise _OpaqueError(function)
+    for path in globals_read(code):
+        # The hash of text differs between processes, which matters only if play uses it.
+        if path != ("hash",) or code.co_name != "__hash__":
+            yield _found_at(path, function, lambda module: True)
+    for name in modules_imported(code):
+        if not (is_pure_module(name) or name == "random") or name.startswith("axelrod_ewa"):
+            raise _OpaqueError(name)
+        offered = vars(importlib.import_module(name))
+        yield from ((each, offered[each]) for each in sorted(offered.keys() & names_in(code)))
+
+
+def _reached_by_axelrod(function: FunctionType) -> Iterator[Any]:
+    """Its own helpers may have been patched. What it does with other libraries is trusted."""
+    for path in globals_read(function.__code__):
+        # One serves only a player that has no seed, and the other finds Axelrod's own data.
+        if path[0] not in ("_module_random", "__file__"):
+            found = _found_at(path, function, lambda module: not _other_library(module))
+            yield _other_library(found) or found
+
+
+def _found_at(
+    path: tuple[str, ...], function: FunctionType, enters: Callable[[ModuleType], bool]
+) -> Any:
+    """The global or built-in that a path begins with or, if that is a module, its member."""
+    built_in = function.__builtins__.get(path[0])  # type: ignore[attr-defined]
+    found = function.__globals__.get(path[0], built_in)
+    for name in path[1:]:
+        if not (isinstance(found, ModuleType) and enters(found)):
+            break
+        found = getattr(found, name)
+    return found
+
+
+def _other_library(value: Any) -> tuple[str, ...] | None:
+    """The name of something installed that is neither Axelrod's nor ours, nor plain data."""
+    name: tuple[str, ...] | None
+    if isinstance(value, ModuleType):
+        release = release_of(value.__name__)
+        name = ("module", release, value.__name__) if release else None
+    elif callable(value):
+        name = library_name(value)
+    else:
+        kind = None if pure_name(type(value)) else library_name(type(value))
+        name = kind and (*kind, repr(value))
+    return name if name and not name[2].startswith("axelrod") else None
+
+
+def _is_axelrods(module: object) -> bool:
+    return str(module).partition(".")[0] == "axelrod"
 
 
 def _instance_parts(value: Any) -> tuple[Any, ...]:
@@ -173,10 +274,10 @@ def _instance_parts(value: Any) -> tuple[Any, ...]:
     reducer = copyreg.dispatch_table.get(kind)
     recipe = reducer(value) if reducer else value.__reduce_ex__(4)
     if isinstance(recipe, str):
-        if not (release := release_of(kind.__module__)) or hasattr(value, "__wrapped__"):
-            raise LookupError(recipe)
-        return "constant", release, getattr(value, "__module__", None), recipe
-    return "recipe", *recipe[:3], *(tuple(items or ()) for items in recipe[3:5])
+        if not is_pure_module(kind.__module__) or hasattr(value, "__wrapped__"):
+            raise _OpaqueError(recipe)
+        return "constant", kind, getattr(value, "__module__", None), recipe
+    return "recipe", kind, *recipe[:3], *(tuple(items or ()) for items in recipe[3:5])
 
 
 def _as_cloned(player: Any) -> tuple[Any, ...]:
@@ -196,23 +297,14 @@ def _is_player_class(kind: type) -> bool:
     return axelrod is not None and issubclass(kind, axelrod.Player)
 
 
-def _library_name(value: Any) -> tuple[str, ...] | None:
-    """The library, module and name under which this very object is found."""
-    module = getattr(value, "__module__", None) or type(getattr(value, "__self__", 0)).__module__
-    name = getattr(value, "__name__", "")
-    if getattr(sys.modules.get(module), name, None) is value and (release := release_of(module)):
-        return "library", release, module, name
-    # Some of Python's own types, such as that of functions, have no name in their module.
-    return ("library", name) if isinstance(value, type) and module == "builtins" else None
-
-
 def _members(holder: Any) -> tuple[tuple[str, Any], ...]:
     """What a class, a module or a function holds, less Python's own bookkeeping."""
+    methods = FunctionType | staticmethod | classmethod
     return tuple(
         (name, member)
         for name, member in sorted(vars(holder).items())
-        if name != "_abc_impl"
-        and (not name.startswith("__") or isinstance(member, FunctionType | staticmethod))
+        if name not in ("_abc_impl", *_ANNOTATORS)
+        and (not name.startswith("__") or isinstance(member, methods))
     )
 
 

@@ -35,7 +35,8 @@ def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Each player's score over the course of its matches with one opponent."""
     ax = styled(ax)
     dashes = itertools.cycle(["-", "-", "--", "-.", ":"])
-    for (name, rows), dash in zip(curves.groupby("name", sort=False), dashes, strict=False):
+    by_player = curves.groupby(["player", "name"], sort=False)
+    for ((_, name), rows), dash in zip(by_player, dashes, strict=False):
         ax.plot(rows["last_turn"], rows["mean_score"], dash, linewidth=1.3, label=plain(name))
     ax.set(xlabel="Turn", ylabel="Mean score per turn")
     return ax

@@ -16,7 +16,7 @@ from axelrod_ewa.agents.ewa.rule import LearningRule, as_played
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.identity.digest import digest, required_digest
+from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
@@ -155,9 +155,7 @@ class Design(MatchSettings):
 
     def prepared(self, running: RunOptions) -> RunOptions:
         """The options that these strategies can run with. It sets them up, once for all threads."""
-        for rule in self.rules:
-            if running.get("checkpoint") and type(rule) is not LearningRule:
-                required_digest(rule, label(rule))
+        _, running = identified(self.rules, running)
         if self.in_lockstep:
             self.models()
         elif self.needs_python:  # such players may keep state in their class

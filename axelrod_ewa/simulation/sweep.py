@@ -1,19 +1,18 @@
 """``sweep``: a summary at each point of a grid of settings."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from inspect import Parameter, signature
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.identity.digest import required_digest
+from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.result_frames import Sweep
@@ -22,6 +21,7 @@ from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.grid import Grid, as_setting
 from axelrod_ewa.simulation.summary import COLUMNS
+from axelrod_ewa.strategies.resolution import resolve
 
 Keywords: TypeAlias = dict[str, Any]
 
@@ -96,9 +96,11 @@ def sweep(
     outer.update({"progress_bar": progress_bar, "checkpoint": checkpoint})
 
     work = partial(_summarise_point, function, running, summarising)
-    settings = {} if checkpoint is None else _identity(function, axes, fixed) | summarising
+    settings: Keywords = {}
+    if checkpoint is not None:
+        settings, outer = _identity(function, axes, fixed, outer)
     tasks = list(zip(points, labels, strict=True))
-    found = list(run_chunks(work, tasks, "Sweeping", settings, **outer))
+    found = list(run_chunks(work, tasks, "Sweeping", settings | summarising, **outer))
     table = pd.DataFrame(labels)
     frame = table.loc[table.index.repeat([len(each["mean"]) for each in found])].assign(
         **{name: np.concatenate([each[name] for each in found]) for name in COLUMNS}
@@ -184,25 +186,27 @@ def _summarise_point(
     return {name: np.array(summary[name], str if name == "measure" else float) for name in COLUMNS}
 
 
-def _identity(function: Callable[..., Any], grid: Grid, fixed: Keywords) -> Keywords:
-    """What a checkpoint compares. A strategy's name may stand for Axelrod's code."""
-    return {
-        "the function": _digest("the function", function),
-        "Axelrod": release_of("axelrod"),
-        "seed": fixed.get("seed"),
-        "grid": list(grid.axes),
-        **{
-            f"each {name}": [_digest(name, each) for each in axis.values()]
-            for name, axis in grid.axes.items()
-        },
-        **{f"the fixed {name}": _digest(name, value) for name, value in fixed.items()},
+def _identity(
+    function: Callable[..., Any], grid: Grid, fixed: Keywords, running: RunOptions
+) -> tuple[Keywords, RunOptions]:
+    """What a checkpoint compares, and the options to run with."""
+    values = {"the function": function}
+    for name, axis in grid.axes.items():
+        values |= {f"{name} number {at}": each for at, each in enumerate(axis.values(), 1)}
+    values |= {f"the fixed {name}": value for name, value in fixed.items()}
+    digests, running = identified(map(_meaning, values.values()), running)
+    # Plain values stay readable in settings.json. A function may name Axelrod's players.
+    code = {
+        name: f"{value!r} #{found}" if type(value) in (int, float, str) else found
+        for (name, value), found in zip(values.items(), digests, strict=False)
     }
+    plain = {"seed": fixed.get("seed"), "grid": list(grid.axes), "Axelrod": release_of("axelrod")}
+    return plain | code, running
 
 
-def _digest(name: str, value: Any) -> Any:
-    """A saved machine counts by its content. Plain values stay readable in settings.json."""
-    if isinstance(value, str | os.PathLike) and os.path.isfile(value):  # noqa: PTH113
-        return f"{value} #{hashlib.sha256(Path(value).read_bytes()).hexdigest()}"
-    if type(value) in (int, float, str):
-        return repr(value)
-    return required_digest(value, name)
+def _meaning(value: Any) -> Any:
+    """A strategy's name, or the path of a saved machine, counts by what it stands for."""
+    if isinstance(value, str | os.PathLike):
+        with suppress(OSError, ValueError):
+            return resolve(value)
+    return value

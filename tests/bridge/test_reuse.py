@@ -2,18 +2,22 @@
 
 import json
 import random
+import time
 
 import axelrod as axl
 import pytest
+from axelrod.strategies import ann, finite_state_machines, hunter
 from axelrod.strategy_transformers import StrategyTransformerFactory
 from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge.training_job import TrainingJob
 from axelrod_ewa.cli.main import main
+from axelrod_ewa.identity.digest import digest
 
 C, D = axl.Action.C, axl.Action.D
 QUIET = {"progress_bar": False}
+ONE_MATCH = {"pairs": 1, "turns": 10, "seed": 1}
 SEXES = "3,0,0,2,2,0,0,3"
 
 
@@ -25,8 +29,7 @@ def mine(move):
 
 def from_file(path):
     def strategy(self, opponent):
-        with open(path) as file:  # noqa: PTH123
-            return axl.Action.from_char(file.read())
+        return axl.Action.from_char(path.read_text())
 
     return type("Reader", (axl.Player,), {"name": "Reader", "strategy": strategy})()
 
@@ -54,12 +57,54 @@ def test_a_checkpoint_refuses_a_changed_player(make, tmp_path):
 
 
 def test_the_work_of_a_player_without_a_digest_is_never_reused(tmp_path):
-    for move, right in (("C", [[30], [30]]), ("D", [[50], [0]])):
+    for move, right, best in (("C", [[30], [30]], 5), ("D", [[50], [0]], 1)):
         (path := tmp_path / "move.txt").write_text(move)
         assert scores(from_file(path), checkpoint=tmp_path / "tournament") == right
+        with pytest.warns(UserWarning, match="cannot be resumed, since Reader"):
+            trained = train(from_file(path), checkpoint=tmp_path / "training")
+            run = ewa.simulate(
+                "axelrod", from_file(path), "All-C", **ONE_MATCH, checkpoint=tmp_path
+            )
+            matrix = ewa.payoff_matrix([from_file(path), "All-C"], turns=10, checkpoint=tmp_path)
+        assert trained.training["score"] == best
+        assert run.payoffs[:, 0].sum() == 10 * matrix.values[0, 1] == right[0][0]
     assert list((tmp_path / "tournament").rglob("chunk-*.npz"))
-    with pytest.raises(ValueError, match="run without checkpoint"):
-        train(from_file(path), checkpoint=tmp_path / "training")
+
+
+@pytest.mark.parametrize(
+    ("player", "helper"),
+    [
+        (axl.AlternatorHunter(), (hunter, "is_alternator")),
+        (axl.CycleHunter(), (hunter, "detect_cycle")),
+        (axl.EvolvedANN(), (ann, "relu")),
+        (axl.Fortress3(), (finite_state_machines.SimpleFSM, "move")),
+        (axl.MetaHunter(), (hunter, "is_alternator")),
+    ],
+)
+def test_a_patched_helper_of_axelrods_changes_the_digest(player, helper, monkeypatch):
+    before = digest(player)
+    with monkeypatch.context() as patch:
+        patch.setattr(*helper, lambda *_: False)
+        assert digest(player) not in (before, None)
+    assert digest(player) == before is not None
+
+
+def test_a_sweep_knows_a_name_by_the_code_that_it_stands_for(tmp_path, monkeypatch):
+    def run():
+        grid = {"rule": ["Cooperator"]}
+        ewa.sweep(ewa.simulate, grid, game="axelrod", **ONE_MATCH, checkpoint=tmp_path)
+
+    run()
+    monkeypatch.setattr(axl.Cooperator, "strategy", lambda *_: D)
+    with pytest.raises(ValueError, match="rule number 1 was"):
+        run()
+
+
+def test_namesakes_without_a_digest_stay_two_species():
+    players = [mine(C), mine(D)]
+    for player in players:
+        type(player).log = (line for line in ())
+    assert len(ewa.MoranProcess(players, turns=2, seed=1).populations[0]) == 2
 
 
 def test_a_training_checkpoint_without_digests_resumes_only_by_name(tmp_path):
@@ -78,8 +123,9 @@ def test_only_the_same_strategy_is_held_out(tmp_path):
 
     near, reader = axl.GTFT(0.301), from_file(tmp_path)
     assert kept([near, axl.GTFT(0.304), reader], [axl.GTFT(0.304), reader]) == [near]
-    with pytest.raises(ValueError, match="cannot tell whether Reader is held out"):
-        kept([near, reader], [reader.clone()])
+    assert kept([near, reader], [reader.clone()]) == [near]
+    with pytest.raises(ValueError, match="cannot tell whether Random is held out"):
+        kept([near, Guided(time.process_time)], [Guided(time.process_time)])
 
 
 class Guided(axl.Random):

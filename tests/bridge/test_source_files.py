@@ -80,6 +80,52 @@ def test_an_edit_changes_the_digest_and_the_default_folder():
     assert not set(found[0]) & set(found[2])
 
 
+READERS = """
+from pathlib import Path
+import axelrod as axl
+
+class Reader(axl.Player):
+    def strategy(self, opponent):
+        return axl.Action.from_char(Path("move").read_text())
+
+class Other(axl.Player):
+    def strategy(self, opponent):
+        return axl.Action.D
+"""
+
+
+def printed(capsys, *words):
+    assert main([*words, "--turns", "4", "--game", "axelrod", "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_player_without_a_digest_plays_afresh_and_is_saved(capsys, monkeypatch):
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda _, path, **__: path.touch())
+    Path("readers.py").write_text(READERS)
+    reader, folders = "readers.py:Reader", set()
+    for move, earned in (("C", 3), ("D", 5)):
+        Path("move").write_text(move)
+        ranked = printed(capsys, "rank", reader, "--field", "All-C", "--out", "ranked")
+        assert ranked["summary"][0]["mean_score"] == earned
+        players = "--row", reader, "--column", "All-C", "--pairs", "1"
+        printed(capsys, "simulate", *players, "--out", "simulated")
+        assert ewa.load("simulated/simulation.npz").payoffs[0, 0] == earned
+        folders.add(folder := printed(capsys, "evolve", reader, "All-C")["folder"])
+        assert ewa.load(f"{folder}/payoffs.npz").values[0, 1] == earned
+    assert len(folders) == 2
+
+
+def test_a_tournament_keeps_players_that_only_print_alike(capsys, monkeypatch):
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda _, path, **__: path.touch())
+    Path("readers.py").write_text(READERS)
+    Path("move").write_text("C")
+    field = "readers.py:Reader", "readers.py:Other", "readers.py:Reader", "Grudger", "Grudger"
+    result = printed(capsys, "tournament", *field, "--no-round-robin", "--repetitions", "1")
+    rows = [row for row in result["games"]["axelrod"]["ranking"] if row["group"] == "field"]
+    assert sorted(row["name"] for row in rows) == ["Grudger", "Player", "Player"]
+    assert {row["cooperation"] for row in rows if row["name"] == "Player"} == {0, 1}
+
+
 def test_a_file_can_import_its_neighbours():
     Path("folder").mkdir()
     Path("folder/neighbour_of_mine.py").write_text(SOURCE)

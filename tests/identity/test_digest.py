@@ -101,10 +101,45 @@ print(digest((strategy, LearningRule())), "axelrod" in sys.modules)
         "strategy = (move for move in 'CD')",
         "def strategy(): return open('moves.txt').read()",
         "def strategy(): import my_own_module",
+        "from pathlib import Path\ndef strategy(): return Path('moves').read_text()",
+        "import pathlib\nstrategy = lambda path=pathlib.Path('moves'): path.read_text()",
+        "import numpy as np\ndef strategy(): return np.loadtxt('moves')",
+        "from numpy import fromfile\ndef strategy(): return fromfile('moves')",
+        "import numpy as np\ndef strategy(name): return getattr(np, name)('moves')",
+        "import numpy as np\ndef strategy(): return np.datetime64('now')",
+        "import numpy as np\ndef strategy(): return np.random.default_rng().random()",
+        "import os\ndef strategy(): return os.environ['MOVE']",
+        "from os import getenv\ndef strategy(): return getenv('MOVE')",
+        "import time\ndef strategy(): return time.time() % 2",
+        "def strategy():\n  import time\n  return time.time() % 2",
+        "from datetime import date\ndef strategy(): return date.today().day % 2",
+        "import random\ndef strategy(): return random.SystemRandom().random()",
+        "def strategy():\n  import random\n  random.seed()",
+        "def strategy(other): return id(other) % 3",
+        "def strategy(other): return hash(other.name) % 2",
+        "import axelrod_ewa as ewa\ndef strategy(path): return ewa.Machine.load(path)",
+        "import axelrod_ewa as ewa\ndef strategy(n): return ewa.simulate('chicken', f'{n}.json')",
     ],
 )
 def test_what_cannot_be_seen_has_no_digest(source):
     assert digest(made_by(source)) is None
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy as np\nstrategy = lambda x: np.exp(np.array(x, np.float32)).sum() / np.pi",
+        "import numpy as np\nstrategy = lambda: np.random.choice(np.zeros(2), p=np.ones(2) / 2)",
+        "def strategy():\n  import math, random\n  return math.exp(random.random())",
+        "from collections import Counter, deque\nstrategy = lambda: (Counter(), deque(maxlen=3))",
+        "import typing\nclass strategy(typing.NamedTuple):\n  move: int = 0",
+        "import enum\nclass strategy(enum.Enum):\n  CALM = enum.auto()",
+        "import abc\nclass strategy(abc.ABC):\n  def act(self): print(super().__repr__())",
+        "import axelrod_ewa as ewa\ndef strategy(seed): return ewa.simulate('chicken', seed=seed)",
+    ],
+)
+def test_pure_code_and_the_global_generators_have_a_digest(source):
+    assert digest(made_by(source)) == digest(made_by(source)) is not None
 
 
 def test_machines_and_rules_are_known_by_their_play():

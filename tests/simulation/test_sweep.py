@@ -157,7 +157,7 @@ def test_a_checkpoint_resumes_only_the_same_sweep(frame, tmp_path, no_play):
 
 def test_a_checkpoint_notices_a_changed_file(tmp_path):
     def play(path, seed):
-        return ewa.simulate(machines=[ewa.Machine.load(path)], pairs=2, turns=2, seed=seed)
+        return ewa.simulate("chicken", machines=[path], pairs=2, turns=2, seed=seed)
 
     def run(name):
         ewa.named_machine(name).save(tmp_path / "mine.json")
@@ -188,7 +188,6 @@ def test_a_checkpoint_notices_a_changed_file(tmp_path):
         ({"function": "simulate"}, "function"),
         ({"function": own_function}, "temptation"),
         ({"function": lambda **_: 3}, "summary"),
-        ({"function": lambda **_: eval("0"), "checkpoint": "unused"}, "could not tell"),
     ],
 )
 def test_bad_input_is_refused_before_any_play(arguments, cause, no_play):

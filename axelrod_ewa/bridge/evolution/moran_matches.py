@@ -19,7 +19,7 @@ from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.games import SEATS
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import play_alike
 from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.runs.chunks import report_progress
 
@@ -145,5 +145,4 @@ class StepMatches:
 def _play_alike(first: axl.Player, second: axl.Player) -> bool:
     if type(first) is type(second) and not first.init_kwargs and not second.init_kwargs:
         return True
-    digests = digest(first), digest(second)
-    return first is second or (first == second if None in digests else digests[0] == digests[1])
+    return first == second if (alike := play_alike(first, second)) is None else alike

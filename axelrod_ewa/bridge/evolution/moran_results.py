@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.evolution.moran_run import MoranRules, MoranRun
 from axelrod_ewa.evolution.finite_process import MAX_STEPS
-from axelrod_ewa.evolution.pairings import checkpoint_digest
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
+from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.runs.chunks import (
     RunOptions,
     joined,
@@ -65,8 +65,8 @@ def many_runs(
         raise ValueError("runs with mutation or a burn_in need a number of steps")
     intervals = min(recorded_intervals(runs, len(species.names)), 256)
     settings = {**settings, "runs": runs, "steps": steps, "burn_in": burn_in}
-    code = running["checkpoint"] and checkpoint_digest(
-        [*species.founders, rules.fitness_transformation, species.match_class]
+    code, running = identified(
+        [*species.founders, rules.fitness_transformation, species.match_class], running
     )
     identity = {**settings, "the code or an argument of a player or a function": code}
 

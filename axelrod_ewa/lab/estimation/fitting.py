@@ -14,7 +14,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs
-from axelrod_ewa.identity.digest import digest, required_digest
+from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.lab.estimation.estimator import RuleEstimate, estimate
 from axelrod_ewa.lab.estimation.fit_result import Fit
 from axelrod_ewa.lab.estimation.objectives import FilteredObjective, Objective, ReplayedObjective
@@ -117,7 +117,8 @@ def fit(
         for name, agent in agents.items()
     }
     settings = {"hold": held, "folds": folds, "depth": depth, "particles": particles, "seed": seed}
-    identities = {} if checkpoint is None else _identities(agents, cohorts)
+    code, running = identified(agents.values(), running)
+    identities = _identities(agents, code, cohorts) if code else {}
     found = estimate(objectives, fold_of, settings | identities, running)
     estimates = pd.DataFrame(
         [(name, key, *row) for name in found for key, row in found[name].parameters.items()],
@@ -138,9 +139,11 @@ def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
     return sorted({checks.option("parameter to hold", name, names) for name in hold})
 
 
-def _identities(agents: Mapping[str, Agent], cohorts: Sequence[Cohort]) -> dict[str, Any]:
+def _identities(
+    agents: Mapping[str, Agent], code: list[str], cohorts: Sequence[Cohort]
+) -> dict[str, Any]:
     """What a checkpoint compares, beside the options."""
-    rules = [[name, required_digest([each, each.estimated], name)] for name, each in agents.items()]
+    rules = [*agents, *code, *(dict(each.estimated) for each in agents.values())]
     plays = digest([(histories_key(each.histories), each.unit, each.seat) for each in cohorts])
     return {"rules": rules, "plays": plays, "games": [each.game.name for each in cohorts]}
 

@@ -1,13 +1,13 @@
 """A mixture's two bootstraps: of the subjects, for intervals, and of the model, to test its fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
-from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import parameter_names, parameter_values
@@ -70,21 +70,19 @@ def _draws(
     resamples = checks.count("resamples", resamples, 2, 1_000_000)
     seed = resolve_seed(seed, running.get("checkpoint"))
     settings: dict[str, object] = {"resamples": resamples, "seed": seed}
-    if running.get("checkpoint") is not None:
-        settings |= _identities(model)
+    digests, running = identified(_identity(model), running)
+    settings |= zip(("mixture", "plays"), digests, strict=False)
     chunks = split(resamples, min(max(400_000 // model.counts.size, 1), 50))
     parts = run_chunks(partial(_repeat, draw, seed), chunks, label, settings, **running)
     return np.concatenate([part["draws"] for part in parts])
 
 
-def _identities(model: MixtureModel) -> dict[str, str | None]:
-    """What a checkpoint compares, beside the options."""
+def _identity(model: MixtureModel) -> Iterator[object]:
+    """What a checkpoint compares, beside the options: the mixture, and the plays."""
     spec = model.specification
     strategies = {name: each.fingerprint for name, each in spec.strategies.items()}
-    return {
-        "mixture": digest([strategies, spec.prescribed, spec.rate_names, spec.pooled, spec.fixed]),
-        "plays": digest([(histories_key(g.histories), g.covariates) for g in model.groups]),
-    }
+    yield [strategies, spec.prescribed, spec.rate_names, spec.pooled, spec.fixed]
+    yield [(histories_key(group.histories), group.covariates) for group in model.groups]
 
 
 def _repeat(draw: Draw, seed: int, runs: range) -> Arrays:
