@@ -6,7 +6,7 @@ from typing import Any
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.compilation.sources import PLAY, is_tested, untested_axelrod
+from axelrod_ewa.bridge.axelrod_internals import TESTED_VERSIONS, untested_axelrod
 
 _confirmed: set[type] = set()
 _one_at_a_time = threading.RLock()
@@ -15,7 +15,7 @@ _one_at_a_time = threading.RLock()
 def confirm_agreement(ours: type, axelrods: type, play: Callable[[Any], object]) -> None:
     """Refuse to go on unless ``play`` gives the same for an instance of each class."""
     with _one_at_a_time:
-        if ours in _confirmed or all(map(is_tested, PLAY)):
+        if ours in _confirmed or axl.__version__ in TESTED_VERSIONS:
             return
         _confirmed.add(ours)  # for now, so that the sample does not ask for a sample
         try:

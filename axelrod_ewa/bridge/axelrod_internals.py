@@ -1,23 +1,60 @@
 """Every use of a private name of Axelrod's, apart from ``self._random``, which its manual shows.
 
-The shortcuts are taken only where Axelrod's source is as we tested it. The rest fails with a
-message if the name has gone.
+The shortcuts are not taken past a method that someone has replaced. The rest fails with a message
+if the name has gone.
 """
 
+import enum
+import functools
+import os
 from collections import Counter
 from collections.abc import Callable
-from operator import attrgetter
+from operator import attrgetter, is_
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.compilation.sources import is_tested, untested_axelrod
-
+TESTED_VERSIONS = ("4.13.1", "4.14.0")
+AXELROD_FOLDER = f"{Path(axl.__file__).parent}{os.sep}"
+_INSTALLED = AXELROD_FOLDER, enum.__file__, functools.__file__  # which add methods to Action
 _C, _D = axl.Action.C, axl.Action.D
-_USUAL_UPDATE, _USUAL_HISTORY = axl.Player.update_history, axl.Player.history
 MOVES = [(own, other) for own in (_C, _D) for other in (_C, _D)]  # by outcome
 # The attributes in which a player keeps its history, its generator and that generator's seed.
 HISTORY, GENERATOR, SEED = "_history", "_random", "_seed"
+HISTORY_PRIVATES = (HISTORY, "_plays", "_coplays", "_actions", "_state_distribution")
+# The members that each class had when it was last found unpatched.
+_unpatched: dict[type, list[Any]] = {}
+
+
+def untested_axelrod(difference: str) -> RuntimeError:
+    return RuntimeError(
+        f"Axelrod {axl.__version__} {difference} than the versions that axelrod_ewa was tested "
+        f"with; upgrade axelrod_ewa, or install axelrod=={TESTED_VERSIONS[-1]}"
+    )
+
+
+def is_unpatched(*classes: type) -> bool:
+    """Whether every function that these classes themselves hold is from Axelrod's own files."""
+    for kind in classes:
+        members, earlier = vars(kind).values(), _unpatched.get(kind, ())
+        if len(members) != len(earlier) or not all(map(is_, members, earlier)):
+            if not all(map(_is_as_installed, members)):
+                return False
+            _unpatched[kind] = list(members)
+    return True
+
+
+def _is_as_installed(member: Any) -> bool:
+    if isinstance(member, property):
+        return all(map(_is_as_installed, (member.fget, member.fset, member.fdel)))
+    if isinstance(member, staticmethod | classmethod):
+        member = member.__func__
+    if isinstance(member, FunctionType):
+        return member.__code__.co_filename.startswith(_INSTALLED)
+    is_built_in = isinstance(member, type) or type(member).__module__ == "builtins"
+    return not callable(member) or (is_built_in and not hasattr(member, "__func__"))
 
 
 def result_builder(attribute: str) -> Callable[[axl.ResultSet], Any]:
@@ -51,7 +88,8 @@ def reseed(player: axl.Player, seed: int, spare: Any) -> Any:
 
     A new generator first seeds itself from the system, which costs as much as a hundred turns.
     """
-    if spare and type(player).set_seed is axl.Player.set_seed and is_tested():
+    is_usual = getattr(player.set_seed, "__func__", None) is axl.Player.set_seed
+    if spare and is_usual and is_unpatched(axl.Player, axl.RandomGenerator):
         spare.seed(seed)
         player._seed = spare.original_seed = seed
         player._random = spare
@@ -101,7 +139,8 @@ for _name in ("copy", "flip_plays", "extend", "reset", "__reduce_ex__"):
 def keeps_usual_history(player: axl.Player) -> bool:
     """Whether it does no more with a turn than append it to its history."""
     update = getattr(player.update_history, "__func__", None)
-    return is_tested() and update is _USUAL_UPDATE and type(player).history is _USUAL_HISTORY
+    is_usual = update is axl.Player.update_history and type(player).history is axl.Player.history
+    return is_usual and is_unpatched(axl.Player)
 
 
 def appended_to_both(player: axl.Player, opponent: Any, outcome: int) -> bool:
@@ -121,7 +160,7 @@ def appended_to_both(player: axl.Player, opponent: Any, outcome: int) -> bool:
 
 def quickened(history: axl.History) -> axl.History:
     """The same object, made quick if it is an ordinary history and still empty."""
-    if type(history) is axl.History and not history and is_tested():
+    if type(history) is axl.History and not history and is_unpatched(axl.History):
         history.__class__ = QuickHistory
         # Python 3.11 reads a new dict's items far sooner than those that a change of class leaves.
         history.__dict__ = dict(vars(history).items(), _defections=0)

@@ -2,13 +2,14 @@
 
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import axelrod as axl
 import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge import agreement
-from axelrod_ewa.bridge.compilation import sources
+from axelrod_ewa.bridge.axelrod_internals import TESTED_VERSIONS, is_unpatched
 
 JOBS = {
     "Tournament": lambda kind, players: kind(players, turns=9, seed=2).play(progress_bar=False),
@@ -22,19 +23,30 @@ def played(name, library=ewa):
 
 @pytest.fixture
 def untested(monkeypatch):
-    monkeypatch.setattr(sources, "_checksum", lambda module: "another version")
+    monkeypatch.setattr(axl, "__version__", "9.0.0")
     monkeypatch.setattr(agreement, "_confirmed", set())
-    sources.is_tested.cache_clear()
-    yield
-    sources.is_tested.cache_clear()
 
 
 def test_the_installed_version_is_one_that_was_tested():
-    assert all(map(sources.is_tested, sources.PLAY))
+    assert axl.__version__ in TESTED_VERSIONS
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "patch"),
+    [
+        (axl.History, "append", lambda self, play, coplay: None),
+        (axl.Player, "defections", property(lambda self: 0)),
+        (axl.Action, "flip", Mock()),
+    ],
+)
+def test_a_patched_class_is_noticed(kind, name, patch, monkeypatch):
+    assert is_unpatched(axl.History, axl.Player, axl.Action, axl.RandomGenerator, axl.Game)
+    monkeypatch.setattr(kind, name, patch)
+    assert not is_unpatched(axl.Game, kind)
 
 
 @pytest.mark.parametrize("name", JOBS)
-def test_a_version_that_plays_alike_is_used_without_shortcuts(name, untested):
+def test_a_version_that_plays_alike_is_used(name, untested):
     assert played(name) == played(name, axl)
 
 

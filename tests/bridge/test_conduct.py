@@ -1,0 +1,141 @@
+"""What reading a player's code makes certain."""
+
+import copy
+import random
+from operator import attrgetter
+
+import axelrod as axl
+import pytest
+from axelrod import strategy_transformers as transformers
+
+from axelrod_ewa.bridge.players import conduct
+
+C, D = axl.Action.C, axl.Action.D
+LOG = []
+
+
+def mine(strategy, base=axl.Player, **members):
+    return type("Mine", (base,), {"strategy": strategy, **members})()
+
+
+def last_move(player):
+    return player.history[-1] if player.history else C
+
+
+def name_of(player):
+    return player.name
+
+
+def passing_on(function):
+    return lambda self, rival: function(self, rival)
+
+
+class Layered(axl.Adaptive):
+    def reset(self):
+        super().reset()
+        self.seen = []
+
+    def strategy(self, opponent):
+        LOG.append(self.helper(2, rival=opponent))
+        return super().strategy(opponent)
+
+    @staticmethod
+    def helper(turns, rival):
+        return [last_move(rival) for _ in range(turns) if rival.state_distribution[C, C]]
+
+
+class Nosy(Layered):
+    def score_last_round(self, opponent):
+        self.rival = opponent
+
+
+def adds_to_an_alias(self, opponent):
+    moves = opponent.history
+    moves.append(D, D)
+
+
+def rebinds_its_helper(self, opponent):
+    last_move = name_of
+    return last_move(opponent)
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        Layered(),
+        mine(passing_on(lambda self, other: random.choice([last_move(other), D]))),
+        mine(staticmethod(lambda other: axl.Action.D if other.defections else C)),
+        mine(lambda self, other: axl.Grudger().strategy(other)),
+        transformers.DualTransformer()(transformers.NoisyTransformer(0.1)(Layered))(),
+    ],
+)
+def test_a_reader_of_histories_is_known_through_its_helpers(player):
+    assert conduct.runs_users_code(player)
+    assert conduct.shows_usual_history(player)
+    assert conduct.reads_only_history(player)
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        Nosy(),
+        axl.MetaMajority([Nosy, axl.Grudger]),
+        transformers.FlipTransformer()(Nosy)(),
+        axl.Darwin(),
+        mine(passing_on(lambda self, other: name_of(other))),
+        mine(rebinds_its_helper),
+        mine(lambda self, other: LOG.append(other)),
+        mine(lambda self, other: copy.copy(other)),
+        mine(lambda self, other: locals()),
+        mine(lambda *players: players[1].history),
+        mine(eval("lambda self, other: C")),
+        mine(adds_to_an_alias),
+    ],
+)
+def test_any_other_use_of_the_opponent_is_found(player):
+    assert not conduct.reads_only_history(player)
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        mine(axl.Cooperator.strategy, defections=0),
+        mine(axl.Cooperator.strategy, history=property(attrgetter("moves"))),
+        mine(axl.Cooperator.strategy, update_history=lambda self, play, coplay: None),
+        mine(axl.Cooperator.strategy, reset=lambda self: None),
+        mine(adds_to_an_alias),
+        mine(lambda self, other: self.reset()),
+        mine(lambda self, other: self.history._plays.pop()),
+        mine(lambda self, other: self.history.coplays.pop()),
+        mine(lambda self, other: self.state_distribution.clear()),
+        mine(lambda self, other: getattr(self.history, "res" + other.name)()),
+    ],
+)
+def test_an_unusual_history_is_found(player):
+    assert not conduct.shows_usual_history(player)
+
+
+def test_no_built_in_is_taken_for_a_users_code(monkeypatch):
+    kinds = [each for each in axl.all_strategies if not issubclass(each, axl.MetaPlayer)]
+    players = [kind() for kind in (*kinds, axl.MetaWinner)]
+    assert [each.name for each in players if conduct.runs_users_code(each)] == []
+    assert all(map(conduct.shows_usual_history, players))
+    assert conduct.runs_users_code(axl.SequencePlayer(random.random))
+    monkeypatch.setattr(axl.strategies[0], "helper", name_of, raising=False)
+    assert conduct.runs_users_code(axl.strategies[0]())
+
+
+def test_what_a_player_may_change_outside_itself():
+    def strategy(self, opponent):
+        global TOTAL
+        nonlocal calls
+        TOTAL = calls = self.own = Nosy.shared = opponent.mark = 1
+        LOG.append(1)
+
+    calls = 0
+    changes = conduct.may_change(mine(strategy))
+    assert changes.stored == {"TOTAL", "calls", "shared", "mark"}
+    assert "LOG" in changes.mentioned
+    assert not changes.anything
+    assert conduct.may_change(mine(lambda self, other: setattr(other, LOG[0], 1))).anything
+    assert conduct.may_change(axl.Grudger()) == (set(), set(), False)
