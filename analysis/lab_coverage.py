@@ -38,6 +38,16 @@ def mixture(seed: int) -> Rows:
         yield "mixture", name, truth, row.estimate, row.low <= truth <= row.high
 
 
+def rare_type(seed: int) -> Rows:
+    """One sample in eight has nobody of the rarest type."""
+    shares = {"ALLD": 0.45, "TFT": 0.5, "ALLC": 0.05}
+    plays = ewa.read_plays(mixture_table(shares, TREMBLE, 40, 4, 6, seed))
+    table = ewa.strategy_frequencies(plays, list(shares)).bootstrap(200, seed, **QUIET)
+    for name, truth in shares.items():
+        row = table.loc[name]
+        yield "rare type", name, truth, row.estimate, row.low <= truth <= row.high
+
+
 def semi_grim(seed: int) -> Rows:
     """Subjects who play each other, and whose shares follow a covariate."""
     design = ewa.simulate(GAME, 0.5, pairs=2 * PAIRS, supergames=[6] * 4, seed=seed, **QUIET)
@@ -95,7 +105,10 @@ def ewa_rules(seed: int) -> Rows:
             yield source, "distance", 0, row.distance.item(), row.low.item() <= 0
 
 
-PARTS = {part.__name__: part for part in (mixture, semi_grim, short_games, q_learning, ewa_rules)}
+PARTS = {
+    part.__name__: part
+    for part in (mixture, rare_type, semi_grim, short_games, q_learning, ewa_rules)
+}
 
 if __name__ == "__main__":
     experiments = int(sys.argv[1]) if sys.argv[1:] else 100

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import pandas as pd
 
 from axelrod_ewa.display import as_html
-from axelrod_ewa.intervals import mean_interval
+from axelrod_ewa.intervals import UNLIMITED, mean_interval, unseen_departures
 from axelrod_ewa.runs.encoding import load_values, save_values
 from axelrod_ewa.runs.files import PathLike, fields_of
 
@@ -165,7 +165,8 @@ class SinkStudy(_ResultFrame):
         Parameters
         ----------
         level : float, default 0.95
-            The confidence level of the intervals, which are Student's.
+            The confidence level of the intervals. Where all the runs agree on anything but a number
+            of sinks, its interval is NaN, since they do not show how far another could differ.
 
         Returns
         -------
@@ -173,7 +174,7 @@ class SinkStudy(_ResultFrame):
             The columns ``opponent``, ``measure``, ``mean``, ``low`` and ``high``.
         """
         rows = [
-            (opponent, measure, *map(float, mean_interval(values, level, _limits(measure))))
+            (opponent, measure, *map(float, _interval(measure, values, level)))
             for opponent, runs in self.groupby("opponent", sort=False)
             for measure, values in runs.drop(columns="opponent").select_dtypes("number").items()
         ]
@@ -189,8 +190,12 @@ class SinkStudy(_ResultFrame):
         return ax
 
 
-def _limits(measure: object) -> tuple[float, float]:
-    return (0 if str(measure).endswith("sinks") else -float("inf")), float("inf")
+def _interval(measure: object, values: pd.Series, level: float) -> tuple[Any, ...]:
+    if not str(measure).endswith("sinks"):
+        return mean_interval(values, level, UNLIMITED)
+    # Sinks come singly, so an unseen run has at most one more than any that was seen.
+    unseen = unseen_departures(values, (0, values.max() + 1))
+    return mean_interval(values, level, (0, UNLIMITED[1]), unseen)
 
 
 class Ranking(_ResultFrame):

@@ -17,6 +17,7 @@ from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.games import payoffs_by_seat
 from axelrod_ewa.identity.digest import digest, identified
+from axelrod_ewa.intervals import share_error, standard_error, unseen_departures
 from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
 from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
@@ -24,6 +25,7 @@ from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.play.many_pairs import TablePairs
+from axelrod_ewa.play.possibilities import Bits, chance_outcomes, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import (
     RunOptions,
     joined,
@@ -199,11 +201,14 @@ def _sample_chunk(
     parts = []
     for at, (is_self_play, *seated) in enumerate(pairs):
         play = partial(sample_matches, seated, settings, own_streams[at], progress=(at, len(pairs)))
-        parts.append(estimate(play, settings, matches, is_self_play))
+        possible = chance_outcomes([repertoire(each.agent) for each in seated], (0, 1), settings)
+        parts.append(estimate(play, possible, settings, matches, is_self_play))
     return {name: np.array([part[name] for part in parts]) for name in parts[0]}
 
 
-def _estimate_payoffs(play: Any, settings: MatchSettings, matches: int, is_self: bool) -> Arrays:
+def _estimate_payoffs(
+    play: Any, possible: Bits, settings: MatchSettings, matches: int, is_self: bool
+) -> Arrays:
     """The total payoff over the total length, as ``expected_payoffs`` defines it."""
     counts, worth = play()[0], payoffs_by_seat(settings.payoffs)
     if is_self and settings.payoffs.is_symmetric:
@@ -211,11 +216,19 @@ def _estimate_payoffs(play: Any, settings: MatchSettings, matches: int, is_self:
     totals, lengths = counts @ worth, counts.sum(axis=1, keepdims=True)
     means = totals.sum(axis=0) / lengths.sum()
     departures = (totals - means * lengths) / lengths.mean()
-    spread = departures.T @ departures * (np.ptp(counts, axis=0).any())
-    return {"means": means, "covariances": spread / (matches * (matches - 1) or np.nan)}
+    spread = departures.T @ departures * np.ptp(counts, axis=0).any() / (matches - 1 or np.nan)
+    covariances = spread / matches
+    for seat, scores in enumerate((totals / lengths).T):
+        unseen = unseen_departures(scores, mean_limits(possible, worth[:, seat], scores))
+        covariances[seat, seat] = standard_error(spread[seat, seat], matches, unseen) ** 2
+    return {"means": means, "covariances": covariances}
 
 
-def _estimate_cooperation(play: Any, settings: MatchSettings, matches: int, _: bool) -> Arrays:
+def _estimate_cooperation(
+    play: Any, possible: Bits, settings: MatchSettings, matches: int, _: bool
+) -> Arrays:
     counts, cooperations = play(by_turn=True)
-    rates = cooperations / len(counts)
-    return {"rates": rates, "errors": np.sqrt(rates * (1 - rates) / (matches - 1 or np.nan))}
+    overall = counts[:, :2].sum(axis=1) / counts.sum(axis=1)
+    least, most = mean_limits(possible, (1, 1, 0, 0), overall)
+    errors = share_error(cooperations, matches) * (least < most)
+    return {"rates": cooperations / len(counts), "errors": errors}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array, distinct_names
-from axelrod_ewa.intervals import SHARE, mean_interval, share_interval
+from axelrod_ewa.intervals import SHARE, Limits, mean_interval, share_interval
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class PopulationRuns:
         Parameters
         ----------
         level : float, default 0.95
-            The confidence of the interval, which is Student's. A single run has none.
+            The confidence of the interval, which is over the runs. A single run has none.
 
         Returns
         -------
@@ -105,7 +105,7 @@ class PopulationRuns:
         """
         if self.settings.get("steps") is None:
             return self.fixation(level).rename(columns={"fixation": "share"})
-        return self._by_strategy("share", mean_interval(self.mean_shares.T, level, SHARE))
+        return self._by_strategy("share", mean_interval(self.mean_shares.T, level, self._limits()))
 
     def fixation(self, level: float = 0.95) -> pd.DataFrame:
         """Find the share of the runs that each strategy ended as the only one left.
@@ -122,7 +122,8 @@ class PopulationRuns:
         """
         final = self.counts[:, -1]
         wins = (final == final.sum(axis=1, keepdims=True)).sum(axis=0)
-        return self._by_strategy("fixation", share_interval(wins, len(final), level))
+        interval = np.clip(share_interval(wins, len(final), level), *self._limits())
+        return self._by_strategy("fixation", interval)
 
     def to_frame(self, run: int | None = None) -> pd.DataFrame:
         """Tabulate the shares at each recorded step.
@@ -203,6 +204,13 @@ class PopulationRuns:
         sizes = f"{strategies:,} strategies, {self.steps[-1]:,} steps"
         return f"PopulationRuns: {runs:,} run{'s' * (runs > 1)}, {sizes}"
 
-    def _by_strategy(self, measure: str, interval: tuple[Any, Any, Any]) -> pd.DataFrame:
+    def _limits(self) -> Limits:
+        """Without mutation, a strategy that the given start lacks never has a share."""
+        if self.settings.get("mutation_rate") or self.settings.get("start") is None:
+            return SHARE
+        start = self.counts[0, 0]
+        return np.array([start == start.sum(), start > 0], float)
+
+    def _by_strategy(self, measure: str, interval: Any) -> pd.DataFrame:
         columns = dict(zip((measure, "low", "high"), interval, strict=True))
         return pd.DataFrame(columns, pd.Index(self.names, name="strategy"))

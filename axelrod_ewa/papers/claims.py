@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from axelrod_ewa.intervals import UNLIMITED, mean_interval
+from axelrod_ewa.intervals import Limits, mean_interval
 
 Verdict: TypeAlias = Literal["holds", "fails", "unclear"]
 
@@ -32,8 +32,8 @@ class Estimate:
         return cls(value, value - margin, value + margin)
 
     @classmethod
-    def mean(cls, samples: ArrayLike, limits: tuple[float, float] = UNLIMITED) -> "Estimate":
-        """The mean of independent samples, with Student's interval cut off at their limits."""
+    def mean(cls, samples: ArrayLike, limits: Limits | None = None) -> "Estimate":
+        """The mean of independent samples, with the interval of ``mean_interval``."""
         if not np.size(samples):
             return cls.exact(math.nan)
         return cls(*map(float, mean_interval(samples, limits=limits)))

@@ -21,11 +21,13 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.loop import PYTHON_PLAY
+from axelrod_ewa.play.possibilities import chance_outcomes
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.records import Timeline
 from axelrod_ewa.simulation.saved_strategies import (
     SavedStrategy,
+    repertoire_of,
     strategy_from_json,
     strategy_to_json,
 )
@@ -107,6 +109,10 @@ class Design(MatchSettings):
 
     def _agent_of(self, rule: Any, seat: int) -> Agent:
         return TableAgent(table_of(rule)) if isinstance(rule, Machine) else self.seated[seat].agent
+
+    @cached_property
+    def chance_outcomes(self) -> int:
+        return int(chance_outcomes([*map(repertoire_of, self.agents)], (0, 1), self))
 
     @property
     def needs_python(self) -> bool:

@@ -218,8 +218,7 @@ class Experiment:
 
         from axelrod_ewa.simulation.summary import summarise
 
-        are_pairs = self.session_pairs == 1
-        whole, first = (summarise(self.game, counts[..., at, :], level, are_pairs) for at in (0, 1))
+        whole, first = (summarise(self._design, counts[..., at, :], level) for at in (0, 1))
         first = first[first.measure.str.endswith("cooperation")]
         frame = pd.concat([whole, first.assign(measure="first_" + first.measure)]).sort_index(
             kind="stable"

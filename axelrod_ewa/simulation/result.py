@@ -169,7 +169,7 @@ class Simulation:
             counts = self._count_final_outcomes(turns).reshape(-1, pairs_each, 4).sum(axis=1)
         else:
             counts = self._count_final_outcomes(turns)
-        return summarise(self.game, counts, level, not self._matching).reset_index(drop=True)
+        return summarise(self._design, counts, level).reset_index(drop=True)
 
     def pair_frequencies(self) -> NDArray[np.float64]:
         """How often each pair of machines met, among the traced choices.

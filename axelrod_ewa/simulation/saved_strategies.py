@@ -12,6 +12,7 @@ from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
+from axelrod_ewa.play.possibilities import repertoire
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.strategies.resolution import label
 
@@ -26,9 +27,16 @@ class SavedStrategy(NamedTuple):
     digest: str | None
     option_labels: tuple[str, ...]
     choice_period: tuple[int, int] | None
+    repertoire: tuple[int, ...]
 
     def __str__(self) -> str:
         return self.name
+
+
+def repertoire_of(agent: Agent | SavedStrategy) -> tuple[int, ...]:
+    if isinstance(agent, SavedStrategy):
+        return agent.repertoire
+    return tuple(repertoire(agent).tolist())
 
 
 def strategy_to_json(strategy: Any, agent: Agent | SavedStrategy) -> dict[str, Any]:
@@ -44,7 +52,7 @@ def strategy_to_json(strategy: Any, agent: Agent | SavedStrategy) -> dict[str, A
     if type(strategy) in our_agents().values():
         return {"agent": strategy.player_name, "settings": json_ready(strategy.settings())} | named
     if not isinstance(strategy, SavedStrategy):
-        choices = tuple(agent.option_labels), agent.choice_period
+        choices = tuple(agent.option_labels), agent.choice_period, repertoire_of(agent)
         strategy = SavedStrategy(str(label(strategy)), digest(strategy), *choices)
     return json_ready(strategy._asdict())
 
@@ -58,7 +66,10 @@ def strategy_from_json(content: dict[str, Any]) -> Agent | Machine | SavedStrate
     if "digest" in content:
         labels, period = tuple(map(str, content["option_labels"])), content["choice_period"]
         period = period and tuple(checks.count("choice_period", each) for each in period)
-        return SavedStrategy(str(content["name"]), content["digest"], labels, period)
+        anything = repertoire(None).tolist()  # files of 0.2.0 and earlier do not say
+        saved = zip(content.get("repertoire", anything), anything, strict=True)
+        moves = tuple(checks.count("repertoire", each, 1, most) for each, most in saved)
+        return SavedStrategy(str(content["name"]), content["digest"], labels, period, moves)
     settings = {"payoff_units": "literal", **content}  # version 1 had no other units
     given = checked_name(settings.pop("given_name", None))
     for name in _MACHINE_SETS:

@@ -5,14 +5,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES, Payoffs
-from axelrod_ewa.intervals import mean_interval
+from axelrod_ewa.intervals import mean_interval, unseen_departures
+from axelrod_ewa.play.possibilities import mean_limits
+from axelrod_ewa.simulation.design import Design
 
 COLUMNS = ("measure", "mean", "low", "high")
 
 
-def summarise(
-    game: Payoffs, counts: NDArray[np.int64], level: float, are_pairs: bool = True
-) -> pd.DataFrame:
+def summarise(design: Design, counts: NDArray[np.int64], level: float) -> pd.DataFrame:
     """The summary of ``counts[unit, outcome]``, or of several such along a first axis, by index.
 
     The units are independent: pairs, or else groups of them. A single one gives no intervals.
@@ -23,15 +23,13 @@ def summarise(
     # Every turn counts alike, so a unit's departure from the whole weighs as its length does.
     weights = turns / turns.mean(axis=1, keepdims=True)
     shares = counts / turns * weights + overall * (1 - weights)
-    frames = []
-    for measure, worth in _worth_of_outcomes(game).items():
-        samples, limits = shares @ worth, (worth.min(), worth.max())
-        # One pair in a thousand may end apart from the rest. Groups average over those, so their
-        # own spread serves, if they have any.
-        ends = np.where(
-            are_pairs | (np.ptp(samples, axis=1) < 1e-12 * np.ptp(worth)),
-            *(mean_interval(samples, level, limits, rare) for rare in (True, False)),
-        )
+    frames, outcomes = [], design.chance_outcomes
+    for measure, worth in _worth_of_outcomes(design.payoffs).items():
+        own_means = counts / turns @ worth
+        limits = mean_limits(outcomes, worth, own_means)
+        unseen = unseen_departures(own_means, limits)
+        mean, low, high = mean_interval(shares @ worth, level, limits, unseen)
+        ends = np.clip([mean, low, high], worth.min(), worth.max())
         frames.append(pd.DataFrame(dict(zip(COLUMNS, (measure, *ends), strict=True))))
     return pd.concat(frames)
 

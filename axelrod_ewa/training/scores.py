@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import MIRRORED
+from axelrod_ewa.intervals import standard_error, unseen_departures
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.exact import outcome_shares
+from axelrod_ewa.play.possibilities import chance_outcomes, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.agent_opponent import AgentOpponent
@@ -42,7 +45,7 @@ def measure(
 ) -> dict[str, Any]:
     """The objective's weighted mean per turn, its standard error, and its value by opponent."""
     shares = shares_of(opponents)
-    means, variances = np.zeros((2, len(opponents)))
+    means, variances, rare = np.zeros((3, len(opponents)))
     with progress("Scoring", len(opponents), progress_bar) as bar:
         for index, (_, strategy) in enumerate(opponents):
             stream = streams(seed, 0, 1, Purpose.SCORING, index)[0]
@@ -60,10 +63,14 @@ def measure(
                 played = [played_outcomes(machine, strategy, task, each) for each in matches]
                 scores = task.rewards[played].mean(axis=1)
             means[index], variances[index] = scores.mean(), scores.var() / max(len(scores) - 1, 1)
+            if len(scores) > 1:
+                rare[index] = _error(machine, strategy, task, scores) ** 2 - variances[index]
             bar.update()
+    # One unseen event is allowed for in all, against the opponent where it would matter most.
+    variance = math.fsum(shares**2 * variances) + max((shares**2 * rare).max(), 0)
     return {
         "score": math.fsum(shares * means),
-        "standard_error": math.sqrt(math.fsum(shares**2 * variances)),
+        "standard_error": math.sqrt(variance),
         "scores": means.tolist(),
     }
 
@@ -77,6 +84,15 @@ def played_outcomes(
 ) -> NDArray[np.int64]:
     """Each turn's outcome in one match, as the machine sees it."""
     return MIRRORED[record_match(opponent, machine, task, stream) % 4]
+
+
+def _error(
+    machine: Machine, opponent: object, task: TrainingTask, scores: NDArray[np.float64]
+) -> float:
+    agent = opponent.seated.agent if isinstance(opponent, AgentOpponent) else None
+    repertoires = repertoire(TableAgent(table_of(machine))), repertoire(agent)
+    limits = mean_limits(chance_outcomes(repertoires, (0, 1), task), task.rewards, scores)
+    return float(standard_error(scores.var(ddof=1), len(scores), unseen_departures(scores, limits)))
 
 
 def _against_table(

@@ -15,7 +15,7 @@ def test_the_command_reports_resumes_and_redraws(tmp_path, capsys, monkeypatch):
     printed = json.loads(capsys.readouterr().out)
     claims = printed["claims"]
     assert Counter(printed["tally"]) == Counter(each["verdict"] for each in claims)
-    assert [each["verdict"] for each in claims if "149.66" in each["claim"]] == ["fails"]
+    assert [each["verdict"] for each in claims if "149.66" in each["claim"]] == ["unclear"]
     page = (tmp_path / "report.html").read_text()
     assert "not the thesis&#39;s scale" in page
     assert page.count("data:image/png") == 11

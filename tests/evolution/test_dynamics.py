@@ -155,3 +155,11 @@ def test_a_tiny_rate_of_mutation_counts(rate):
     half_way = -np.log(rate)
     path = PayoffMatrix([[1, 1], [2, 2]]).replicator([1, 0], [half_way, 3 * half_way], rate)
     assert path["0"].tolist() == pytest.approx([0.5, 2 * rate], rel=1e-6, abs=0)
+
+
+def test_runs_that_all_agree_have_an_interval_unless_they_had_to():
+    def summary(rate):
+        return PayoffMatrix(THREE).simulate(5, 1, rate, steps=10, start=[5, 0, 0], seed=0).summary()
+
+    assert (summary(1e-9).low < summary(1e-9).high).all()
+    assert summary(0).low.tolist() == summary(0).high.tolist() == [1, 0, 0]

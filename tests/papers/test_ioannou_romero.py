@@ -72,7 +72,8 @@ def test_a_population_is_one_observation():
     run = simulate("stag-hunt", pairs=40, seed=0, progress_bar=False)
     halves = run.final_payoffs().reshape(2, -1).mean(axis=1)
     payoff = final_measures(run, units=2)["payoff"]
-    assert payoff.high - payoff.value == approx(12.7062 * abs(halves[0] - halves[1]) / 2, rel=1e-4)
+    assert payoff.value - payoff.low == approx(12.7062 * abs(halves[0] - halves[1]) / 2, rel=1e-4)
+    assert payoff.high == 3  # the most that can be earned
 
 
 @pytest.fixture(scope="module")

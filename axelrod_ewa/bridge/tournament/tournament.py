@@ -26,6 +26,7 @@ from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
 from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.play.possibilities import chance_outcomes, repertoire
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike, load_json
 from axelrod_ewa.runs.folders import recorded_seed
@@ -295,14 +296,17 @@ class Tournament:
         )
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
+        repertoires = [repertoire(each.seated.agent if each else None) for each in entrants]
+        possible = chance_outcomes(repertoires, pairs[:, :2], self._settings)
         statistics = PairStatistics(
-            len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores
+            len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores, possible
         )
         settings = self._described(scoring)
         identity = settings | {
             f"the code or an argument of player {at}, {player.name},": digests[at]
             for at, player in enumerate(self.players)
         }
+        identity["what is counted of each pair"] = statistics.tally._fields
         reusable = [each is not None for each in digests] * (2 - self._symmetric)
         jobs = Jobs(
             players, entrants, pairs, self._settings, scoring, bool(filename), identity, reusable

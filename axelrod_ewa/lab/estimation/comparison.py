@@ -8,13 +8,15 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import MIRRORED, Payoffs
+from axelrod_ewa.games import MIRRORED, OUTCOMES, Payoffs, payoffs_by_seat
+from axelrod_ewa.intervals import share_interval, unseen_reach
 from axelrod_ewa.lab.estimation.comparison_result import SUBJECTS, Comparison
 from axelrod_ewa.lab.estimation.distance import (
     Sample,
     energy_distance,
     resampled,
     resampled_by_unit,
+    with_unseen,
 )
 from axelrod_ewa.lab.estimation.model_payoffs import SimulatedTreatment
 from axelrod_ewa.lab.estimation.pairing import schedules, sessions, supergame_records
@@ -128,11 +130,16 @@ def compare_plays(
             stage, plans, session_pairs, level, last, pairs, seed
         )
         simulated, draws = {}, {}
+        unseen = _folded(payoffs_by_seat(stage), stage), _unseen_part(humans, own.pair.nunique())
         for index, (name, rule) in enumerate(models.items()):
             ends, unit = simulated_treatment.play(rule, part_of(running, f"{number}-{index}"))
             sample = _model(_folded(ends, stage), unit if is_series else None, resamples, random)
             values = energy_distance(humans, sample)
-            simulated[name], draws[name] = ends, values + (stretch - 1) * (values - values[0])
+            values += (stretch - 1) * (values - values[0])
+            simulated[name], draws[name] = (
+                ends,
+                np.append(values, with_unseen(humans, sample, *unseen)),
+            )
         payoffs[treatment] = simulated | {SUBJECTS: own[["own", "other"]].to_numpy()}
         nearest = min(draws.values(), key=lambda values: values[0])
         for name, values in draws.items():
@@ -211,5 +218,14 @@ def _folded(points: Floats, game: Payoffs) -> Floats:
     return np.sort(points, axis=1) if game.is_symmetric else points
 
 
+def _unseen_part(humans: Sample, pairs: int) -> float:
+    """Where most pairs end alike, resampling misses those that would not: how many they may be."""
+    differing = round(pairs * (1 - humans.mass[0].max()))
+    return float(unseen_reach(differing, pairs) * share_interval(0, pairs)[2])
+
+
 def _summary(values: Floats) -> list[float]:
-    return [values[0], *np.quantile(values[1:], [0.025, 0.975])]
+    """Of the estimate, its resamples, and then its values with unseen pairs at each outcome."""
+    resamples, unseen = np.split(values[1:], [-len(OUTCOMES)])
+    low, high = np.quantile(resamples, [0.025, 0.975])
+    return [values[0], min(low, *unseen), max(high, *unseen)]

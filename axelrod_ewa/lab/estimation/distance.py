@@ -74,3 +74,13 @@ def energy_distance(first: Sample, second: Sample) -> Floats:
     values = 2 * between - first.within - second.within
     values[1:] += values[0] - (2 * between[0] - first.centre - second.centre)
     return values
+
+
+def with_unseen(first: Sample, second: Sample, extremes: Floats, part: float) -> Floats:
+    """The distance if this ``part`` of the first sample were at each of the ``extremes``."""
+    to_first, to_second = (
+        2 * cdist(extremes, each.points) @ each.mass[0] - each.within[0] for each in (first, second)
+    )
+    between = first.mass[0] @ cdist(first.points, second.points) @ second.mass[0]
+    distance = 2 * between - first.within[0] - second.within[0]
+    return (1 - part) * distance + part * to_second - part * (1 - part) * to_first

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES
-from axelrod_ewa.intervals import SHARE, UNLIMITED
+from axelrod_ewa.intervals import SHARE
 from axelrod_ewa.machines.named import PAPER_MACHINES
 from axelrod_ewa.papers.claims import Estimate
 from axelrod_ewa.papers.ioannou_romero.equilibria import nash_pairs
@@ -20,6 +20,7 @@ _LEAD = (-1.0, 1.0)  # one share less another
 def final_measures(run: Simulation, units: int) -> dict[str, Estimate]:
     """Payoffs and outcomes over the last turns. A point stands for its mirror image too."""
     payoffs, outcomes = run.final_payoffs(), run.outcomes[:, -FINAL_TURNS:]
+    earnable = np.min([run.game.row, run.game.column]), np.max([run.game.row, run.game.column])
     by_pair = {
         "payoff": payoffs.mean(axis=1),
         "row payoff": payoffs[:, 0],
@@ -31,7 +32,7 @@ def final_measures(run: Simulation, units: int) -> dict[str, Estimate]:
         name: Estimate.share(values)
         if values.dtype == bool and units == run.pairs
         else Estimate.mean(
-            values.reshape(units, -1).mean(axis=1), UNLIMITED if name.endswith("payoff") else SHARE
+            values.reshape(units, -1).mean(axis=1), earnable if name.endswith("payoff") else SHARE
         )
         for name, values in by_pair.items()
     }
@@ -49,8 +50,8 @@ def course_measures(run: Simulation) -> dict[str, Estimate]:
     late = numbers[:, run.choice_turns >= run.turns - FINAL_TURNS]
     shares = {n: (late == n).mean(axis=(1, 2)) for n in range(1, len(PAPER_MACHINES) + 1)}
     measures = {
-        "first payoff": Estimate.mean(first),
-        "late change": Estimate.mean(last - settling),
+        "first payoff": Estimate.mean(first, (joint.min(), joint.max())),
+        "late change": Estimate.mean(last - settling, (-np.ptp(joint), np.ptp(joint))),
         "cooperators": Estimate.mean(sum(shares[number] for number in COOPERATORS), SHARE),
         "lead of Grim pair": _lead_of_pair(run, 12, 12),
         "lead of 1 and 21": _lead(shares, (1, 21)),

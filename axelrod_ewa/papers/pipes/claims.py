@@ -1,13 +1,13 @@
 """The thesis's claims, held against our runs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from axelrod_ewa.intervals import UNLIMITED
 from axelrod_ewa.papers.claims import Claim, Estimate, Measured, Range
 from axelrod_ewa.papers.pipes import thesis
 from axelrod_ewa.papers.pipes.data import TrainingRuns
@@ -171,7 +171,7 @@ def _reinforcement(runs: pd.DataFrame) -> Iterator[Claim]:
             f"Yet those {'with' if with_sinks else 'without'} sinks average {score}.",
             "mean recorded fitness",
             Measured(score),
-            fitness("recorded_fitness", with_sinks, against_tit_for_tat(runs)),
+            fitness("recorded_fitness", with_sinks, against_tit_for_tat(runs), UNLIMITED),
         )
 
 
@@ -214,11 +214,14 @@ def _against_tit_for_tat(method: str, runs: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _never_more(source: str, statement: str, most: int, runs: pd.DataFrame) -> Claim:
-    """A count of a rare event, so its error is the root of itself."""
+    """A count of a rare event, so its error is its root. The high end allows for one more."""
     seen = int((against_random(runs).sinks > most).sum())
-    ours = Estimate.normal(seen, seen**0.5)
+    low, high = (
+        Estimate.normal(seen, seen**0.5).low,
+        Estimate.normal(seen + 1, (seen + 1) ** 0.5).high,
+    )
     return Claim(
-        source, statement, "runs with more", Measured(0), replace(ours, low=max(ours.low, 0.0))
+        source, statement, "runs with more", Measured(0), Estimate(seen, max(low, 0), high)
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.intervals import Limits
 from axelrod_ewa.papers.claims import Estimate
 from axelrod_ewa.papers.pipes.thesis import STATES
 
@@ -28,7 +29,7 @@ def mean_sinks(runs: pd.DataFrame, column: str = "sinks") -> Estimate:
     if not runs[column].any():
         # Student's interval would have no width. Such rare sinks come one to a run.
         return Estimate.share(runs[column])
-    return Estimate.mean(runs[column], (0, STATES))
+    return Estimate.mean(runs[column], (0, np.inf))
 
 
 def sinks_between(runs: pd.DataFrame, least: int, most: int) -> Estimate:
@@ -41,8 +42,10 @@ def share_with(count: int, runs: pd.DataFrame) -> Estimate:
     return Estimate.share(runs.sinks.clip(upper=3) == count)
 
 
-def fitness(column: str, with_sinks: bool, runs: pd.DataFrame) -> Estimate:
-    return Estimate.mean(runs[column][(runs.sinks > 0) == with_sinks])
+def fitness(
+    column: str, with_sinks: bool, runs: pd.DataFrame, limits: Limits | None = None
+) -> Estimate:
+    return Estimate.mean(runs[column][(runs.sinks > 0) == with_sinks], limits)
 
 
 def sink_advantage(column: str, runs: pd.DataFrame) -> Estimate:

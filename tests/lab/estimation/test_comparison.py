@@ -128,3 +128,13 @@ def test_sessions_are_found_with_or_without_ids():
     ]:
         table = compare_plays(short_games(0.5, **design), 0.5, GAME, pairs=40, seed=0).distances
         assert (table.units.item(), table.low.item()) == (units, 0)
+
+
+def test_subjects_who_all_end_alike_leave_room_for_others():
+    plays = simulate(GAME, "ALLD", pairs=20, supergames=[5], seed=0).to_plays()
+    found = compare_plays(plays, ["ALLD", "ALLC"], GAME, pairs=4, resamples=5, seed=0).distances
+    same, other = found.itertuples()
+    assert same.low == same.distance == 0 < same.high
+    # With a share p of cooperators, the distance would be (1 − p)² of that between the extremes.
+    assert other.low == pytest.approx(0.025 ** (2 / 20) * other.distance)
+    assert other.behind_low < other.behind

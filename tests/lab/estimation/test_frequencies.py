@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.simulated_plays import mixture_table
-from axelrod_ewa import read_plays, strategy_frequencies
+from axelrod_ewa import read_plays, simulate, strategy_frequencies
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.search import maximum_likelihood
@@ -105,6 +105,18 @@ def test_intervals_cover_the_truth():
         assert (abs(table.estimate - truth) < 4.5 * table.error).all()
         covered += list(truth.between(table.low, table.high))
     assert 0.85 <= np.mean(covered) < 1
+
+
+def test_a_type_or_a_tremble_that_nobody_showed_has_the_exact_interval():
+    plays = simulate("axelrod", "TFT", "ALLD", pairs=20, supergames=[5], seed=0).to_plays()
+    table = strategy_frequencies(plays, ["ALLD", "TFT", "ALLC"]).bootstrap(5, 0)
+    for name, trials in (("ALLC", 40), ("tremble", 200)):
+        ends = table.loc[name, ["low", "high"]].tolist()
+        assert ends == pytest.approx([0, 1 - 0.025 ** (1 / trials)], abs=1e-6)
+    assert (table.error > 0.001).all()
+    held = {"ALLC": 0.1, "tremble": 0.05}
+    table = strategy_frequencies(plays, ["ALLD", "TFT", "ALLC"], fixed=held).bootstrap(5, 0)
+    assert (table.high - table.low > 1e-9).tolist() == [True, True, False, False]
 
 
 def test_a_seed_fixes_the_bootstrap():

@@ -24,6 +24,7 @@ class Tally(NamedTuple):
     scores: NDArray[np.float64]  # [pair, repetition, seat]
     transitions: NDArray[np.int64]  # [pair, outcome or START, next outcome]
     curves: NDArray[np.int64]  # [pair, bin of turns, outcome]
+    chancy: NDArray[np.bool_]  # [pair]: whether chance may play a part, until it is known not to
 
 
 def new_tally(pairs: int, scoring: Scoring) -> Tally:
@@ -32,6 +33,7 @@ def new_tally(pairs: int, scoring: Scoring) -> Tally:
         np.zeros((pairs, scoring.repetitions, 2)),
         np.zeros((pairs, START + 1, 4), np.int64),
         np.zeros((pairs, scoring.bins, 4), np.int64),
+        np.ones(pairs, np.bool_),
     )
 
 
@@ -76,6 +78,7 @@ def add_turns(
 @lean_kernel
 def repeat_first_match(tally: Tally, scoring: Scoring, pair: int) -> None:
     """Make every repetition a copy of the first, the only one counted so far."""
+    tally.chancy[pair] = False
     for repetition in range(1, scoring.repetitions):
         for outcome in range(4):
             tally.counts[pair, repetition, outcome] = tally.counts[pair, 0, outcome]

@@ -10,9 +10,9 @@ import pandas as pd
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.ranking.field_scores import FieldScores, field_scores
+from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.tournament import Tournament
 from axelrod_ewa.games import as_payoffs
-from axelrod_ewa.intervals import Floats, mean_interval
 from axelrod_ewa.result_frames import Ranking
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.strategies.resolution import Strategies, listed
@@ -24,11 +24,11 @@ _ROUNDING = 1e-12
 
 
 class Newcomer(NamedTuple):
-    """Scores per turn against each member, and each member's against it: [member, repetition]."""
+    """Scores per turn against each member, and each member's against it: a row a member."""
 
     name: str
-    earned: Floats
-    conceded: Floats
+    earned: ScoreSamples
+    conceded: ScoreSamples
 
 
 class RankingJob:
@@ -58,9 +58,9 @@ class RankingJob:
         # These are the round robin's first pairs, so they get the seeds that they would there.
         edges = [(0, other) for other in range(len(self.field) + 1)]
         entered = Tournament([player, *self.field], edges=edges, **self.settings)
-        payoffs = entered.play(**running).payoffs
-        conceded = [member[0] for member in payoffs[1:]]
-        return Newcomer(str(player), np.array(payoffs[0][1:]), np.array(conceded))
+        result = entered.play(**running)
+        samples, (earner, opponent) = result._pair_samples, result._statistics.cells
+        return Newcomer(str(player), samples.rows(opponent > 0), samples.rows(earner > 0))
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,11 @@ class Placings:
 
     def _standings(self, newcomer: Newcomer, level: float) -> pd.DataFrame:
         """The newcomer, and then the members in their order."""
-        totals = np.vstack([newcomer.earned.sum(axis=0), self.scores.totals + newcomer.conceded])
-        scores = totals / len(self.members)
-        mean, low, high = mean_interval(scores, level)
+        size = len(self.members)
+        owners = np.concatenate([np.zeros(size, int), np.tile(np.arange(size) + 1, 2)])
+        parts = ScoreSamples.joined(newcomer.earned, self._among_members(), newcomer.conceded)
+        samples = parts.totals(owners, size + 1).per(size)
+        scores, (mean, low, high) = samples.scores, samples.interval(level)
         median = np.median(scores, axis=1)
         not_ahead = np.sort(median).searchsorted(median + _ROUNDING * abs(scores).max(), "right")
         columns = {
@@ -115,8 +117,15 @@ class Placings:
         }
         return pd.DataFrame(columns)
 
+    def _among_members(self) -> ScoreSamples:
+        """Only the totals are kept, so the match with the newcomer must stand for the unseen."""
+        game, totals = as_payoffs(self.settings["game"]), self.scores.totals
+        payoffs = np.array([game.row, game.column])
+        limits = np.tile([payoffs.min(), payoffs.max()], (len(totals), 1)) * (len(totals) - 1.0)
+        return ScoreSamples(totals, limits, np.zeros_like(limits))
+
     def _opponents(self, newcomer: Newcomer, level: float) -> pd.DataFrame:
-        mean, low, high = mean_interval(newcomer.earned, level)
+        mean, low, high = newcomer.earned.interval(level)
         gain = mean - self.scores.conceded
         columns = {
             "name": newcomer.name,
@@ -124,7 +133,7 @@ class Placings:
             "mean_score": mean,
             "low": low,
             "high": high,
-            "opponent_score": newcomer.conceded.mean(axis=1),
+            "opponent_score": newcomer.conceded.scores.mean(axis=1),
             "field_score": self.scores.conceded,
             "gain": np.where(abs(gain) > _ROUNDING * abs(mean), gain, 0),
         }

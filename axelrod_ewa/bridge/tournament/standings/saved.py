@@ -10,6 +10,7 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
+from axelrod_ewa.play.possibilities import EVERY_OUTCOME
 from axelrod_ewa.runs.encoding import load_values, save_values
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, save_json, save_table
 
@@ -40,6 +41,7 @@ def save_statistics(
         "tally": statistics.tally._asdict(),
         "scoring": statistics.scoring._asdict(),
         "whole_scores": statistics.whole_scores,
+        "possible": statistics.possible,
     }
     save_values(Path(folder, STATISTICS), "tournament-statistics", values)
 
@@ -49,7 +51,13 @@ def load_statistics(folder: PathLike) -> tuple[PairStatistics, dict[str, Any], d
     values = load_values(path := Path(folder, STATISTICS), "tournament-statistics")
     with fields_of(path):
         settings, edges = values["settings"], values["edges"]
-        tally, scoring = Tally(**values["tally"]), Scoring(**values["scoring"])
+        # A file of 0.2.0 does not say where the players' own chance had a part.
+        is_random = bool(0 < settings["noise"] < 1 or 0 < (settings["prob_end"] or 0) < 1)
+        tally = Tally(**{"chancy": np.full(len(edges), is_random), **values["tally"]})
+        possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
+        scoring = Scoring(**values["scoring"])
+        if possible.shape != (len(edges),) or not np.isin(possible, range(EVERY_OUTCOME + 1)).all():
+            raise ValueError("possible must have a set of outcomes for each pair")
         size = len(settings["players"])
         for name, empty in new_tally(0, scoring)._asdict().items():
             if getattr(tally, name).shape != (shape := (len(edges), *empty.shape[1:])):
@@ -58,5 +66,5 @@ def load_statistics(folder: PathLike) -> tuple[PairStatistics, dict[str, Any], d
             checks.count("each player in edges", extreme, 0, size - 1)
         if settings["edges"] is not None:
             settings["edges"] = settings["edges"].tolist()
-        statistics = PairStatistics(size, edges, tally, scoring, values["whole_scores"])
+        statistics = PairStatistics(size, edges, tally, scoring, values["whole_scores"], possible)
         return statistics, settings, values["reasons"]

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.tournament.matches.tally import START, Scoring, Tally
 from axelrod_ewa.games import MIRRORED
+from axelrod_ewa.intervals import Floats
+from axelrod_ewa.play.possibilities import Bits, mean_limits
 
 Array = NDArray[Any]
 
@@ -25,6 +27,7 @@ class PairStatistics:
     tally: Tally
     scoring: Scoring
     whole_scores: bool
+    possible: Bits  # [pair]: the ``chance_outcomes``, as far as the players show them before play
 
     @property
     def player(self) -> Array:
@@ -87,6 +90,19 @@ class PairStatistics:
     def curves(self) -> Array:
         """[side, bin of turns, outcome], over all repetitions."""
         return _by_side(self.tally.curves, self.tally.curves[..., MIRRORED])
+
+    @property
+    def limits(self) -> Floats:
+        """[side, 2]: the least and the most that chance can make of a score per turn.
+
+        Against itself, a player's score is the mean of its two sides.
+        """
+        outcomes, payoffs = self.possible * self.tally.chancy, self.scoring.payoffs
+        scores, alone = self.scores_per_turn, self.edges[:, 0] == self.edges[:, 1]
+        rows, columns = (mean_limits(outcomes, payoffs[:, at], scores[at::2]).T for at in (0, 1))
+        shared = (scores[::2][alone] + scores[1::2][alone]) / 2
+        rows[alone] = columns[alone] = mean_limits(outcomes[alone], payoffs.mean(axis=1), shared).T
+        return _by_side(rows, columns)
 
     def player_totals(self, values: Array) -> Array:
         """Sums over each player's sides, leaving out self-play."""

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from axelrod_ewa.bridge.axelrod_internals import result_builder
 from axelrod_ewa.bridge.tournament.standings import saved
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
+from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_tables import TournamentTables
 from axelrod_ewa.display import as_html
 from axelrod_ewa.games import OUTCOMES, as_payoffs, game_title
-from axelrod_ewa.intervals import mean_interval
 from axelrod_ewa.runs.files import PathLike, fields_of
 
 if TYPE_CHECKING:
@@ -80,14 +80,14 @@ class TournamentResult(LazyResultSet):
         Parameters
         ----------
         level : float, default 0.95
-            The confidence level of the intervals, which are Student's, over the repetitions.
+            The confidence level of the intervals, which are over the repetitions.
 
         Returns
         -------
         numpy.ndarray
             ``[player, 2]``: the low and the high end. They are NaN if there was one repetition.
         """
-        _, low, high = mean_interval(np.array(self.normalised_scores), level)
+        _, low, high = self._player_samples.interval(level)
         return np.column_stack([low, high])
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
@@ -99,7 +99,7 @@ class TournamentResult(LazyResultSet):
         Parameters
         ----------
         level : float, default 0.95
-            The confidence level of the intervals, which are Student's, over the repetitions.
+            The confidence level of the intervals, which are over the repetitions.
 
         Returns
         -------
@@ -110,7 +110,7 @@ class TournamentResult(LazyResultSet):
             whether it ``compiled``. After ``Tournament.against``, each ``group`` is ranked on its
             own.
         """
-        mean, low, high = mean_interval(np.array(self.normalised_scores), level)
+        mean, low, high = self._player_samples.interval(level)
         columns = {
             "name": self.players,
             "median_score": np.median(self.normalised_scores, axis=1),
@@ -132,7 +132,7 @@ class TournamentResult(LazyResultSet):
         Parameters
         ----------
         level : float, default 0.95
-            The confidence level of the intervals, which are Student's, over the repetitions.
+            The confidence level of the intervals, which are over the repetitions.
 
         Returns
         -------
@@ -142,7 +142,7 @@ class TournamentResult(LazyResultSet):
             of ``cooperation``; and the shares of the outcomes ``CC``, ``CD``, ``DC`` and ``DD``,
             the player's move first.
         """
-        mean, low, high = mean_interval(self._payoffs, level)
+        mean, low, high = self._pair_samples.interval(level)
         outcomes = self._statistics.cell_totals(self._statistics.outcomes)
         scores = {"mean_score": mean, "low": low, "high": high}
         return pd.DataFrame(self._names(*self._statistics.cells) | scores | _shares(outcomes))
@@ -233,6 +233,23 @@ class TournamentResult(LazyResultSet):
         sizes = f"{self.num_players:,} players, {self.repetitions:,} repetitions"
         table = self.to_frame().drop(columns="player")
         return as_html(f"{game_title(self.settings['game'])}: {sizes}. Scores are per turn.", table)
+
+    @cached_property
+    def _pair_samples(self) -> ScoreSamples:
+        """A row for each of the statistics' ``cells``."""
+        limits = self._statistics.cell_means(self._statistics.limits)
+        return ScoreSamples.of_pairs(self._payoffs, limits)
+
+    @cached_property
+    def _player_samples(self) -> ScoreSamples:
+        statistics = self._statistics
+        sides = statistics.cell_totals(np.ones((len(statistics.player), 1)))
+        player, opponent = statistics.cells
+        met = ScoreSamples(*(each * sides for each in self._pair_samples)).rows(player != opponent)
+        totals = met.totals(player[player != opponent], self.num_players)
+        # Axelrod's own sums, to the last bit.
+        scores = np.array(self.normalised_scores)
+        return totals.per(statistics.meetings.clip(1))._replace(scores=scores)
 
     def _group(self, player: Array) -> dict[str, Array]:
         start = self.settings["field_starts_at"]

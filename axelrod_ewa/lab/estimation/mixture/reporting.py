@@ -24,7 +24,9 @@ def parameter_names(model: MixtureModel) -> list[str]:
 def parameter_values(model: MixtureModel, maximum: Maximum) -> Floats:
     """``[group, parameter]``. A rate is NaN if nobody follows the strategy into its states."""
     rates = np.where(
-        np.isnan(model.given) & (_trials(model, maximum) < _LEAST_EVIDENCE), np.nan, maximum.rates
+        np.isnan(model.given) & (rate_trials(model, maximum) < _LEAST_EVIDENCE),
+        np.nan,
+        maximum.rates,
     )
     cells, rows = list(model.specification.rate_cells.values()), []
     for group in range(len(model.groups)):
@@ -88,5 +90,5 @@ def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Flo
     return logits[model.population_of(group)].errors(roots[model.population_of(group)])
 
 
-def _trials(model: MixtureModel, maximum: Maximum) -> Floats:
+def rate_trials(model: MixtureModel, maximum: Maximum) -> Floats:
     return model.by_rate(model.by_cell(maximum.posterior) * model.counts.sum(axis=0))

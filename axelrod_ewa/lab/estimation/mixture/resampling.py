@@ -8,9 +8,14 @@ import pandas as pd
 
 from axelrod_ewa import checks
 from axelrod_ewa.identity.digest import identified
+from axelrod_ewa.intervals import share_interval
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
-from axelrod_ewa.lab.estimation.mixture.reporting import parameter_names, parameter_values
+from axelrod_ewa.lab.estimation.mixture.reporting import (
+    parameter_names,
+    parameter_values,
+    rate_trials,
+)
 from axelrod_ewa.lab.estimation.mixture.search import Maximum, maximise, rates_from
 from axelrod_ewa.lab.estimation.mixture.simulation import MixtureSimulator
 from axelrod_ewa.lab.estimation.pairing import histories_key
@@ -28,7 +33,11 @@ Draw = Callable[[np.random.Generator], Floats]
 def bootstrap(
     model: MixtureModel, maximum: Maximum, resamples: int, seed: int | None, running: RunOptions
 ) -> list[pd.DataFrame]:
-    """For each group, every parameter with its standard error and 95% percentile interval."""
+    """For each group, every parameter with its standard error and 95% interval.
+
+    No resample has a type of subject, or a departure, that the sample lacks. So each percentile
+    interval is widened to the exact one that would hold if every subject's strategy were known.
+    """
     if min(len(group.covariates) for group in model.groups) < 2:
         raise ValueError("a bootstrap needs at least 2 subjects")
     draws = _draws(
@@ -37,9 +46,42 @@ def bootstrap(
     index, tables = pd.Index(parameter_names(model), name="strategy"), []
     for group, estimate in enumerate(parameter_values(model, maximum)):
         own = pd.DataFrame(draws[:, group], columns=index)
-        columns = {"error": own.std(), "low": own.quantile(0.025), "high": own.quantile(0.975)}
+        error, low, high = _as_if_counted(model, maximum, group, estimate)
+        columns = {
+            "error": np.fmax(own.std(), error),
+            "low": np.fmin(own.quantile(0.025), low),
+            "high": np.fmax(own.quantile(0.975), high),
+        }
         tables.append(pd.DataFrame({"estimate": estimate, **columns}, index))
     return tables
+
+
+def _as_if_counted(model: MixtureModel, maximum: Maximum, group: int, estimate: Floats) -> Floats:
+    """``[error, low or high, parameter]``, or NaN for what is not an estimated share or rate."""
+    spec, population = model.specification, model.population_of(group)
+    shares, names = model.shares[population], len(spec.names)
+    whole, trials, most = np.ones((3, len(estimate))) * [[1], [np.nan], [1]]
+
+    # The free shares divide what the fixed ones leave, and those that fit alike split their part.
+    is_free = np.array([name not in spec.fixed for name in spec.names])
+    if shares.free_parameters:
+        room = estimate[:names][is_free].sum()
+        alike = 1 if spec.covariates else np.bincount(shares.classes)[shares.classes]
+        subjects = model.weights[model.rows(model.populations[population])].sum()
+        whole[:names], trials[:names] = room / alike, np.where(is_free, room * subjects, np.nan)
+
+    rates = model.rate_of[group, list(spec.rate_cells.values())]
+    places = slice(names, names + len(rates))
+    trials[places] = np.where(model.is_free, rate_trials(model, maximum), np.nan)[rates]
+    most[places] = model.ceiling[rates]
+
+    found = np.full((3, len(estimate)), np.nan)
+    for at in np.flatnonzero((trials > 0) & ~np.isnan(estimate)):
+        share, count = min(estimate[at] / whole[at], 1), trials[at]
+        _, low, high = share_interval(share * count, count)
+        # At least the error that one case in all of them would have.
+        found[:, at] = whole[at] * np.array([1 / (count + 2), low, min(high, most[at])])
+    return found
 
 
 def goodness_of_fit(

@@ -145,7 +145,8 @@ class StrategyFrequencies:
         -------
         pandas.DataFrame
             Each parameter's ``estimate``, its standard ``error``, and the ``low`` and ``high`` ends
-            of its 95% percentile interval.
+            of its 95% interval. That is the percentile interval, widened for a share or a rate to
+            the exact one that would hold if every subject's strategy were known.
         """
         running = RunOptions(
             workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
