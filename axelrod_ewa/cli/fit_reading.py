@@ -16,7 +16,7 @@ from cyclopts import Parameter
 from axelrod_ewa import checks
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab import SIMULATED_PLAYS
-from axelrod_ewa.lab.reading.plays import KEYWORDS, read_plays
+from axelrod_ewa.lab.reading.plays import FROM_OTREE, KEYWORDS, read_plays
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 Several = Annotated[list[str] | None, Parameter(negative="", consume_multiple=True)]
 
 _WHERE = "Keeps the rows with COLUMN=VALUE, COLUMN=VALUE,VALUE or COLUMN=FIRST..LAST."
+_TIME_OUTS = (
+    " oTree stores a time-out as the field's default, with no flag, so any are among these."
+)
 _OPTION_TYPES: dict[str, Any] = {
     "Columns": Several,
     "Values": Several,
@@ -49,15 +52,11 @@ DEFAULT_READING = ReadingOptions()
 
 
 def chosen_files(given: list[Path] | None, reading: ReadingOptions) -> list[Path]:
-    """The files given, or the example unless an option with several values has swallowed one."""
+    """The files given, or else the example. An option of several values may swallow one."""
     for name, values in asdict(reading).items():
-        if (
-            not given
-            and isinstance(values, list)
-            and len(values) > 1
-            and Path(values[-1]).is_file()
-        ):
-            raise ValueError(f"put {values[-1]} before --{name.replace('_', '-')}")
+        last = Path(values[-1] if isinstance(values, list) and len(values) > 1 else "")
+        if last.is_file() and (last.suffix or not given):
+            raise ValueError(f"put {last} before --{name.replace('_', '-')}")
     return given or [SIMULATED_PLAYS]
 
 
@@ -130,6 +129,8 @@ def account(plays: pd.DataFrame, games: Mapping[Any, Payoffs]) -> str:
             f"Read {f'{name}: ' if treated else ''}{_span([len(each)], 'subject')}, each with "
             f"{_span(each, 'supergame')} of {_span(lengths, 'period')}; "
             f"{_span([len(rows)], 'choice')}, {(rows.action == 'C').mean():.1%} of them C; {game}."
+            + _TIME_OUTS
+            * plays.attrs.get(FROM_OTREE, False)
         )
     return "\n".join(lines)
 

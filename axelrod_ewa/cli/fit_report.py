@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from axelrod_ewa.lab.estimation.comparison_result import Comparison
 from axelrod_ewa.lab.estimation.fit_result import Fit
-from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
+from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup, ties_by_group
 from axelrod_ewa.lab.estimation.pairing import partners, supergame_records
 from axelrod_ewa.lab.reading.histories import as_histories
 from axelrod_ewa.lab.reading.matching import present
@@ -40,12 +40,7 @@ class FitReport:
         self._paragraphs.append(
             f"Strategy frequencies above 0, with 95% intervals\n{used.to_string()}"
         )
-        self._paragraphs += [
-            f"In {treatment}, {' and '.join(names)} fit every subject alike and split one share."
-            for treatment, each in estimates.items()
-            for names in each.indistinguishable
-            if each.shares[names].sum() > 0
-        ]
+        self._paragraphs += [f"{tie}." for tie in ties_by_group(estimates)]
         self._paragraphs.append(estimates.summary.round(3).to_string())
         if len(estimates) > 1:
             self._paragraphs.append(

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from axelrod_ewa import MixedStrategy, load, read_plays, strategy_frequencies
+from axelrod_ewa.cli.fit_reading import account
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.lab import SIMULATED_PLAYS
+from tests.lab.reading.samples import LAYOUTS
 from tests.lab.subjects import about_subjects
 
 QUICK = ["--pairs", "100", "--resamples", "20", "--folds", "2", "--workers", "1"]
@@ -97,13 +99,20 @@ def test_says_what_it_understood_of_several_files(tmp_path, capsys):
     ) in capsys.readouterr().err
 
 
+def test_says_that_otree_hides_time_outs():
+    otree = read_plays(LAYOUTS / "otree_wide.csv", action="player.decision")
+    assert "stores a time-out as the field's default" in account(otree, {})
+    assert "time-out" not in account(read_plays(SIMULATED_PLAYS), {})
+
+
 def test_suggests_options_for_missing_columns(coded, capsys):
     assert main(coded[:2]) == 2
     assert "; try --subject id\n" in capsys.readouterr().err
 
 
-def test_an_option_does_not_swallow_the_file(coded, capsys):
-    assert main(["fit", "--cooperate", "C", coded[1]]) == 2
+@pytest.mark.parametrize("others", [[], [str(SIMULATED_PLAYS)]])
+def test_an_option_does_not_swallow_a_file(coded, capsys, others):
+    assert main(["fit", *others, *QUICK, *coded[-2:], "--cooperate", "C", coded[1]]) == 2
     assert "before --cooperate" in capsys.readouterr().err
 
 

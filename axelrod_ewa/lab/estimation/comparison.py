@@ -23,7 +23,7 @@ from axelrod_ewa.lab.estimation.pairing import schedules, sessions, supergame_re
 from axelrod_ewa.lab.estimation.replay import observed_noise
 from axelrod_ewa.lab.estimation.rules import Rules, described, named_rules
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
-from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, check_order_is_known
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder
@@ -108,6 +108,7 @@ def compare_plays(
     parts, random = treatments(plays, game), np.random.default_rng(seed)
     records = {treatment: _records(*part, last) for treatment, part in parts.items()}
     for treatment, own in records.items():
+        check_order_is_known(parts[treatment][0])
         recorded = own[own.turns > 0]
         if recorded.pair.nunique() < 2 or recorded.subject.nunique() < 2:
             raise ValueError(f"treatment {treatment!r} needs at least 2 pairs to compare")

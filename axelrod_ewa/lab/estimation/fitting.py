@@ -23,7 +23,7 @@ from axelrod_ewa.lab.estimation.parameters import Cohort, holdable
 from axelrod_ewa.lab.estimation.rules import Rules, as_agent, described, named_rules
 from axelrod_ewa.lab.reading.cells import as_list
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
-from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories
+from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories, check_order_is_known
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
@@ -179,6 +179,7 @@ def _scores(found: Mapping[str, RuleEstimate], subjects: int, choices: int) -> p
 def _cohorts(parts: Iterable[tuple[SubjectHistories, Payoffs]]) -> list[Cohort]:
     cohorts, units = [], 0
     for histories, payoffs in parts:
+        check_order_is_known(histories)
         unit = units + _units(histories)
         units = int(unit.max()) + 1
         seat = pd.Series(seats(histories, payoffs)).groupby(histories.subject).mean().to_numpy()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from axelrod_ewa.lab.reading import wide, ztree
 from axelrod_ewa.lab.reading.cells import as_list, as_text, has_value_labels, natural, refuse
-from axelrod_ewa.lab.reading.guessing import missing_column
+from axelrod_ewa.lab.reading.guessing import PARTNER_ROLES, missing_column
 from axelrod_ewa.lab.reading.headers import positions
 
 Asked: TypeAlias = Mapping[str, object]
@@ -26,7 +26,6 @@ OTREE = {
 }
 _ZTREE = {"session": ztree.SESSION, "supergame": ztree.RUN, "payoff": "Profit"}
 IDENTIFIERS = ("treatment", "session", "subject", "supergame", "partner", "group")
-_PARTNER_ROLES = ("other_action", "last_other_action", "other_subject", "partner", "group")
 # A column called "seat" is more often a place in the room than a place in the game.
 _NEVER_ASSUMED = ("seat",)
 
@@ -130,13 +129,13 @@ def _places(table: pd.DataFrame, asked: Asked, wanted: np.ndarray) -> dict[str, 
     # Where partners are new in every period, the period's column numbers the supergames too.
     sharing = [role for role in places if role == "supergame" or role.startswith(EXTRA)]
     taken = {at for role, each in places.items() for at in each if role not in sharing}
-    told_of_partner = not set(named).isdisjoint(_PARTNER_ROLES)
+    told_of_partner = not set(named).isdisjoint(PARTNER_ROLES)
     for role in sorted(asked, key=lambda role: role == "group"):
         if asked[role] is not None or role in _NEVER_ASSUMED:
             continue
-        if role in _PARTNER_ROLES and told_of_partner:
+        if role in PARTNER_ROLES and told_of_partner:
             continue
-        if role == "group" and not places.keys().isdisjoint(_PARTNER_ROLES):
+        if role == "group" and not places.keys().isdisjoint(PARTNER_ROLES):
             continue
         busy = taken if role == "period" else taken | set(places.get("supergame", ()))
         for name in candidates[role]:
@@ -147,7 +146,7 @@ def _places(table: pd.DataFrame, asked: Asked, wanted: np.ndarray) -> dict[str, 
     if asked["subject"] is None and "subject" not in places and _is_one_log(table[wanted], places):
         place("subject", [FILE])
     missing = [role for role in ("subject", "period", "action") if role not in places]
-    if places.keys().isdisjoint(_PARTNER_ROLES):
+    if places.keys().isdisjoint(PARTNER_ROLES):
         missing.append("one of other_action, last_other_action, partner or group")
     if problems or missing:
         problem = "; ".join(problems) or f"say which column is {', which is '.join(missing)}"

@@ -10,6 +10,7 @@ from axelrod_ewa.games import SEATS
 from axelrod_ewa.lab.reading import selection
 from axelrod_ewa.lab.reading.columns import EXTRA, FILE, Asked, Text, by_role, sought
 from axelrod_ewa.lab.reading.headers import ADDED, positions
+from axelrod_ewa.lab.reading.sequences import unpacked
 from axelrod_ewa.lab.reading.sources import Source, load_source, named_sources
 from axelrod_ewa.lab.reading.wide import lengthened
 
@@ -35,7 +36,7 @@ def gather(
         file = name if isinstance(each, pd.DataFrame) or name == str(each) else Path(each).name
         with _blaming(file if len(sources) > 1 else None):
             long = lengthened(table, candidates, [*names, *selection.FLAG_COLUMNS])
-            table = table if long is None else long
+            table = unpacked(table, candidates) if long is None else long
             if named and not positions(table.columns, FILE):
                 table = table.assign(**{FILE: name})
                 table.attrs[ADDED] = FILE

@@ -1,8 +1,10 @@
 """Finding a table's header, and a name in it."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 import pandas as pd
 
@@ -12,6 +14,8 @@ HEADER_WITHIN = 100
 # The key in a table's ``attrs`` for a column that is not the file's own.
 ADDED = "added"
 _LETTER = re.compile(r"[^\W\d_]")
+
+Cut = TypeVar("Cut")
 
 spelling = lru_cache(2**16, typed=True)(checks.spelling)
 
@@ -28,6 +32,31 @@ def likeness(row: Iterable[object], names: Collection[str]) -> tuple[int, int]:
     words = {spelling(cell) for cell in set(map(str, row))}
     found = words & set(map(spelling, names)) - {""}
     return len(found), sum(bool(_LETTER.search(word)) for word in words)
+
+
+def find_header(
+    rows_by_cut: Mapping[Cut, Sequence[Sequence[object]]], names: Collection[str]
+) -> tuple[Cut, int]:
+    """Of the ways to cut a file's first lines into cells, the right one and its header's place.
+
+    Three of ``names`` make a header, where a title or a comment may have one or two. Otherwise the
+    cut gives most lines one width, and the header is the first with a word for each cell.
+    """
+    scores = {}
+    for cut, rows in rows_by_cut.items():
+        widths = Counter(len(row) for row in rows if len(row) > 2)
+        width, alike = max(widths.items(), key=lambda each: each[1], default=(0, 0))
+        for line, row in enumerate(rows):
+            found, words = likeness(row, names)
+            shape = alike, min(words + 1 - width, 0), found, -abs(len(row) - width)
+            scores[cut, line] = (found if found > 2 else 0, *shape)
+    return max(scores, key=scores.__getitem__)
+
+
+def start_with_row_names(firsts: list[str]) -> bool:
+    """Whether rows begin as R writes them: with a name, above which the header has nothing."""
+    quoted = all(first.startswith('"') for first in firsts) and len(set(firsts)) == len(firsts)
+    return quoted or firsts == [str(number + 1) for number in range(len(firsts))]
 
 
 def under_header(cells: pd.DataFrame) -> pd.DataFrame:

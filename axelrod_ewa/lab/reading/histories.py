@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa.lab.reading.cells import refuse
+from axelrod_ewa.lab.reading.columns import are_numbered
 from axelrod_ewa.lab.reading.matching import starts, subject_key
 from axelrod_ewa.lab.reading.tidying import MOVE_COLUMNS
 from axelrod_ewa.machines.notation import MOVES
@@ -62,6 +63,18 @@ def as_histories(plays: pd.DataFrame) -> SubjectHistories:
     return SubjectHistories(
         rows, action, executed, other, rows.period.to_numpy(np.int64) - 1, subject
     )
+
+
+def check_order_is_known(histories: SubjectHistories) -> None:
+    """A learner carries its experience over, so the alphabet must not decide what came first."""
+    labels = histories.rows.supergame
+    is_series = (histories.period == 0).sum() > histories.subject[-1] + 1
+    is_unordered = isinstance(labels.dtype, pd.CategoricalDtype) and not labels.cat.ordered
+    if is_series and is_unordered and not are_numbered([*map(str, labels.unique())]):
+        raise ValueError(
+            f"nothing shows in which order the supergames {reprlib.repr(list(labels.unique()))} "
+            "were played; number them, or make their column an ordered categorical"
+        )
 
 
 def _move_codes(column: pd.Series) -> NDArray[np.int8]:

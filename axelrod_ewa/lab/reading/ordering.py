@@ -55,7 +55,7 @@ def in_order_of_play(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows with supergames whose labels sort as they were played.
 
     The order comes from periods that are counted on, or else from ordered categories and labels
-    with numbers, or else from the file's own order.
+    with numbers, or else from the file's own order. Failing that, they are unordered categories.
     """
     if "rank" not in rows:
         return rows
@@ -77,8 +77,7 @@ def in_order_of_play(rows: pd.DataFrame) -> pd.DataFrame:
     else:
         by_words, when = True, _place_in_file(rows, who, which)
         if when is None:
-            _say_order(rows, "in the order of their labels, as the rows are in no order")
-            return rows
+            return rows.assign(supergame=rows.supergame.astype("category").cat.as_unordered())
     if _rises(when, who):
         return rows
 
@@ -88,7 +87,8 @@ def in_order_of_play(rows: pd.DataFrame) -> pd.DataFrame:
     sorting = np.lexsort((rows.period, when, who))
     rows, when, who = rows.iloc[sorting], when[sorting], who[sorting]
     if by_words:
-        _say_order(rows, "in the order of the rows")
+        met = reprlib.repr(list(rows.supergame.unique()))
+        warnings.warn(f"supergames are taken in the order of the rows: {met}", stacklevel=3)
     if _rises(rows.supergame.cat.codes.to_numpy(), who):
         return rows
     # Subjects met the labels in different orders, so only numbers can sort for all of them.
@@ -111,11 +111,6 @@ def _place_in_file(rows: pd.DataFrame, who: np.ndarray, which: np.ndarray) -> np
     if not _rises(rows.line.to_numpy()[sorting], who[sorting]):
         return None
     return pd.Series(began).groupby(who).rank(method="dense").to_numpy()
-
-
-def _say_order(rows: pd.DataFrame, how: str) -> None:
-    labels = reprlib.repr(list(rows.supergame.unique()))
-    warnings.warn(f"supergames are taken {how}: {labels}", stacklevel=4)
 
 
 def _check_openings(games: pd.DataFrame, text: Text, first_periods: Sequence[int]) -> None:

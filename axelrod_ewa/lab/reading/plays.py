@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -14,6 +15,8 @@ Column: TypeAlias = str | None
 Columns: TypeAlias = str | Sequence[str] | None
 Values: TypeAlias = object
 Where: TypeAlias = Mapping[str, object] | None
+
+FROM_OTREE = "from_otree"  # a key in the frame's ``attrs``
 
 
 # The one list of these keywords: the command makes its options and their help from it.
@@ -57,8 +60,8 @@ def read_plays(
     Parameters
     ----------
     source : path, DataFrame, or a list of them
-        Text, xlsx, Stata or R, with a row or a column for each period. In a list, each file is
-        one session or one subject.
+        Text, xlsx, Stata or R, with a row or a column for each period, or with a supergame's moves
+        in one cell. In a list, each file is one session or one subject.
     subject : str or list of str, optional
         The subject's id.
     period : str, optional
@@ -146,7 +149,10 @@ def read_plays(
     text = gather(source, asked, values, where, sheet, encoding)
     if row is not None and seat is None:
         raise ValueError("row is a value of the seat column, so name that column as seat")
-    return tidy(text, cooperate, defect, row, first_period, supergames_named=supergame is not None)
+    plays = tidy(text, cooperate, defect, row, first_period, supergames_named=supergame is not None)
+    if re.search(r"(^|\.)player\.", str(text["action"].name), re.IGNORECASE):
+        plays.attrs[FROM_OTREE] = True
+    return plays
 
 
 # Each keyword, with the name of its type.

@@ -21,6 +21,7 @@ class RowStatus(IntEnum):
     DEMO = 3
     BOT = 4
     PRACTICE = 5
+    CLOSING = 6  # totals or notes below the table
 
 
 _FLAGS = {RowStatus.BOT: "participant._is_bot", RowStatus.DEMO: "session.is_demo"}
@@ -77,6 +78,7 @@ def row_statuses(
         played &= _finished(table, text) & ~flagged("participant.visited", 0)
     elif ztree.SESSION in header:  # other runs, such as a quiz, lack the variable
         played &= table[text["action"].name].notna().to_numpy()
+    status[_play_ends_at(text) :] = RowStatus.CLOSING
     status[~played] = RowStatus.UNPLAYED
     return pd.Series(status, table.index)
 
@@ -108,6 +110,8 @@ def report_left_out(status: pd.Series) -> None:
     if not (status == RowStatus.KEPT).any():
         kept = " that where keeps" if (status == RowStatus.UNWANTED).any() else " under the header"
         raise ValueError(f"there are no rows of play{kept}")
+    closing = status.index[status == RowStatus.CLOSING].unique()
+    counts += [f"row {row}, which is below the plays and has no move" for row in closing]
     if counts:
         warnings.warn(f"left out {' and '.join(counts)}", stacklevel=3)
 
@@ -135,6 +139,19 @@ def _matches(text: pd.Series, values: list[object]) -> np.ndarray:
     numbers = {_number(value) for value in values if folded(value) not in spelled} - {np.nan}
     equal = [cell for cell in cells if _number(cell) in numbers]
     return is_among(text, [*values, *equal]).to_numpy()
+
+
+def _play_ends_at(text: Text) -> int:
+    """Below come totals or notes: rows whose period and move no row of play has.
+
+    A row that has a period must have no known subject either, or it may be a damaged choice.
+    """
+    subject, period, action = (text[role].to_numpy() for role in ("subject", "period", "action"))
+    for at in range(len(period) - 1, 0, -1):
+        telling = (period, action, subject) if period[at] else (action,)
+        if any(cells[at] and cells[at] in cells[:at] for cells in telling):
+            return at + 1
+    return len(period)
 
 
 def _finished(table: pd.DataFrame, text: Text) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import os
 import reprlib
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -14,7 +13,8 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.lab.reading import ztree
 from axelrod_ewa.lab.reading.cells import Labelled, trimmed
-from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, likeness, under_header
+from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, find_header, likeness, under_header
+from axelrod_ewa.lab.reading.r_files import r_frames
 from axelrod_ewa.lab.reading.text import text_table
 from axelrod_ewa.runs.files import PathLike
 
@@ -62,7 +62,9 @@ def load_source(
         case ".dta":
             table = _stata(path)
         case ".rdata" | ".rda" | ".rds":
-            table = _r_frame(path, names, sheet)
+            frames = r_frames(path)
+            headers = {name: frame.columns for name, frame in frames.items()}
+            table = frames[_chosen(path, headers, names, sheet, "data frames")]
         case ".xlsx" | ".xlsm":
             return _workbook(path, names, sheet)
         case _:
@@ -70,8 +72,15 @@ def load_source(
     return table.set_axis(range(1, len(table) + 1))
 
 
-def _chosen(path: Path, found: Mapping[str, tuple[int, int]], sheet: str | None, kind: str) -> str:
-    """The sheet or frame that holds the plays, given how like a header each one's is."""
+def _chosen(
+    path: Path,
+    headers: Mapping[str, Iterable[object]],
+    names: Collection[str],
+    sheet: str | None,
+    kind: str,
+) -> str:
+    """The sheet or frame that holds the plays."""
+    found = {title: likeness(header, names) for title, header in headers.items()}
     if not found:
         raise ValueError(f"{path} has no {kind} with anything in them")
     if sheet is not None:
@@ -93,34 +102,16 @@ def _workbook(path: Path, names: Collection[str], sheet: str | None) -> pd.DataF
         raise ValueError("reading xlsx needs openpyxl: install the 'excel' extra") from None
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError(f"{path} is not a readable workbook: {error}") from None
-    scores = {
-        title: [likeness(row, names) for row in cells.head(HEADER_WITHIN).to_numpy()]
-        for title, cells in sheets.items()
-        if len(cells)
+    tops = {
+        title: each.head(HEADER_WITHIN).to_numpy() for title, each in sheets.items() if len(each)
     }
-    title = _chosen(path, {title: max(each) for title, each in scores.items()}, sheet, "sheets")
+    above = {title: find_header({title: rows}, names)[1] for title, rows in tops.items()}
+    headers = {title: rows[above[title]] for title, rows in tops.items()}
+    title = _chosen(path, headers, names, sheet, "sheets")
     cells = sheets[title].set_axis(sheets[title].index + 1)
-    for above, row in enumerate(cells.head(HEADER_WITHIN).to_numpy()):
-        if (start := ztree.header_start(row)) is not None:
-            return ztree.ztree_table(cells.iloc[above:, start:], None)
-    return under_header(cells.iloc[scores[title].index(max(scores[title])) :])
-
-
-def _r_frame(path: Path, names: Collection[str], sheet: str | None) -> pd.DataFrame:
-    try:
-        import rdata
-    except ImportError:
-        raise ValueError("reading R's files needs rdata: install the 'r' extra") from None
-    try:
-        # It warns of each class that it reads as the one beneath, such as a tibble.
-        with warnings.catch_warnings(action="ignore"):
-            held = rdata.read_rds(path) if path.suffix.lower() == ".rds" else rdata.read_rda(path)
-    except Exception as error:  # a damaged file can fail in any way at all
-        raise ValueError(f"{path} is not a readable R file: {error}") from None
-    objects = held if isinstance(held, dict) else {path.stem: held}
-    frames = {str(name): each for name, each in objects.items() if isinstance(each, pd.DataFrame)}
-    found = {name: likeness(frame.columns, names) for name, frame in frames.items()}
-    return frames[_chosen(path, found, sheet, "data frames")]
+    if found := ztree.header_place(tops[title]):
+        return ztree.ztree_table(cells.iloc[found[0] :, found[1] :], None)
+    return under_header(cells.iloc[above[title] :])
 
 
 def _stata(path: Path) -> pd.DataFrame:

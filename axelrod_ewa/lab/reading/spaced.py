@@ -3,15 +3,13 @@
 import io
 import itertools
 import re
-import statistics
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa.lab.reading.cells import refuse
-from axelrod_ewa.lab.reading.headers import likeness
+from axelrod_ewa.lab.reading.headers import likeness, start_with_row_names
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
@@ -19,53 +17,43 @@ _TEXT = re.compile(r"[^\W\d]\S|\S[^\W\d]|\d[-:/]\d")  # Neither a number nor a m
 _RULE = re.compile(r"[-=_+\s]*")
 
 
-class SpacedHeader(NamedTuple):
-    line: int
-    fields: list[re.Match[str]]
+Cut = Callable[[str], list[re.Match[str]]]
 
 
-def spaced_header(lines: Sequence[str], names: Collection[str]) -> SpacedHeader:
-    """The line most like a header, cut at wide gaps or else at every space outside ``names``."""
+def cuts_by_spaces(names: Collection[str]) -> list[Cut]:
+    """A line's cells: between its wide gaps if it has some, or at each space outside ``names``."""
     phrases = [re.findall(r"[^\W_]+", name) for name in sorted(names, key=len, reverse=True)]
     whole = [" ".join(words) + r"(?!\S)" for words in phrases if len(words) > 1]
     word = re.compile("|".join([*whole, _WORD.pattern]), re.IGNORECASE)
-    lines = [*map(_plain, lines)]
-    by_gaps, by_spaces = (
-        statistics.mode([len(cut.findall(line)) for line in lines if line] or [0])
-        for cut in (_PHRASE, _WORD)
-    )
-    scored = []
-    for number, line in enumerate(lines):
-        for cut, width in [(_PHRASE, max(by_gaps, 3)), (_PHRASE, by_spaces), (word, by_spaces)]:
-            fields = list(cut.finditer(line))
-            found, words = likeness([field[0] for field in fields], names)
-            # After the names, what counts is a word over each cell of a usual line.
-            score = found, min(words + 1 - width, 0), -abs(len(fields) - width)
-            scored.append((score, SpacedHeader(number, fields)))
-    return max(scored, key=lambda each: each[0])[1]
+    return [
+        lambda line: list((_PHRASE if "  " in line.strip() else word).finditer(line)),
+        lambda line: list(word.finditer(line)),
+    ]
 
 
 def spaced_table(
-    lines: Sequence[str], header: SpacedHeader, sought: Collection[str]
+    lines: Sequence[str], above: int, cut: Cut, sought: Collection[str]
 ) -> pd.DataFrame:
     """The rows below the header, by their places if they line up and else by counting cells."""
-    names, heading = [field[0].strip('"') for field in header.fields], lines[header.line].split()
+    fields, heading = cut(plain(lines[above])), lines[above].split()
+    names = [field[0].strip('"') for field in fields]
     body = {
-        number: _plain(line)
-        for number, line in enumerate(lines[header.line + 1 :], header.line + 2)
+        number: plain(line)
+        for number, line in enumerate(lines[above + 1 :], above + 2)
         if not _RULE.fullmatch(line) and line.split() != heading
     }
     if not body:
         return pd.DataFrame(columns=names)
-    if spans := _aligned(list(body.values()), header.fields, sought):
+    if spans := _aligned(list(body.values()), fields, sought):
         text = io.StringIO("\n".join(body.values()))
         cells = pd.read_fwf(text, colspecs=spans, header=None, dtype=object, na_filter=False)
         cells = cells.apply(lambda column: column.str.strip('"'))
         return cells.set_axis(list(body)).set_axis(names, axis=1)
 
     widths = pd.Series({number: len(_WORD.findall(line)) for number, line in body.items()})
-    # R writes each row's name in front, and nothing above it.
-    named = (widths == len(names) + 1).all() and _start_with_row_names(body.values())
+    named = (widths == len(names) + 1).all() and start_with_row_names(
+        [line.split()[0] for line in body.values()]
+    )
     refuse(
         widths != len(names) + named,
         lambda at: (
@@ -73,7 +61,7 @@ def spaced_table(
             "show which is which; save the file with commas or tabs"
         ),
     )
-    if _may_hide_a_column(lines[header.line], [lines[number - 1] for number in body]):
+    if _may_hide_a_column(lines[above], [lines[number - 1] for number in body]):
         raise ValueError(
             "every row has a spare gap, which may be an empty column, and text that may be part "
             "of a cell with a space in it; save the file with commas or tabs"
@@ -83,7 +71,7 @@ def spaced_table(
     return cells.iloc[:, int(named) :].set_axis(list(body)).set_axis(names, axis=1)
 
 
-def _plain(line: str) -> str:
+def plain(line: str) -> str:
     return re.sub(r"\s", " ", line.rstrip().expandtabs())
 
 
@@ -99,12 +87,6 @@ def _may_hide_a_column(heading: str, rows: Sequence[str]) -> bool:
         if len(blanks) > 1 or '"' in row or not _TEXT.search(close):
             return False
     return len(blanks.pop()) > heading.split(gap).count("")
-
-
-def _start_with_row_names(lines: Collection[str]) -> bool:
-    firsts = [line.split()[0] for line in lines]
-    quoted = all(first.startswith('"') for first in firsts) and len(set(firsts)) == len(firsts)
-    return quoted or firsts == [str(number + 1) for number in range(len(firsts))]
 
 
 def _aligned(
@@ -132,12 +114,8 @@ def _aligned(
             continue
         if len(beside) == 1 and start != runs[0][0]:
             beside[0][:] = min(start, beside[0][0]), max(end, beside[0][1])
-        elif start != runs[0][0] or not _are_distinct([line[start:end] for line in lines]):
+        elif start != runs[0][0] or len({line[start:end] for line in lines}) < len(lines):
             return None
     if any("  " in line[start:end].strip() for line in lines for start, end in under):
         return None
     return [(start, end) for start, end in under]
-
-
-def _are_distinct(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells)

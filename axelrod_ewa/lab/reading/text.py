@@ -1,16 +1,21 @@
 """Text files: which line is the header, and what separates the cells."""
 
 import io
-import itertools
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from axelrod_ewa.lab.reading import ztree
 from axelrod_ewa.lab.reading.foreign import refuse_foreign
-from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, likeness, under_header
-from axelrod_ewa.lab.reading.spaced import spaced_header, spaced_table
+from axelrod_ewa.lab.reading.headers import (
+    HEADER_WITHIN,
+    find_header,
+    start_with_row_names,
+    under_header,
+)
+from axelrod_ewa.lab.reading.spaced import Cut, cuts_by_spaces, plain, spaced_table
 
 _SEPARATORS = ",;\t|"
 
@@ -26,31 +31,43 @@ def text_table(
             f"{path} is not {encoding.removesuffix('-sig')} text ({error}); save it as "
             "CSV UTF-8 or xlsx, or name its encoding, such as cp1252 or utf-16"
         ) from None
-    top = lines[:HEADER_WITHIN]
+    top = [re.sub(r'"[^"]*"', _as_one_cell, line) for line in lines[:HEADER_WITHIN]]
     if not "".join(top).strip():
         raise ValueError(f"{path} has no header in its first {HEADER_WITHIN} lines")
     if "\0" in top[0]:
         raise ValueError(f"{path} is binary, or text in an encoding to be named, such as utf-16-le")
 
-    scores = {}
-    for above, separator in itertools.product(range(len(top)), _SEPARATORS):
-        row = top[above].split(separator)
-        if (start := ztree.header_start(row)) is not None:
+    rows_by_cut: dict[str | Cut, list[list[str]]] = {}
+    for separator in _SEPARATORS:
+        rows_by_cut[separator] = rows = [line.split(separator) for line in top]
+        if found := ztree.header_place(rows):
             width = max(line.count(separator) for line in lines) + 1
-            cells = _cells(path, lines, above, separator, range(width))
-            return ztree.ztree_table(cells.iloc[:, start:], sheet)
-        if len(row) > 2:
-            scores[above, separator] = likeness(row, names)
-    best = max(scores, key=scores.__getitem__, default=None)
-    delimited = {above for above, _ in scores}
-    spaced = spaced_header(["" if at in delimited else line for at, line in enumerate(top)], names)
-    if best is not None:
-        # A title may have commas above a spaced table, or a name or two above a delimited one.
-        found, _ = likeness([field[0] for field in spaced.fields], names)
-        is_title = 4 * len(delimited) < sum(bool(line.strip()) for line in top)
-        if found < (scores[best][0] if is_title else max(scores[best][0] + 1, 3)):
-            return under_header(_cells(path, lines, *best))
-    return spaced_table(lines, spaced, names)
+            cells = _cells(path, lines, found[0], separator, range(width))
+            return ztree.ztree_table(cells.iloc[:, found[1] :], sheet)
+    undelimited = [plain(line) * (max(map(line.count, _SEPARATORS)) < 2) for line in top]
+    for spaces in cuts_by_spaces(names):
+        rows_by_cut[spaces] = [[cell[0] for cell in spaces(line)] for line in undelimited]
+
+    cut, above = find_header(rows_by_cut, names)
+    if callable(cut):
+        return spaced_table(lines, above, cut, names)
+    if _lacks_a_name_for_row_names(rows_by_cut[cut][above:]):
+        lines[above] = cut + lines[above]
+    return under_header(_cells(path, lines, above, cut))
+
+
+def _as_one_cell(quoted: re.Match[str]) -> str:
+    return re.sub(f"[{_SEPARATORS}]", " ", quoted[0])
+
+
+def _lacks_a_name_for_row_names(rows: Sequence[list[str]]) -> bool:
+    """A separator at the end of each row makes one cell too many as well, but an empty one."""
+    body = [row for row in rows[1:] if "".join(row).strip()]
+    return (
+        {len(row) for row in body} == {len(rows[0]) + 1}
+        and any(row[-1].strip() for row in body)
+        and start_with_row_names([row[0].strip() for row in body])
+    )
 
 
 def _cells(

@@ -58,14 +58,14 @@ def stems(header: Sequence[str]) -> list[str]:
 
 
 def _is_column(header: Sequence[str], name: str) -> bool:
-    return "{" not in name and "*" not in name and bool(positions(header, name))
+    return "{" not in name and bool(positions(header, name))
 
 
 def _family(header: Sequence[str], name: str) -> dict[tuple[str, int], int]:
     """The columns that ``name`` stands for: by its placeholders, or with a number at either end."""
     if _is_column(header, name):
         return {}
-    pieces = re.findall(r"\{period\}|\{supergame\}|[^\W_]+", name.replace("*", "{period}"))
+    pieces = re.findall(r"\{period\}|\{supergame\}|[^\W_]+", name)
     if any(pieces.count(mark) > 1 for mark in _NUMBERS):
         raise ValueError(f"{name!r} may hold {{period}} and {{supergame}} once each")
     stem = _GAP.join(_NUMBERS.get(piece, piece) for piece in pieces)

@@ -4,7 +4,7 @@ Every line starts with the session, the number of the treatment run, and the tab
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,15 @@ from axelrod_ewa.lab.reading.headers import spelling
 SESSION, RUN = "ztree.session", "ztree.treatment"
 
 
-def header_start(row: Sequence[object]) -> int | None:
-    """Where a line's session stands, if it is the header of one of z-Tree's own tables."""
-    words = [spelling(str(cell)) for cell in row[:12]]
-    for at in range(len(words) - 3):
-        run, table, first = words[at + 1 : at + 4]
-        if run.isdigit() and table in ("globals", "subjects") and first == "period":
-            return at
+def header_place(rows: Iterable[Sequence[object]]) -> tuple[int, int] | None:
+    """The row of the first header of one of z-Tree's own tables, and where its session stands."""
+    for above, row in enumerate(rows):
+        words = [spelling(str(cell)) for cell in row[:12]]
+        for at, (run, table, first) in enumerate(
+            zip(words[1:], words[2:], words[3:], strict=False)
+        ):
+            if run.isdigit() and table in ("globals", "subjects") and first == "period":
+                return above, at
     return None
 
 

@@ -90,6 +90,8 @@ def test_flawless_subjects_and_strategies_that_fit_alike():
     assert list(estimate.shares) == pytest.approx([1 / 3, 0, 1 / 3, 1 / 3])
     assert estimate.indistinguishable == [["TF3T", "ALLC"]]
     assert list(estimate.posterior.loc[0]) == pytest.approx([0, 0, 0.5, 0.5])
+    for shown in (repr(estimate), estimate._repr_html_()):
+        assert "fit every subject alike and split one share" in shown
     assert estimate.tremble == pytest.approx(0, abs=1e-9)
     maximum = 4 * math.log(2 / 3) + 2 * math.log(1 / 3)
     assert (estimate.aic, estimate.bic) == pytest.approx(

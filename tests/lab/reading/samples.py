@@ -11,6 +11,8 @@ PAIRED = {"subject": "id", "group": "pair", "period": "round", "action": "choice
 SPACED = {"subject": "Subj", "period": "Round", "action": "Own Move", "cooperate": 0}
 R = {"subject": "id", "partner": "oid", "period": "round", "action": "coop", "cooperate": 1}
 STATA = {"subject": "id", "supergame": "match", "action": "coop", "other_action": "ocoop"}
+LISTED = {"subject": "left", "action": "left_moves", "cooperate": "Share"}
+LISTED |= {"other_subject": "right", "other_action": "right_moves"}
 ZTREE = {"action": "Choice", "cooperate": 1}
 OTREE = {"action": "player.cooperate", "cooperate": 1}
 

@@ -7,6 +7,7 @@ from axelrod_ewa import read_plays
 from tests.lab.reading.samples import (
     BASE,
     LAYOUTS,
+    LISTED,
     PAIRED,
     SPACED,
     WIDE,
@@ -24,6 +25,7 @@ from tests.lab.reading.samples import (
         ("space_aligned.dat", SPACED | {"partner": "Part"}),
         ("space_aligned.dat", SPACED | {"other_action": "Their Move"}),
         ("plays.RData", R),
+        ("moves_in_a_cell.csv", LISTED),
         ("two_games.csv", PAIRED | {"where": {"game": "SH"}, "cooperate": "in"}),
         ("two_games.csv", PAIRED | {"where": {"Game": ["bos"]}, "cooperate": ["in", "teal"]}),
         ("role_names.csv", PAIRED | {"seat": "role", "row": "teal", "cooperate": "teal"}),
@@ -33,6 +35,42 @@ def test_the_base_play(name, keywords):
     plays = read_plays(LAYOUTS / name, **keywords)
     assert moves(plays) == BASE
     assert moves(plays, "other_action") == [BASE[1], BASE[0], BASE[3], BASE[2]]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "workspace_with_table.RData",
+        "workspace_with_function.RData",
+        "scaled_column.rds",
+        "factor_with_na_level.rds",
+        "row_names_tabs.txt",
+    ],
+)
+def test_what_r_writes_beside_the_plays(name):
+    assert moves(read_plays(LAYOUTS / name)) == ["CDC", "DCC"]
+
+
+def test_a_separator_after_each_row_is_not_taken_for_row_names(saved):
+    with pytest.raises(ValueError, match="not one table"):
+        read_plays(saved("subject,period,action,other_action\n1,1,C,D,\n2,1,D,C,\n"))
+
+
+@pytest.mark.parametrize("total", ["Total,,,,39", "Sum,40,,,39", ",,9,9,39\n\nSource: our own lab"])
+def test_rows_below_the_table_are_left_out_with_a_word(saved, total):
+    text = (LAYOUTS / "closing_total.csv").read_text()
+    with pytest.warns(UserWarning, match="left out row 18"):
+        assert moves(read_plays(saved(text.replace("Total,,,,39", total)))) == BASE
+    with pytest.raises(ValueError, match="row 18: period must be"):
+        read_plays(saved(text.replace("Total,,,,39", "4,,C,D,0")))
+
+
+def test_new_partners_in_each_round_are_suggested():
+    with pytest.raises(ValueError, match="partner='opponent'") as refusal:
+        read_plays(LAYOUTS / "strangers_by_opponent.csv")
+    with pytest.warns(UserWarning, match="partners are new"):
+        plays = read_plays(LAYOUTS / "strangers_by_opponent.csv", **refusal.value.keywords)
+    assert (moves(plays), set(plays.period)) == (BASE, {1})
 
 
 def test_each_game_has_its_own_words():
@@ -116,6 +154,7 @@ def test_other_files_are_named(saved, name, opening, message):
         ("space_aligned.dat", 0, BASE),
         ("ztree_raw.xls", 1, BASE),
         ("mixed_coding.csv", 1, BASE),
+        ("long_comments.csv", None, BASE),
         ("game_contradicts_payoff.csv", "in", BASE),
         ("event_log.csv", "A", ["CCDCDD"]),
         ("otree_wide.csv", None, WIDE),

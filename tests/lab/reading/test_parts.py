@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from axelrod_ewa import read_plays
+from axelrod_ewa import compare_plays, fit, read_plays, strategy_frequencies
 from tests.lab.reading.samples import (
     BASE,
     LAYOUTS,
@@ -79,6 +79,15 @@ def test_categories_order_supergames(labels):
     for supergame in ("part", ["part", "pair"]):
         plays = read_plays(table.astype({"part": labels}), **PAIRED, supergame=supergame)
         assert moves(plays) == ["DDDD" + each for each in BASE]
+
+
+def test_no_learner_takes_the_alphabet_for_the_order_of_play():
+    table = pd.concat([base().assign(part="warm-up"), base().assign(part="main")])
+    plays = read_plays(table.sort_values("round"), **PAIRED, supergame="part", payoff="")
+    assert strategy_frequencies(plays, ["ALLD"]).choices == 32
+    for estimator in (fit, compare_plays):
+        with pytest.raises(ValueError, match="in which order the supergames"):
+            estimator(plays, "ALLD", "chicken")
 
 
 def test_other_evidence_of_the_order_of_play():

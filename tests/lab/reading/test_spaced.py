@@ -15,6 +15,8 @@ SPACINGS = {
     "double": base().to_csv(sep=" ", index=False).replace(" ", "  "),
     "quoted": UNTIDY.to_csv(sep=" ", index=False, quoting=1),
     "R's row names": base().rename(str).to_csv(sep=" ", quoting=2).removeprefix('"" '),
+    "wide gaps in the header alone": "  ".join([*base(), "Total gain\n"])
+    + base().assign(gain=9).to_csv(sep=" ", index=False, header=False),
     "printed": base().to_string(),
     "ruled": base().to_string(index=False).replace("\n", "\n--- ----\n", 1),
     "blanks and spaces in cells": UNTIDY[[*UNTIDY.columns[::-1]]].to_string(index=False),

@@ -11,7 +11,7 @@ from tests.lab.reading.samples import (
 )
 
 
-@pytest.mark.parametrize("suffix", ["", "_r", "_r{period}", "_r*"])
+@pytest.mark.parametrize("suffix", ["", "_r", "_r{period}"])
 def test_other_wide_tables(suffix):
     keywords = {"subject": "id", "action": f"move{suffix}", "other_action": f"bot{suffix}"}
     plays = read_plays(LAYOUTS / "wide_suffix.csv", **keywords)

@@ -230,10 +230,11 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
             return cls(estimates, values["free_parameters"])
 
     def __repr__(self) -> str:
-        return f"{self._parameters().round(4).to_string()}\n{self._measures()}"
+        table = self._parameters().round(4).to_string()
+        return "\n".join([table, self._measures(), *ties_by_group(self)])
 
     def _repr_html_(self) -> str:
-        title = f"Strategy frequencies: {self._measures()}"
+        title = "; ".join([f"Strategy frequencies: {self._measures()}", *ties_by_group(self)])
         return as_html(title, self._parameters(), self.summary)
 
     def _parameters(self) -> pd.DataFrame:
@@ -258,3 +259,7 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
             for table in job(*fitted, resamples, seed, part_of(running, str(number)))
         ]
         return pd.concat(tables, keys=list(self), names=[self.settings["by"]])
+
+
+def ties_by_group(estimates: FrequenciesByGroup) -> list[str]:
+    return [f"In {label}, {tie}" for label, each in estimates.items() for tie in results.ties(each)]

@@ -267,10 +267,11 @@ class StrategyFrequencies:
             return from_anonymous_values(values["estimate"])
 
     def __repr__(self) -> str:
-        return f"{self.parameters.round(4).to_string()}\n{self._measures()}"
+        return "\n".join([self.parameters.round(4).to_string(), self._measures(), *ties(self)])
 
     def _repr_html_(self) -> str:
-        return as_html(f"Strategy frequencies: {self._measures()}", self.parameters.to_frame())
+        title = "; ".join([f"Strategy frequencies: {self._measures()}", *ties(self)])
+        return as_html(title, self.parameters.to_frame())
 
     def _measures(self) -> str:
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
@@ -300,6 +301,15 @@ class StrategyFrequencies:
             prior = logit_prior(covariates, coefficients.to_numpy())
         simulator = MixtureSimulator(histories)
         return as_plays(simulator.play(self._specification, prior, self._rates, random))
+
+
+def ties(estimate: StrategyFrequencies) -> list[str]:
+    """In words, the shares that the data did not decide, and that would pass for estimates."""
+    return [
+        f"{' and '.join(names)} fit every subject alike and split one share"
+        for names in estimate.indistinguishable
+        if estimate.shares[names].sum() > 0
+    ]
 
 
 def estimates_by_label(
