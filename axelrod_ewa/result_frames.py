@@ -106,7 +106,7 @@ class Sweep(_ResultFrame):
     Examples
     --------
     >>> import axelrod_ewa as ewa
-    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, pairs=20, turns=100, seed=1)
+    >>> frame = ewa.sweep(ewa.simulate, {"noise": [0, 0.05]}, game="chicken", pairs=20, seed=1)
     >>> frame.save("noise.npz")
     >>> loaded = ewa.Sweep.load("noise.npz")
     >>> loaded.settings["fixed"]

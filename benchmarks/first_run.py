@@ -42,12 +42,12 @@ def run(checkout, caches, *arguments, check=True):
 
 
 def commands(checkouts):
-    for line in "simulate", "tournament", "tournament ZDExtrot2":
+    for line in "simulate prisoners-dilemma", "tournament", "tournament ZDExtrot2":
         seconds = []
         for checkout in checkouts:
             with tempfile.TemporaryDirectory() as empty:
                 words = "-m", "axelrod_ewa", *line.split()
-                seconds.append(run(checkout, empty, *words, check=" " not in line)[0])
+                seconds.append(run(checkout, empty, *words, check="ZDExtrot2" not in line)[0])
         beside = [f"{seconds[0] / other:.0%} of the other's {other:.1f}" for other in seconds[1:]]
         report(f"axelrod-ewa {line}, empty caches", ", ".join([f"{seconds[0]:.1f} CPU-s", *beside]))
 

@@ -17,7 +17,7 @@ machine = ewa.Machine.moore(random.integers(2, size=n), random.integers(n, size=
 """
 PLAYS = """
 import pandas as pd
-outcomes = ewa.simulate(pairs=n // 2, turns=100, noise=0.05, seed=1).outcomes
+outcomes = ewa.simulate('prisoners-dilemma', pairs=n // 2, turns=100, noise=0.05, seed=1).outcomes
 pair, period = np.indices(outcomes.shape).reshape(2, -1)
 frame = pd.DataFrame({"subject": 2 * pair, "other_subject": 2 * pair + 1, "period": period})
 frame["action"], frame["other_action"] = np.array(["C", "D"])[list(divmod(outcomes.ravel(), 2))]
@@ -25,7 +25,7 @@ frame.to_csv("plays.csv", index=False)
 plays = ewa.read_plays("plays.csv")
 """
 RESULT = """
-ewa.simulate(pairs=n).save("run.npz")
+ewa.simulate('prisoners-dilemma', pairs=n).save("run.npz")
 run = ewa.load("run.npz")
 run.to_frame("pair"), run.plot()
 """
@@ -56,9 +56,21 @@ matrix.stationary(100, 1), matrix.simulate(100, 1), matrix.replicator()
 # The name, the job, what n counts, and its small and large values.
 FUNCTIONS = [
     ("all_machines", "ewa.all_machines(n)", "states", 2, 4),
-    ("simulate", "ewa.simulate(pairs=n).final_payoffs()", "pairs", 50, 100_000),
+    (
+        "simulate",
+        "ewa.simulate('prisoners-dilemma', pairs=n).final_payoffs()",
+        "pairs",
+        50,
+        100_000,
+    ),
     ("Simulation", RESULT, "pairs", 50, 5000),
-    ("simulate_populations", "ewa.simulate_populations(size=n, turns=20_000)", "size", 50, 10_000),
+    (
+        "simulate_populations",
+        "ewa.simulate_populations('prisoners-dilemma', size=n, turns=20_000)",
+        "size",
+        50,
+        10_000,
+    ),
     ("simulate, an Agent of your own", OWN_RULE, "pairs", 50, 5000),
     ("simulate, QLearner", "ewa.simulate('chicken', 'QLearner', pairs=n)", "pairs", 50, 5000),
     ("simulate, SPlusPlus", "ewa.simulate('chicken', 'SPlusPlus', pairs=n)", "pairs", 50, 5000),
@@ -71,14 +83,15 @@ FUNCTIONS = [
     ),
     (
         "simulate, supergames",
-        "ewa.simulate(pairs=n, supergames=30, prob_end=0.25).to_plays()",
+        "ewa.simulate('prisoners-dilemma', pairs=n, supergames=30, prob_end=0.25).to_plays()",
         "pairs",
         50,
         5000,
     ),
     (
         "sweep",
-        "ewa.sweep(ewa.simulate, {'noise': np.linspace(0, 0.1, n)}).save('sweep.npz')",
+        "ewa.sweep(ewa.simulate, {'noise': np.linspace(0, 0.1, n)}, game='prisoners-dilemma')"
+        ".save('sweep.npz')",
         "points",
         3,
         250,
@@ -88,7 +101,7 @@ FUNCTIONS = [
     ("Machine.plot", MACHINE + "machine.plot().figure.savefig('m.png')", "states", 4, 100),
     (
         "expected_payoffs",
-        MACHINE + "ewa.expected_payoffs(machine, 'Grim', turns=200, noise=0.05)",
+        MACHINE + "ewa.expected_payoffs(machine, 'paper:Grim', turns=200, noise=0.05)",
         "states",
         4,
         1000,
@@ -180,7 +193,7 @@ FUNCTIONS = [
 ]
 COMMANDS = [
     ("--help", "--help", "--help"),
-    ("simulate", "simulate", "simulate --pairs 5000 --out out"),
+    ("simulate", "simulate prisoners-dilemma", "simulate prisoners-dilemma --pairs 5000 --out out"),
     ("tournament", "tournament", "tournament --repetitions 100"),
     ("rank", "rank Grim --field classics", "rank Grim"),
     ("train", "train --steps 4", "train --steps 600"),

@@ -103,7 +103,8 @@ def whole_processes():
 
         return best_seconds(run, 2, time.perf_counter)
 
-    report("axelrod-ewa simulate, warm", f"{seconds('-m', 'axelrod_ewa', 'simulate'):.2f} s")
+    warm = seconds("-m", "axelrod_ewa", "simulate", "prisoners-dilemma")
+    report("axelrod-ewa simulate, warm", f"{warm:.2f} s")
     large = seconds("-c", LARGE_SET)
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
     figure = f"{large:.1f} s, {memory:.2f} GB"
@@ -122,7 +123,7 @@ def players():
 
 def cold_seconds(checkout):
     with tempfile.TemporaryDirectory() as empty:
-        command = [sys.executable, "-m", "axelrod_ewa", "simulate"]
+        command = [sys.executable, "-m", "axelrod_ewa", "simulate", "prisoners-dilemma"]
         variables = environment(checkout, NUMBA_CACHE_DIR=empty)
         run = partial(
             subprocess.run, command, check=True, capture_output=True, cwd=empty, env=variables

@@ -56,11 +56,13 @@ def inspect(
     """
     from axelrod_ewa.cli.machine_facts import as_text, facts_of, match_facts
     from axelrod_ewa.games import as_payoffs
+    from axelrod_ewa.machines.named import refuse_namesakes_spelling
     from axelrod_ewa.match_settings import MatchSettings
     from axelrod_ewa.strategies.resolution import as_machine
 
     match = {"game": as_payoffs(game).name, "turns": turns, "prob_end": prob_end, "noise": noise}
     only_described = opponent is None and turns is None and prob_end is None
+    refuse_namesakes_spelling(machine)
     found = as_machine(
         machine,
         MatchSettings.of(game, _AXELRODS_TURNS if only_described else turns, prob_end, noise),

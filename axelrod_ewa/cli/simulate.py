@@ -74,7 +74,7 @@ _TABLE_ROWS = 1_000_000  # what a spreadsheet can open
 
 
 def simulate(
-    game: str = "prisoners-dilemma",
+    game: str,
     *,
     row: str | None = None,
     column: str | None = None,
@@ -97,7 +97,8 @@ def simulate(
     Parameters
     ----------
     game
-        A game's name, or its payoffs as R,S,T,P, or eight numbers for two matrices.
+        A game's name, such as axelrod or the paper's prisoners-dilemma; or its payoffs as R,S,T,P;
+        or eight numbers for two matrices.
     row
         The row player: any strategy's name, or a saved machine. By default, an EWA learner.
     column

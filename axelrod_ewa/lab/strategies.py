@@ -32,6 +32,11 @@ def candidate_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
     return dict(pairs)
 
 
+def as_lab_name(strategy: resolution.Strategy) -> resolution.Strategy:
+    """Among subjects' strategies, the literature's own spelling of Grim needs no prefix."""
+    return "lab:GRIM" if isinstance(strategy, str) and strategy == "GRIM" else strategy
+
+
 def _candidate(strategy: _Given) -> Candidate:
     """Subjects tremble, so namesakes that part only after a tremble must be told apart."""
     if isinstance(strategy, MixedStrategy):
@@ -39,11 +44,7 @@ def _candidate(strategy: _Given) -> Candidate:
     spelled = checks.spelling(strategy) if isinstance(strategy, str) else None
     if spelled in ("sgrim", "semigrim"):
         return SGRIM
-    if spelled == "grim" and strategy != "GRIM":
-        raise ValueError(
-            f"{strategy!r} is ambiguous for subjects, who tremble: write 'GRIM' for the strategy "
-            "that either player's defection sets off, or 'paper:Grim' if only the partner's does"
-        )
+    strategy = as_lab_name(strategy)
     found = strategy if type(strategy) is int else resolution.resolve(strategy, noisy=True)
     if isinstance(found, Machine | int):
         return resolution.as_machine(found)

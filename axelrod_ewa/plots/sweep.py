@@ -37,7 +37,7 @@ def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None 
     --------
     >>> import axelrod_ewa as ewa
     >>> grid = {"noise": [0, 0.05], "sensitivity": [1, 5]}
-    >>> frame = ewa.sweep(ewa.simulate, grid, pairs=20, turns=100, seed=1)
+    >>> frame = ewa.sweep(ewa.simulate, grid, game="chicken", pairs=20, turns=100, seed=1)
     >>> ewa.plot_sweep(frame[frame.noise == 0], "CC").get_xlabel()
     'sensitivity'
     """

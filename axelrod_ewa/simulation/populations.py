@@ -27,7 +27,7 @@ _BYTES_A_MACHINE = 52
 
 
 def simulate_populations(
-    game: GameLike = "prisoners-dilemma",
+    game: GameLike,
     rule: LearningRule | None = None,
     opponent_rule: LearningRule | None = None,
     *,
@@ -51,7 +51,7 @@ def simulate_populations(
 
     Parameters
     ----------
-    game : str, Payoffs or axelrod.Game, default "prisoners-dilemma"
+    game : str, Payoffs or axelrod.Game
         The game.
     rule : LearningRule, optional
         How the learners learn; by default, ``LearningRule()``. It needs one fixed cluster length,

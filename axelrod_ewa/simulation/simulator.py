@@ -29,7 +29,7 @@ _USUAL_TURNS, _USUAL_SESSION = 1000, 10
 
 
 def simulate(
-    game: GameLike = "prisoners-dilemma",
+    game: GameLike,
     rule: Strategy | None = None,
     opponent_rule: Strategy | None = None,
     *,
@@ -57,8 +57,8 @@ def simulate(
 
     Parameters
     ----------
-    game : str, Payoffs or axelrod.Game, default "prisoners-dilemma"
-        The game. The default has the paper's payoffs; Axelrod's are ``"axelrod"``.
+    game : str, Payoffs or axelrod.Game
+        The game: ``"prisoners-dilemma"`` has the paper's payoffs, and ``"axelrod"`` has Axelrod's.
     rule : strategy, optional
         The row player: a learning rule, a machine, an Axelrod player or a name. By default it is
         ``LearningRule()``. A player that cannot be compiled plays at Python's speed.

@@ -208,5 +208,5 @@ def _meaning(value: Any) -> Any:
     """A strategy's name, or the path of a saved machine, counts by what it stands for."""
     if isinstance(value, str | os.PathLike):
         with suppress(OSError, ValueError):
-            return resolve(value)
+            return resolve(value, noisy=False)
     return value

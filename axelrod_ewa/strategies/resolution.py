@@ -14,10 +14,15 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, Union
 
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
+from axelrod_ewa.machines.named import (
+    MACHINES,
+    PAPER_MACHINES,
+    named_machine,
+    refuse_namesakes_spelling,
+)
 from axelrod_ewa.machines.tables import NoTableError, Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.strategies.names import MACHINES, machine_named
+from axelrod_ewa.strategies.names import machine_named
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.source_files import defined_in_source_file, names_source_file
 
@@ -39,7 +44,7 @@ _DECIMAL = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?")
 def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
     """What a strategy stands for.
 
-    Two names belong to strategies that differ only after a slip. They are refused if ``noisy``.
+    Some names belong to strategies that differ only after a slip. They are refused if ``noisy``.
     """
     if isinstance(strategy, Machine | Table) or is_agent(strategy):
         return strategy
@@ -72,8 +77,10 @@ def as_table(strategy: Strategy, settings: MatchSettings | None = _ENDLESS_MATCH
 
 def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Machine:
     """The machine that plays as the strategy does in such a match or, without one, in any."""
-    if isinstance(strategy, Integral):
-        return named_machine(strategy)  # type: ignore[arg-type]
+    if isinstance(strategy, Integral) or (isinstance(strategy, str) and strategy.isdecimal()):
+        return named_machine(int(strategy))
+    if isinstance(strategy, str) and settings is None:
+        refuse_namesakes_spelling(strategy)
     found = _fixed(strategy, settings is not None and settings.noise > 0)
     if isinstance(found, Machine):
         return found
@@ -215,13 +222,10 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
     if text.lower().endswith(".json") or "/" in text:
         return Machine.load(text)
     if text.isdecimal():
-        return named_machine(int(text))
+        return _from_number(int(text))  # type: ignore[arg-type]
     if _DECIMAL.fullmatch(text):
         return random_table(float(text))
     before, colon, after = text.partition(":")
-    source = before.casefold() if colon else None
-    if source == "paper":
-        return named_machine(int(after) if after.isdecimal() else after)
     if machine := machine_named(text, noisy):
         return machine
     from axelrod_ewa.agents.catalogue import agent_named
@@ -229,7 +233,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
     if agent := agent_named(text):
         return agent
     known = _player_names()
-    if source == "axelrod":
+    if colon and before.casefold() == "axelrod":
         return _PlayerName(checks.option("strategy", after, known))
     if checks.spelling(before) in map(checks.spelling, known):
         return _PlayerName(before, after if colon else None)

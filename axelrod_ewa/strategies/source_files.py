@@ -74,6 +74,9 @@ def defined_in_source_file(text: str) -> Any:
         raise TypeError(f"{text} is not an axl.Player, an Agent or a Machine")
     if not strategies:
         raise ValueError(f"{parts['path']} defines no axl.Player, Agent or Machine")
+    alike = [each for each in strategies if checks.spelling(each) == checks.spelling(name)]
+    if len(alike) > 1 and name not in alike:
+        raise ValueError(f"{text} could be {' or '.join(alike)}; write the name exactly")
     found = defined[checks.option(f"strategy in {parts['path']}", name, strategies)]
     command.taken[text] = _made(found, text) if isinstance(found, type) else found
     return command.taken[text]

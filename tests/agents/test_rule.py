@@ -43,7 +43,7 @@ def test_proportional_choice_refuses_what_is_below_the_baseline():
 
 def test_too_many_forgone_payoffs_are_refused():
     with pytest.raises(ValueError, match="too many forgone payoffs"):
-        simulate(rule=LearningRule(all_machines(3), cluster_length=(1, 500)))
+        simulate("prisoners-dilemma", rule=LearningRule(all_machines(3), cluster_length=(1, 500)))
 
 
 def test_rules_are_values():

@@ -90,7 +90,7 @@ def test_those_that_tie_share_the_better_rank():
 
 def test_a_field_is_played_once_for_all_newcomers(plays):
     first = ewa.rank(Patient(), FIELD, noise=0.1, **SHORT)
-    both = ewa.rank([Patient(), "Grim"], [each.clone() for each in FIELD], noise=0.1, **SHORT)
+    both = ewa.rank([Patient(), "paper:Grim"], [each.clone() for each in FIELD], noise=0.1, **SHORT)
     assert both.iloc[:1].equals(first)
     assert len(plays) == 1
 
@@ -103,10 +103,10 @@ def test_any_change_to_the_field_or_the_settings_plays_it_again(plays, monkeypat
         *({"field": [Patient(3), "Defector"]}, {"field": ["Defector", Patient()]}),
     ]
     for change in changes * 2:
-        ewa.rank("Grim", **usual | change)
+        ewa.rank("paper:Grim", **usual | change)
     assert len(plays) == len(changes)
     monkeypatch.setattr(Patient, "strategy", lambda self, opponent: axl.Action.D)
-    assert ewa.rank("Grim", **usual).loc[0, "mean_score"] == pytest.approx(0.95)
+    assert ewa.rank("paper:Grim", **usual).loc[0, "mean_score"] == pytest.approx(0.95)
     assert len(plays) == len(changes) + 1
 
 

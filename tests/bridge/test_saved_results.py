@@ -32,9 +32,13 @@ def ranking(table):
 
 RESULTS = {
     "simulation": lambda: ewa.simulate("chicken", opponent_rule=GRIM, **SMALL),
-    "populations": lambda: ewa.simulate_populations(size=4, turns=40, repetitions=2, seed=1),
+    "populations": lambda: ewa.simulate_populations(
+        "prisoners-dilemma", size=4, turns=40, repetitions=2, seed=1
+    ),
     "experiment": lambda: ewa.simulate("chicken", GRIM, supergames=2, **SMALL),
-    "sweep": lambda: ewa.sweep(ewa.simulate, {"opponent_rule": [GRIM, None]}, **SMALL),
+    "sweep": lambda: ewa.sweep(
+        ewa.simulate, {"opponent_rule": [GRIM, None]}, game="chicken", **SMALL
+    ),
     "sink study": lambda: ewa.sink_study("evolution", [0.5, 1.0, GRIM], 3, states=4, seed=1),
     "tournament": tournament,
     "two groups": lambda: ewa.Tournament.against([GRIM], ["Random"], game="3,0,0,2,2,0,0,3").play(),

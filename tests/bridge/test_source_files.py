@@ -29,7 +29,7 @@ class Patient(axl.Player):
 class Rule(ewa.LearningRule):
     pass
 
-player, limit = Patient(2), 2
+player, Player, limit = Patient(2), Patient(3), 2
 machine = ewa.Machine.moore("CD", [[0, 1], [1, 1]])
 
 if __name__ == "__main__":
@@ -62,7 +62,10 @@ def test_a_file_runs_only_if_the_command_line_names_it(capsys):
 
 def test_other_commands_take_the_form(capsys):
     assert main(["inspect", "mine.py:machine", "--opponent", "mine.py:machine"]) == 0
-    assert main(["simulate", "--column", "mine.py:player", "--pairs", "2", "--turns", "9"]) == 0
+    assert (
+        main(["simulate", "axelrod", "--column", "mine.py:player", "--pairs", "2", "--turns", "9"])
+        == 0
+    )
 
 
 def test_what_a_file_prints_stays_out_of_the_json(capsys):
@@ -149,7 +152,8 @@ def test_a_player_travels_with_its_class():
     [
         ("missing.py:Mine", "there is no file missing.py"),
         ("mine.py", "as in mine.py:MyStrategy"),
-        ("mine.py:Patent", "choose from Patient, Rule, player, machine"),
+        ("mine.py:Patent", "choose from Patient, Rule, player, Player, machine"),
+        ("mine.py:PLAYER", "could be player or Player"),
         ("mine.py:limit", "is not an axl.Player"),
         ("mine.py:Patient", "cannot be made without arguments"),
     ],

@@ -14,7 +14,8 @@ from axelrod_ewa.bridge.named_players import FIELDS, player_classes
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.strategies import candidate_strategies
-from axelrod_ewa.strategies.names import MACHINES, NAMESAKES
+from axelrod_ewa.machines.named import MACHINES
+from axelrod_ewa.strategies.names import NAMESAKES
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.resolution import as_machine
 
@@ -82,9 +83,17 @@ def test_the_list_of_namesakes_agrees_with_axelrod():
         for name, kind in player_classes().items()
         if (spelled := checks.spelling(name)) in ours
     }
-    assert {name: moves is None for name, moves in found.items()} == NAMESAKES
+    assert set(found) == set(NAMESAKES)
+    assert {name for name, moves in found.items() if moves} == {"Alternator", "WinStayLoseShift"}
     assert all("*" in moves for moves in found.values() if moves)
-    assert as_machine("Pavlov").is_equivalent(as_machine("WinStayLoseShift"))
+    assert as_machine("Pavlov").is_equivalent(as_machine("axelrod:WinStayLoseShift"))
+
+
+def test_a_fingerprint_refuses_a_shared_name_only_under_noise():
+    drawn = ewa.TransitiveFingerprint("Grim", ["Alternator"])
+    assert drawn.fingerprint(turns=3, **QUIET).tolist() == [[1, 1, 0]]
+    with pytest.raises(ValueError, match="'Grim' is ambiguous"):
+        drawn.fingerprint(turns=3, noise=0.1)
 
 
 def test_the_names_that_are_read_without_importing_axelrod_are_its_own():

@@ -50,7 +50,7 @@ def strategy(fault):
 def test_an_accident_is_not_reported_as_bad_input(fault, error, tmp_path, monkeypatch):
     monkeypatch.setattr("axelrod_ewa.simulate", lambda *_, **__: fault())
     with pytest.raises(error):
-        main(["simulate", "--out", str(tmp_path / "out")])
+        main(["simulate", "chicken", "--out", str(tmp_path / "out")])
     assert not (tmp_path / "out").exists()
 
 
@@ -60,5 +60,5 @@ def test_a_failed_run_leaves_a_folder_that_another_has_begun_to_use(tmp_path, mo
         checks.count("pairs", 0)
 
     monkeypatch.setattr("axelrod_ewa.simulate", fail_after_another_run_starts)
-    assert main(["simulate", "--out", str(tmp_path)]) == 2
+    assert main(["simulate", "chicken", "--out", str(tmp_path)]) == 2
     assert len(list(tmp_path.rglob("settings.json"))) == 2

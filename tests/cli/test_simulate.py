@@ -19,7 +19,17 @@ def test_it_reports_what_the_function_gives(capsys):
 
 
 def test_it_saves_and_refuses_to_overwrite(tmp_path, capsys):
-    command = ["simulate", "--actions", "--pairs", "10", "--turns", "50", "--out", str(tmp_path)]
+    command = [
+        "simulate",
+        "prisoners-dilemma",
+        "--actions",
+        "--pairs",
+        "10",
+        "--turns",
+        "50",
+        "--out",
+        str(tmp_path),
+    ]
     assert main(command) == 0
     assert "Prisoner's Dilemma" in capsys.readouterr().out
     assert ewa.Simulation.load(tmp_path / "simulation.npz").rules[0] == ewa.LearningRule.actions()
@@ -32,7 +42,21 @@ def test_it_saves_and_refuses_to_overwrite(tmp_path, capsys):
 def test_a_run_whose_whole_frame_is_too_large_is_saved(tmp_path, monkeypatch):
     monkeypatch.setattr("axelrod_ewa.checks.MAX_BYTES", 10**6)
     monkeypatch.setattr("axelrod_ewa.cli.simulate._TABLE_ROWS", 520, raising=False)
-    assert main(["simulate", "--pairs", "2", "--turns", "4000", "--out", str(tmp_path)]) == 0
+    assert (
+        main(
+            [
+                "simulate",
+                "prisoners-dilemma",
+                "--pairs",
+                "2",
+                "--turns",
+                "4000",
+                "--out",
+                str(tmp_path),
+            ]
+        )
+        == 0
+    )
     turns = load_table(tmp_path / "machines.csv")["turn"]
     assert turns.unique().tolist() == list(range(0, 4000, 400))
 
@@ -40,6 +64,7 @@ def test_a_run_whose_whole_frame_is_too_large_is_saved(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        ("--pairs 2", "--game"),
         ("--pairs 0", "pairs"),
         ("--pairs many", "--pairs"),
         ("--pears 3", "--pears"),
@@ -52,7 +77,8 @@ def test_a_run_whose_whole_frame_is_too_large_is_saved(tmp_path, monkeypatch):
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_the_folder_free(arguments, cause, tmp_path, capsys):
-    assert main(["simulate", *arguments.split(), "--out", str(tmp_path)]) == 2
+    game = [] if "game" in arguments + cause else ["chicken"]
+    assert main(["simulate", *game, *arguments.split(), "--out", str(tmp_path)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert claim_folder(tmp_path, {"other": "settings"})
@@ -60,7 +86,7 @@ def test_bad_input_gets_one_line_and_leaves_the_folder_free(arguments, cause, tm
 
 def test_an_output_folder_that_cannot_be_written(tmp_path, capsys):
     (tmp_path / "file").touch()
-    assert main(["simulate", "--out", str(tmp_path / "file" / "folder")]) == 2
+    assert main(["simulate", "prisoners-dilemma", "--out", str(tmp_path / "file" / "folder")]) == 2
     assert "file/folder" in capsys.readouterr().err
 
 

@@ -200,7 +200,7 @@ def test_only_a_refusal_of_exact_play_leads_to_sampling(module, name, monkeypatc
 
     monkeypatch.setattr(module, name, fail)
     with pytest.raises(ValueError, match="another fault"):
-        payoff_matrix(["Grim"], turns=5000, noise=0.1)
+        payoff_matrix(["paper:Grim"], turns=5000, noise=0.1)
 
 
 def test_a_notebook_shows_both_matrices_and_the_summary_of_runs():

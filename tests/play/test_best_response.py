@@ -60,7 +60,7 @@ def test_an_asymmetric_game_needs_the_seat():
 
 
 def test_it_saves_with_the_settings_that_make_it_again(tmp_path):
-    best = best_response("Grim", "3,0,1,2,2,5,0,3", turns=4, noise=0.1, seat="column")
+    best = best_response("paper:Grim", "3,0,1,2,2,5,0,3", turns=4, noise=0.1, seat="column")
     best.save(tmp_path / "best.npz")
     for again in (load(tmp_path / "best.npz"), best_response(**best.settings)):
         assert (again.payoff, again.machine) == (best.payoff, best.machine)

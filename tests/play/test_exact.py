@@ -78,9 +78,9 @@ def test_a_cycle_of_thousands_of_states():
 
 
 def test_slices_do_not_change_the_result(monkeypatch):
-    whole = expected_payoffs("Grim", 0.1, turns=101, noise=0.01)
+    whole = expected_payoffs("paper:Grim", 0.1, turns=101, noise=0.01)
     monkeypatch.setattr(chain, "_STEPS_PER_SLICE", 20)
-    assert expected_payoffs("Grim", 0.1, turns=101, noise=0.01) == whole
+    assert expected_payoffs("paper:Grim", 0.1, turns=101, noise=0.01) == whole
 
 
 def test_a_chain_may_fill_the_limit_on_pairs_but_not_pass_it(monkeypatch):

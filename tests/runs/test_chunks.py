@@ -135,7 +135,7 @@ def test_an_interrupt_stops_chunks_that_report_progress():
 
 
 def test_other_processes_give_the_same_simulation():
-    local = simulate(pairs=5000, turns=100, seed=1)
+    local = simulate("prisoners-dilemma", pairs=5000, turns=100, seed=1)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        remote = simulate(pairs=5000, turns=100, seed=1, executor=pool)
+        remote = simulate("prisoners-dilemma", pairs=5000, turns=100, seed=1, executor=pool)
     np.testing.assert_array_equal(remote.outcomes, local.outcomes)

@@ -89,9 +89,11 @@ print(hashlib.sha256(odds.weights.tobytes() + odds.totals.tobytes()).hexdigest()
 @pytest.mark.parametrize(
     "run",
     [
-        lambda: simulate(pairs=140, turns=100, seed=1),
-        lambda: simulate(pairs=140, turns=100, cluster_length=(10, 30), noise=0.1, seed=1),
-        lambda: simulate_populations(size=60, turns=100, noise=0.1, seed=1),
+        lambda: simulate("prisoners-dilemma", pairs=140, turns=100, seed=1),
+        lambda: simulate(
+            "prisoners-dilemma", pairs=140, turns=100, cluster_length=(10, 30), noise=0.1, seed=1
+        ),
+        lambda: simulate_populations("prisoners-dilemma", size=60, turns=100, noise=0.1, seed=1),
     ],
 )
 def test_slices_do_not_change_a_result(monkeypatch, run):
@@ -116,14 +118,21 @@ def test_costly_clusters_can_be_interrupted_early(monkeypatch, module, simulator
 
     monkeypatch.setattr(module, "play_in_lockstep", play)
     with pytest.raises(KeyboardInterrupt):
-        simulator(rule=LearningRule(all_machines(3), 1), noise=0.05, seed=1, **size)
+        simulator("chicken", rule=LearningRule(all_machines(3), 1), noise=0.05, seed=1, **size)
     assert inferences_a_slice[0] <= 1000
 
 
 def test_a_longer_run_does_not_save_more_chunks(tmp_path):
     counts = []
     for turns in 50_000, 200_000:
-        simulate(pairs=130, turns=turns, trace=200, seed=1, checkpoint=tmp_path / str(turns))
+        simulate(
+            "prisoners-dilemma",
+            pairs=130,
+            turns=turns,
+            trace=200,
+            seed=1,
+            checkpoint=tmp_path / str(turns),
+        )
         counts.append(len(list(tmp_path.glob(f"{turns}/chunk-*"))))
     assert counts == [2, 2]
 
@@ -131,15 +140,17 @@ def test_a_longer_run_does_not_save_more_chunks(tmp_path):
 def test_a_checkpoint_of_as_many_chunks_with_other_pairs_is_refused(tmp_path):
     """The first release cut this run into two chunks as well, but of 108 pairs and 22."""
     settings = {"pairs": 130, "turns": 55_000, "trace": 0, "seed": 1, "checkpoint": tmp_path}
-    simulate(**settings)
+    simulate("prisoners-dilemma", **settings)
     record = tmp_path / "settings.json"
     earlier = json.loads(record.read_text())
     assert (earlier.pop("pairs_in_a_chunk"), earlier["chunks"]) == (128, 2)
     record.write_text(json.dumps(earlier))
     with pytest.raises(ValueError, match="pairs_in_a_chunk"):
-        simulate(**settings)
+        simulate("prisoners-dilemma", **settings)
 
 
 def test_noise_of_one_flips_every_move():
-    run = simulate(rule=LearningRule(["All-C"]), pairs=5, turns=50, noise=1, seed=1)
+    run = simulate(
+        "prisoners-dilemma", rule=LearningRule(["All-C"]), pairs=5, turns=50, noise=1, seed=1
+    )
     np.testing.assert_array_equal(run.outcomes, 3)

@@ -43,7 +43,9 @@ def test_partners_change_and_then_stay():
 
 def test_repetitions_differ_but_not_with_the_workers():
     first, second = (
-        simulate_populations(size=20, turns=100, repetitions=3, seed=2, workers=workers)
+        simulate_populations(
+            "prisoners-dilemma", size=20, turns=100, repetitions=3, seed=2, workers=workers
+        )
         for workers in (1, 2)
     )
     np.testing.assert_array_equal(first.outcomes, second.outcomes)
@@ -62,4 +64,4 @@ def test_repetitions_differ_but_not_with_the_workers():
 )
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
-        simulate_populations(**arguments)
+        simulate_populations("prisoners-dilemma", **arguments)

@@ -94,7 +94,7 @@ def test_a_version_1_file_opens():
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "run.npz"
-    simulate(rule=LearningRule.actions(), pairs=3, turns=9, seed=1).save(path)
+    simulate("prisoners-dilemma", rule=LearningRule.actions(), pairs=3, turns=9, seed=1).save(path)
     return path
 
 
@@ -153,5 +153,9 @@ def test_any_two_strategies_are_saved_tabled_and_drawn(tmp_path, strategies):
 def test_without_a_shared_clock_each_learner_has_its_own_clusters():
     # This machine cooperates only when it restarts, so it shows where clusters begin.
     rule = LearningRule(["C:DDDD"], cluster_length=(2, 5))
-    shares = simulate(rule=rule, shared_clock=False, seed=1).outcome_shares[50:].mean(axis=0)
+    shares = (
+        simulate("prisoners-dilemma", rule=rule, shared_clock=False, seed=1)
+        .outcome_shares[50:]
+        .mean(axis=0)
+    )
     assert shares == pytest.approx(np.outer([1, 2.5], [1, 2.5]).ravel() / 3.5**2, abs=0.005)

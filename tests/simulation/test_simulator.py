@@ -113,27 +113,35 @@ def test_one_seed_gives_one_result_on_any_workers():
 
 
 @pytest.mark.parametrize("function", [simulate, simulate_populations])
+def test_the_game_must_be_named(function):
+    with pytest.raises(TypeError, match="game"):
+        function(turns=20)
+
+
+@pytest.mark.parametrize("function", [simulate, simulate_populations])
 def test_keywords_replace_settings_of_the_first_rule(function):
     actions, keen = LearningRule.actions(), LearningRule.actions(sensitivity=9)
-    assert function(turns=1, decay=0.5).rules == (LearningRule(decay=0.5),) * 2
+    assert function("chicken", turns=1, decay=0.5).rules == (LearningRule(decay=0.5),) * 2
     assert function("chicken", actions, turns=1, sensitivity=9).rules == (keen, keen)
     assert function("chicken", actions, actions, turns=1, sensitivity=9).rules == (keen, actions)
 
 
 def test_a_fresh_seed_is_recorded():
-    first = simulate(pairs=20)
-    assert_same(first, simulate(pairs=20, seed=first.seed))
+    first = simulate("prisoners-dilemma", pairs=20)
+    assert_same(first, simulate("prisoners-dilemma", pairs=20, seed=first.seed))
 
 
 def test_noise_flips_each_move_independently():
-    run = simulate(rule=LearningRule(["All-C"]), pairs=2000, turns=100, noise=0.1, seed=1)
+    run = simulate(
+        "prisoners-dilemma", rule=LearningRule(["All-C"]), pairs=2000, turns=100, noise=0.1, seed=1
+    )
     assert run.outcome_shares.mean(axis=0) == pytest.approx([0.81, 0.09, 0.09, 0.01], abs=0.003)
 
 
 def test_random_clusters_are_uniform_and_common_to_the_pair():
     # This machine cooperates only when it restarts, so it shows where clusters begin.
     rule = LearningRule(["C:DDDD"], cluster_length=(2, 5))
-    outcomes = simulate(rule=rule, pairs=1, turns=50_000, seed=1).outcomes[0]
+    outcomes = simulate("prisoners-dilemma", rule=rule, pairs=1, turns=50_000, seed=1).outcomes[0]
     assert set(outcomes) == {0, 3}
     lengths = np.diff(np.flatnonzero(outcomes == 0))
     assert np.bincount(lengths) / len(lengths) == pytest.approx([0, 0] + [0.25] * 4, abs=0.015)
@@ -165,12 +173,12 @@ def test_extreme_sensitivity_does_not_overflow(sensitivity):
 )
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
-        simulate(**arguments)
+        simulate(**{"game": "chicken"} | arguments)
 
 
 def test_simulating_loads_no_heavy_library():
     program = (
-        "import sys, axelrod_ewa as ewa; ewa.simulate(pairs=5).final_payoffs();"
+        "import sys, axelrod_ewa as ewa; ewa.simulate('chicken', pairs=5).final_payoffs();"
         "print(*{'axelrod', 'pandas', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""

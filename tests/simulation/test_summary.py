@@ -56,7 +56,9 @@ def test_a_population_is_one_observation(game, tmp_path):
 
 
 def test_populations_that_all_agree_still_have_an_interval():
-    run = simulate_populations(machines=["All-C"], size=2, turns=20, repetitions=100)
+    run = simulate_populations(
+        "prisoners-dilemma", machines=["All-C"], size=2, turns=20, repetitions=100
+    )
     assert list(by_measure(run).loc["CC"]) == pytest.approx([1, 0.97, 1], abs=0.001)
 
 
@@ -72,4 +74,4 @@ def test_untraced_turns_have_means_and_no_intervals(trace):
 @pytest.mark.parametrize("bad", [{"turns": 0}, {"level": 95}])
 def test_bad_input_names_its_cause(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
-        simulate(pairs=2, trace=0).summary(**bad)
+        simulate("prisoners-dilemma", pairs=2, trace=0).summary(**bad)

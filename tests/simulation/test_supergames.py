@@ -139,4 +139,4 @@ def test_a_file_of_version_1_opens():
 )
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
-        simulate(**arguments)
+        simulate("prisoners-dilemma", **arguments)

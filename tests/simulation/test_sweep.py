@@ -15,7 +15,7 @@ from axelrod_ewa.runs.chunks import run_chunks
 
 GRID = {"noise": [0, 0.01], "sensitivity": [1, 5, 9]}
 SMALL = {"game": "chicken", "pairs": 20, "turns": 60, "seed": 1}
-LARGE = {"pairs": 70_000, "turns": 20, "seed": 1}
+LARGE = {"game": "chicken", "pairs": 70_000, "turns": 20, "seed": 1}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_each_point_is_what_the_function_gives_alone(frame):
 
 
 def test_populations_and_the_summarys_options():
-    options = {"size": 10, "turns": 40, "repetitions": 3, "seed": 2}
+    options = {"game": "chicken", "size": 10, "turns": 40, "repetitions": 3, "seed": 2}
     swept = ewa.sweep(ewa.simulate_populations, {"decay": [1]}, final_turns=9, level=0.5, **options)
     alone = ewa.simulate_populations(decay=1, **options).summary(9, 0.5)
     pd.testing.assert_frame_equal(swept.drop(columns="decay"), alone)
@@ -94,10 +94,12 @@ def test_points_travel_to_other_processes(frame):
 
 
 def test_a_fresh_seed_is_recorded_and_seeds_can_be_swept():
-    first = ewa.sweep(ewa.simulate, {"pairs": [20]}, turns=40)
-    again = ewa.sweep(ewa.simulate, {"seed": [first.attrs["seed"]]}, pairs=20, turns=40)
+    first = ewa.sweep(ewa.simulate, {"pairs": [20]}, game="chicken", turns=40)
+    again = ewa.sweep(
+        ewa.simulate, {"seed": [first.attrs["seed"]]}, game="chicken", pairs=20, turns=40
+    )
     assert first["mean"].equals(again["mean"])
-    assert ewa.sweep(partial(ewa.simulate, seed=7), {"pairs": [2]}).attrs["seed"] == 7
+    assert ewa.sweep(partial(ewa.simulate, "chicken", seed=7), {"pairs": [2]}).attrs["seed"] == 7
 
 
 def own_function(temptation, seed):
@@ -172,7 +174,7 @@ def test_a_checkpoint_notices_a_changed_file(tmp_path):
     ("arguments", "cause"),
     [
         ({"grid": {"noise": [0, 0.1, 2]}}, "at the grid's point {'noise': 2}"),
-        ({"grid": {"game": ["chicken", "chess"]}}, "unknown game"),
+        ({"game": "chess"}, "unknown game"),
         ({"grid": {"pairs": [2, 10**8]}}, "GB"),
         ({"grid": {"sensitivty": [1]}}, "did you mean 'sensitivity'"),
         ({"grid": {"game": "chicken"}}, "list of values"),
@@ -193,7 +195,7 @@ def test_a_checkpoint_notices_a_changed_file(tmp_path):
 def test_bad_input_is_refused_before_any_play(arguments, cause, no_play):
     no_play()
     with pytest.raises((TypeError, ValueError), match=cause):
-        ewa.sweep(**{"function": ewa.simulate, "grid": GRID} | arguments)
+        ewa.sweep(**{"function": ewa.simulate, "grid": GRID, "game": "chicken"} | arguments)
 
 
 def test_the_heat_map_puts_each_mean_at_its_settings(frame):

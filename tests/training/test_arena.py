@@ -57,7 +57,7 @@ def test_genes_that_a_match_did_not_use_cannot_change_it(opponent, seed):
 
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_a_sample_estimates_the_exact_weighted_payoff(noise):
-    task, opponents, weights = task_of(noise=noise, states=4), ["Grim", 0.3, 0.9], [1, 2, 5]
+    task, opponents, weights = task_of(noise=noise, states=4), ["paper:Grim", 0.3, 0.9], [1, 2, 5]
     lineup, genome = field_of(opponents, task, weights=weights).lineup({}), random_genome(3, task)
     machine = as_machine(genome, task.width, moore=False)
     exact = [expected_payoffs(machine, each, turns=200, noise=noise)[0] for each in opponents]

@@ -81,7 +81,7 @@ class AshlockFingerprint(axl.AshlockFingerprint):
     """
 
     def __init__(self, strategy: Strategy | type, probe: Strategy | type = axl.TitForTat) -> None:
-        super().__init__(resolved(strategy), as_player(resolved(probe)))
+        super().__init__(resolved(strategy, noisy=False), as_player(resolved(probe)))
 
     def fingerprint(
         self,

@@ -17,9 +17,9 @@ from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Resolved, resolve
 
 
-def resolved(strategy: Any) -> Resolved:
+def resolved(strategy: Any, noisy: bool = True) -> Resolved:
     is_class = isinstance(strategy, type) and issubclass(strategy, axl.Player)
-    return strategy() if is_class else resolve(strategy)
+    return strategy() if is_class else resolve(strategy, noisy)
 
 
 def against_first(opponents: int) -> NDArray[np.int64]:

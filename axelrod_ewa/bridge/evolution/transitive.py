@@ -27,13 +27,12 @@ from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.plots.fingerprints import MapStyle, plot_transitive
 from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
-from axelrod_ewa.strategies.resolution import Strategies, Strategy, label
+from axelrod_ewa.strategies.names import machine_named
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, label, listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-_ANY_MATCH = AxelrodSettings(noise=0.5)  # so that a name must mean one thing under noise too
 
 
 class TransitiveFingerprint(axl.TransitiveFingerprint):
@@ -82,8 +81,10 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         number_of_opponents: int = 50,
     ) -> None:
         count = checks.count("number_of_opponents", number_of_opponents, 1, 10_000)
-        players = None if opponents is None else entered("opponents", opponents, _ANY_MATCH)
-        super().__init__(resolved(strategy), players, count)
+        given = [] if opponents is None else listed("opponents", opponents)
+        players = None if opponents is None else entered("opponents", given, AxelrodSettings())
+        super().__init__(resolved(strategy, noisy=False), players, count)
+        self._names = [each for each in (strategy, *given) if isinstance(each, str)]
 
     def fingerprint(
         self,
@@ -130,6 +131,8 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
             The chance of C after noise, ``[opponent, turn]``, which is also kept in ``data``.
         """
         settings = AxelrodSettings(game, checks.count("turns", turns), None, noise)
+        for name in self._names:  # only now is it known whether moves can slip
+            machine_named(name, noisy=settings.noise > 0)
         running = run_options(processes, executor, progress_bar, checkpoint)
         players = [self.strategy, *self.opponents]
         pairings = Pairings(players, settings, repetitions, checked_seed(seed, checkpoint), running)

@@ -9,6 +9,7 @@ from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.labels import saveable_label
+from axelrod_ewa.lab.strategies import as_lab_name
 from axelrod_ewa.strategies.resolution import Resolved, Strategy, as_rule, as_table, label
 
 Rules: TypeAlias = Strategy | Mapping[str, Strategy] | Sequence[Strategy] | None
@@ -49,7 +50,7 @@ def as_agent(rule: Resolved) -> Agent:
 
 def _resolved(rule: Strategy) -> Resolved:
     is_papers = isinstance(rule, str) and rule in PAPER_RULES
-    return PAPER_RULES[str(rule)] if is_papers else as_rule(rule, noisy=True)
+    return PAPER_RULES[str(rule)] if is_papers else as_rule(as_lab_name(rule), noisy=True)
 
 
 def _name(rule: Resolved) -> str:
