@@ -42,7 +42,7 @@ class LogitQLearning(ewa.Agent):
 
     def act(self) -> float:
         lead = self.values[self.state, 0] - self.values[self.state, 1]
-        return 1 / (1 + math.exp(-self.sensitivity * lead))
+        return 1 / (1 + np.exp(-self.sensitivity * lead))
 
     def observe(self, own: int, other: int) -> None:
         values, following = self.values, 2 * own + other

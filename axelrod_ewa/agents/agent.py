@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 
 
-_ZERO = np.uint64(0)
+PROTOCOL = ("reset", "act", "observe", "finish")
+# The attributes that every working copy has, in the order of its memory.
+HEADER = ("_seed", "_stream", "_clock", "_opponent")
+UNSET = np.uint64(0)
 
 
 class MatchAttributes(NamedTuple):
@@ -71,7 +74,8 @@ class Agent:
     A subclass declares its parameters as annotated class attributes, as in a dataclass, and its
     instances are immutable. ``setup`` runs in Python on a working copy, and stores that copy's
     state as attributes. ``reset``, ``act``, ``observe`` and ``finish`` are compiled by numba, with
-    any methods and functions that they call. Moves are 0 for C and 1 for D.
+    any methods, properties and functions that they use. They do what they would do in Python, or
+    stop with an error that names the line. Moves are 0 for C and 1 for D.
 
     Only ``act`` is required. The package calls these methods, and you hand the agent to
     ``simulate``, a ``Tournament`` or any other function that takes a strategy. ``check_agent``
@@ -131,6 +135,10 @@ class Agent:
             )
         if taken := sorted(_RESERVED.intersection(cls.__annotations__)):
             raise TypeError(f"{cls.__name__} cannot have a parameter called {taken[0]}")
+        if taken := sorted(vars(cls).keys() & HEADER):
+            raise TypeError(f"{cls.__name__} cannot have an attribute called {taken[0]}")
+        if overridden := _overridden_parameters(cls):
+            cls.__annotations__ = overridden | cls.__annotations__
         cls.name = vars(cls).get("name", cls.__name__)
         dataclasses.dataclass(cls, repr=False, unsafe_hash=True)
 
@@ -182,7 +190,7 @@ class Agent:
         """End a match, if what it has learnt is to carry over to another."""
 
     def random(self) -> float:
-        """Draw a number that follows from the seed, for use in the compiled methods.
+        """Draw a number that follows from the seed, in any compiled method but not in ``setup``.
 
         Returns
         -------
@@ -298,7 +306,7 @@ AgentType = TypeVar("AgentType", bound=Agent)
 def working_copy(agent: AgentType) -> AgentType:
     """A copy whose attributes can change."""
     working = object.__new__(type(agent))
-    vars(working).update(vars(agent), _seed=_ZERO, _stream=_ZERO, _clock=_ZERO, _opponent=_ZERO)
+    vars(working).update(vars(agent), **dict.fromkeys(HEADER, UNSET))
     return working
 
 
@@ -319,10 +327,22 @@ def with_name(agent: AgentType, name: str | None) -> AgentType:
 _MAY_BE_ANNOTATED = {"constants", "estimated"}
 # The protocol's own names, and the keywords that players and simulations take beside a rule's.
 _RESERVED = {name for name in vars(Agent) if not name.startswith("_")} - _MAY_BE_ANNOTATED | {
-    *("rule", "seat", "keeps_learning"),
+    *("rule", "seat", "keeps_learning", *HEADER),
     *("game", "turns", "noise", "seed", "pairs", "prob_end", "supergames", "trace"),
     *("shared_clock", "partners", "session_pairs", "workers", "executor", "checkpoint"),
 }
+
+
+def _overridden_parameters(kind: type[Agent]) -> dict[str, Any]:
+    """Inherited parameters that get a new value with no annotation, which a dataclass ignores."""
+    overridden = {}
+    for name, field in getattr(kind, "__dataclass_fields__", {}).items():
+        owner = next((each for each in kind.__mro__ if name in vars(each)), None)
+        if owner and not (issubclass(owner, Agent) and name in owner.__annotations__):
+            if isinstance(vars(owner)[name], property):
+                raise TypeError(f"{kind.__name__} cannot make its parameter {name} a property")
+            overridden[name] = field.type
+    return overridden
 
 
 def _checked_parameter(field: dataclasses.Field[Any], value: Any) -> Any:

@@ -48,6 +48,10 @@ class MemoryType(types.Type):
         described = repr((identity, self.kinds, sorted(constants))).encode()
         super().__init__(f"self_{hashlib.sha256(described).hexdigest()[:12]}")
 
+    def load(self, context: Any, builder: Any, memory: Any, name: str) -> Any:
+        """Generate the code that reads an attribute."""
+        return _load(context, builder, self, memory, name)
+
 
 def _type_of(value: Any, is_constant: bool) -> Any:
     if isinstance(value, tuple) and type(value).__module__.startswith("axelrod_ewa."):
@@ -76,7 +80,7 @@ numba_internals.type_attributes(MemoryType, _attribute_type)
 _WORD = ir.IntType(64)
 
 
-def _word(builder: Any, start: Any, words_on: Any) -> Any:
+def word_at(builder: Any, start: Any, words_on: Any) -> Any:
     return builder.gep(builder.bitcast(start, _WORD.as_pointer()), [words_on], inbounds=True)
 
 
@@ -93,8 +97,12 @@ def _fixed(builder: Any, place: Any) -> Any:
 
 @extending.lower_getattr_generic(MemoryType)
 def _get(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name: str) -> Any:
+    return memory_type.load(context, builder, memory, name)
+
+
+def _load(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name: str) -> Any:
     first = memory_type.first_words[name]
-    places = (_word(builder, memory, _WORD(at)) for at in itertools.count(first))
+    places = (word_at(builder, memory, _WORD(at)) for at in itertools.count(first))
 
     def load(kind: Any) -> Any:
         if isinstance(kind, _TUPLES):
@@ -107,7 +115,9 @@ def _get(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name:
             shape = [_fixed(builder, next(places)) for _ in range(kind.ndim)]
             is_constant = name in memory_type.constants
             data = (
-                builder.inttoptr(where, place.type) if is_constant else _word(builder, place, where)
+                builder.inttoptr(where, place.type)
+                if is_constant
+                else word_at(builder, place, where)
             )
             return numba_internals.array_at(context, builder, kind, data, shape)
         place = _number_at(context, builder, place, kind)
@@ -126,7 +136,7 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
         held = _get(context, builder, memory_type, memory, name)
         context.compile_internal(builder, _overwrite, types.none(kind, kind), (held, value))
     else:
-        place = _word(builder, memory, _WORD(memory_type.first_words[name]))
+        place = word_at(builder, memory, _WORD(memory_type.first_words[name]))
         context.pack_value(builder, kind, value, _number_at(context, builder, place, kind))
 
 

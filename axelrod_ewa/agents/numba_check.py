@@ -2,9 +2,8 @@
 
 import math
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +11,7 @@ from axelrod_ewa.agents.agent import Agent, working_copy
 from axelrod_ewa.agents.compilation import compiled_methods, step_address
 from axelrod_ewa.agents.memory import FAILURE, STEP, Layout
 from axelrod_ewa.agents.steps import advance
-from axelrod_ewa.runs.numba_internals import explaining_failure, modules_and_functions_in, stores_in
+from axelrod_ewa.runs.numba_internals import explaining_failure
 
 _OUTCOMES = (1, 2, 1, 3)
 
@@ -44,7 +43,7 @@ class _SampleAgent(Agent):
 @cache
 def check_numba() -> None:
     with explaining_failure():
-        if not (_plays_as_python_does() and _shows_typed_code()):
+        if not _plays_as_python_does():
             raise RuntimeError("compiled code does not do as Python does")
 
 
@@ -53,21 +52,9 @@ def _plays_as_python_does() -> bool:
     plain.set_state()
     layout = Layout(vars(plain), plain.constants)
     memory = layout.initial.copy()
-    memory[STEP] = step_address(plain, compiled_methods(_SampleAgent)[0], layout)
+    memory[STEP] = step_address(compiled_methods(_SampleAgent)[0], layout)
     for outcome in _OUTCOMES:
         plain.observe(*divmod(outcome, 2))
         if advance(memory, outcome, True) != plain.act():
             return False
     return advance(memory, 0, True) == -1 and math.isnan(memory[FAILURE].view(np.float64))
-
-
-def _shows_typed_code() -> bool:
-    """Whether the mistakes in a user's agent would be found."""
-
-    @numba.njit((numba.int64[::1],))
-    def rounding(counts: Any) -> None:
-        counts[0] = math.sqrt(2)
-
-    stored = [(each.target.dtype, each.value) for each in stores_in(rounding)]
-    used = list(modules_and_functions_in(rounding))
-    return stored == [(numba.int64, numba.float64)] and math in used and math.sqrt in used

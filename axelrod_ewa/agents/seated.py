@@ -8,9 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents import mistakes
 from axelrod_ewa.agents.agent import Agent, MatchAttributes, working_copy
-from axelrod_ewa.agents.compilation import compiled_methods, step_address
+from axelrod_ewa.agents.compilation import compiled_methods, is_our_class, step_address
 from axelrod_ewa.agents.memory import (
     FAILURE,
     PENDING,
@@ -47,21 +46,7 @@ class SeatedAgent:
         if not numba_internals.IS_TESTED:
             check_numba()
         self.agent, self.match = agent, match
-        working = working_copy(agent)
-        working.setup(match)
-        methods, names = compiled_methods(type(agent))
-        made = {name: value for name, value in vars(working).items() if name not in vars(agent)}
-        mistakes.check_state(agent, made)
-        named = {
-            name: getattr(working, name, None)
-            for name in sorted(names - made.keys() - methods.keys())
-        }
-        attributes = made | {name: value for name, value in named.items() if is_storable(value)}
-        self._layout = Layout(attributes, agent.constants)
-        if like and like._layout.signature == self._layout.signature:
-            self._layout.initial[STEP] = like.memory[STEP]
-        else:
-            self._layout.initial[STEP] = step_address(working, methods, self._layout)
+        self._layout: Layout = _laid_out(agent, match, like._layout if like else None)
         self._layout.initial[PENDING] = pending
         self.memory: Memory = self._layout.initial.copy() if experience else self._layout.initial
         for name, parts in (experience or {}).items():
@@ -114,8 +99,10 @@ class SeatedAgent:
 
     def check(self, memory: Memory) -> None:
         """Raise the agent's error, if a step failed in this memory."""
-        if result := memory[FAILURE].view(np.float64):
-            raise mistakes.failed_step(self.state(memory.copy()), int(memory[PENDING]), result)
+        if memory[FAILURE].view(np.float64):
+            from axelrod_ewa.agents.users.seating import failure
+
+            raise failure(self.state(memory.copy()), int(memory[PENDING]), memory[FAILURE])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.agent, self.match, self.experience, int(self.memory[PENDING]))
@@ -134,3 +121,25 @@ class SeatedAgent:
             for position, values in parts.items()
             if name in self.variables
         ]
+
+
+def _laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layout:
+    """The agent's state after ``setup``, headed by the address of its step."""
+    if not is_our_class(type(agent)):
+        from axelrod_ewa.agents.users.seating import laid_out
+
+        return laid_out(agent, match, like)
+    working = working_copy(agent)
+    working.setup(match)
+    methods, names = compiled_methods(type(agent))
+    made = {name: value for name, value in vars(working).items() if name not in vars(agent)}
+    named = {
+        name: getattr(working, name, None) for name in sorted(names - made.keys() - methods.keys())
+    }
+    attributes = made | {name: value for name, value in named.items() if is_storable(value)}
+    layout = Layout(attributes, agent.constants)
+    is_alike = like and like.signature == layout.signature
+    layout.initial[STEP] = (
+        like.initial[STEP] if like and is_alike else step_address(methods, layout)
+    )
+    return layout

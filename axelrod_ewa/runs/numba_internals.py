@@ -1,14 +1,16 @@
-"""Everything that we use of numba beyond its public names.
+"""What we use of numba beyond its public names, apart from ``agents/users/numba_ir.py``.
 
 The shortcuts save only time, and a version of numba that was not tested does without them. Agents
 cannot do without the rest, so ``agents/numba_check.py`` first tries it out on such a version.
 """
 
+import hashlib
 import operator
+import pickle
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
@@ -27,6 +29,7 @@ NO_REFERENCE_COUNTS: dict[str, Any] = {}
 _FOR_ALLOCATION = ("nopython_rewrites", "inline_closure_likes", "ir_legalization")
 
 if IS_TESTED:
+    from numba.core.caching import IndexDataCacheFile
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
     from numba.core.registry import CPUDispatcher
@@ -107,6 +110,30 @@ if IS_TESTED:
             self._callee = numba.jit(self.py_func, **self.targetoptions | CALLEE)
             return numba.typeof(self._callee)
 
+    class _CheckedFiles(IndexDataCacheFile):
+        """Damaged machine code would crash, so each entry carries its key and a checksum.
+
+        The key is there since the index is written first, and may name an older entry's file.
+        """
+
+        def save(self, key: Any, data: Any) -> None:
+            content = self._dump((self._source_stamp, key, data))
+            with suppress(OSError):
+                super().save(key, (hashlib.sha256(content).digest(), content))
+
+        def load(self, key: Any) -> Any:
+            with suppress(Exception):  # Damaged bytes can raise anything when unpickled.
+                checksum, content = super().load(key)
+                if checksum == hashlib.sha256(content).digest():
+                    stamp, saved_key, data = pickle.loads(content)
+                    return data if (stamp, saved_key) == (self._source_stamp, key) else None
+            return None
+
+        def _load_index(self) -> Any:
+            with suppress(Exception):
+                return dict(super()._load_index())
+            return {}
+
     NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     CALLEE = {"pipeline_class": _Translator, **NO_WRAPPERS}
     REFERENCE_COUNTS, NO_REFERENCE_COUNTS = {"_nrt": True}, {"_nrt": False}
@@ -115,11 +142,18 @@ if IS_TESTED:
 def cached_kernel(function: Callable[..., Any], optimised_alone: bool, **options: Any) -> Any:
     """``numba.njit(cache=True)``, but quicker to compile."""
     if not IS_TESTED:
-        return numba.njit(function, cache=True, **options)
+        return with_cache(numba.njit(function, **options))
     kind = CPUDispatcher if optimised_alone else _KernelWithCallee
     options |= {"nopython": True, "no_cfunc_wrapper": True}
-    kernel: Any = kind(function, targetoptions=options, pipeline_class=_Compiler)
-    kernel.enable_caching()
+    return with_cache(kind(function, targetoptions=options, pipeline_class=_Compiler))
+
+
+def with_cache(kernel: Any) -> Any:
+    """Keep a kernel's code on disk. A damaged, full or unwritable cache costs only time."""
+    with suppress(RuntimeError, OSError):  # Numba found no folder to which it can write.
+        kernel.enable_caching()
+        if IS_TESTED:
+            kernel._cache._cache_file.__class__ = _CheckedFiles
     return kernel
 
 
@@ -213,35 +247,3 @@ def catching_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callab
         return status.is_error, result
 
     return compiled.signature.return_type, generate
-
-
-class Store(NamedTuple):
-    """An assignment to an attribute or, if that is None, to an item, with numba's types."""
-
-    target: Any
-    attribute: str | None
-    value: Any
-    line: int
-
-
-def stores_in(function: Any) -> Iterator[Store]:
-    """The assignments to attributes and items, in each version of a jitted function."""
-    from numba.core import ir
-
-    for compiled in function.overloads.values():
-        code = compiled.type_annotation
-        for block in code.blocks.values():
-            for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
-                target, value = code.typemap[store.target.name], code.typemap[store.value.name]
-                attribute = store.attr if isinstance(store, ir.SetAttr) else None
-                yield Store(target, attribute, value, store.loc.line)
-
-
-def modules_and_functions_in(function: Any) -> Iterator[Any]:
-    """The Python modules and functions that a jitted function uses."""
-    for compiled in function.overloads.values():
-        for kind in compiled.type_annotation.typemap.values():
-            if isinstance(kind, numba.types.Module):
-                yield kind.pymod
-            elif isinstance(kind, numba.types.Function):
-                yield kind.typing_key

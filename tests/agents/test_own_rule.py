@@ -132,9 +132,7 @@ MISTAKES = {
     "no seed would fix": {"act": lambda self: random()},
     r"must take \(self, own, other\)": {"observe": lambda self, outcome: None},
     r"self.history = \[\], but state must be": {"setup": keeps_a_list},
-    r"cannot compile Mine at line \d+ of .*test_own_rule.py": {
-        "act": lambda self: len(dir(self)) * 0
-    },
+    r"line \d+ of .*test_own_rule.py, cannot call dir": {"act": lambda self: len(dir(self)) * 0},
     "must not define __init__": {"__init__": lambda self: None},
     "parameter called noise": {"__annotations__": {"noise": float}},
 }

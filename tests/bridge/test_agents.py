@@ -1,4 +1,4 @@
-import random
+import math
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -49,13 +49,16 @@ def test_every_agent_meets_the_contract(agent):
 
 
 def test_the_contract_catches_a_breach():
-    class Unseeded(Wary):
+    class Lost(Wary):
         def setup(self, match):
             super().setup(match)
-            self.trust = random.random()
+            self.trust = math.inf
 
-    with pytest.raises(AssertionError, match="Unseeded plays differently from one seed"):
-        ewa.check_agent(Unseeded())
+        def act(self):
+            return 0.5
+
+    with pytest.raises(AssertionError, match=r"Lost lets self\.trust become NaN"):
+        ewa.check_agent(Lost())
 
 
 @pytest.mark.parametrize("settings", [{"turns": 30}, {"prob_end": 0.1, "noise": 0.1}], ids=str)

@@ -97,9 +97,32 @@ def job(turns):
     ewa.Tournament.against(*players, turns=turns, repetitions=turns // 10).play()
 """
 
+ENDLESS_LOOP = """
+class Dithers(ewa.Agent):
+    step: int = 1
 
-@pytest.mark.parametrize("job", [EXPECTED_PAYOFFS, TOURNAMENT], ids=["payoffs", "tournament"])
+    def setup(self, match):
+        self.turn = 0
+
+    def act(self):
+        waited = 0
+        while self.turn > 100 and waited < 10:
+            waited += self.step
+        return 1.0
+
+    def observe(self, own, other):
+        self.turn += 1
+
+small, large, workers = 1, 0, iter([2, 1, 2, 2])
+
+def job(step):
+    ewa.simulate("axelrod", Dithers(step), "All-C", pairs=5000, turns=200, workers=next(workers))
+"""
+JOBS = {"payoffs": EXPECTED_PAYOFFS, "tournament": TOURNAMENT, "endless loop": ENDLESS_LOOP}
+
+
+@pytest.mark.parametrize("job", JOBS)
 def test_ctrl_c_in_a_kernel_is_a_keyboard_interrupt(job):
-    command = [sys.executable, "-c", INTERRUPTED.format(job=job)]
+    command = [sys.executable, "-c", INTERRUPTED.format(job=JOBS[job])]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stdout.split()) == (0, ["interrupted"] * 3), done.stderr

@@ -1,3 +1,5 @@
+import errno
+import os
 import subprocess
 import sys
 
@@ -22,6 +24,44 @@ def test_a_change_to_a_callee_in_another_file_is_not_served_from_the_cache(tmp_p
         )
         command = [sys.executable, "-c", "import caller; print(caller.outer())"]
         assert int(subprocess.check_output(command, cwd=tmp_path)) == answer
+
+
+def halved(number):
+    return number / 2
+
+
+def flip_a_byte(file):
+    content = bytearray(file.read_bytes())
+    content[len(content) // 4] ^= 0xFF
+    file.write_bytes(content)
+
+
+@pytest.mark.skipif(not IS_TESTED, reason="this version of numba keeps its own cache")
+@pytest.mark.parametrize(
+    ("files", "damage"),
+    [
+        ("*.nbi", lambda file: file.write_bytes(b"")),
+        ("*.nbc", lambda file: file.write_bytes(file.read_bytes()[:99])),
+        ("*.nbc", flip_a_byte),
+    ],
+)
+def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, files, damage):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    kernel(halved)(1)
+    damage(next(tmp_path.rglob(files)))
+    for hits in (0, 1):
+        again = kernel(halved)
+        assert (again(3), again.stats.cache_hits.total()) == (1.5, hits)
+
+
+@pytest.mark.skipif(not IS_TESTED, reason="this version of numba keeps its own cache")
+def test_a_full_disk_does_not_stop_a_kernel(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(os, "replace", fail)
+    assert kernel(halved)(3) == 1.5
 
 
 def test_the_generator_is_splitmix64():

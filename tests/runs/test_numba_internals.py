@@ -1,4 +1,4 @@
-"""Numba's private names stay in one file, and a version that was not tested never goes wrong."""
+"""Numba's private names stay in two files, and a version that was not tested never goes wrong."""
 
 import os
 import re
@@ -29,10 +29,10 @@ chances = [advance(seated.memory, event, True) for event in (NEW_MATCH, 1, 1, 3,
 """
 
 
-def test_only_one_file_uses_private_names():
+def test_only_two_files_use_private_names():
     files = Path(ewa.__file__).parent.rglob("*.py")
     users = [path.name for path in files if PRIVATE.search(path.read_text("utf-8"))]
-    assert users == ["numba_internals.py"]
+    assert sorted(users) == ["numba_internals.py", "numba_ir.py"]
 
 
 def test_an_untested_version_plays_the_same_without_the_shortcuts(tmp_path):
@@ -58,7 +58,6 @@ def test_an_untested_version_plays_the_same_without_the_shortcuts(tmp_path):
     [
         ("step_address", lambda *_: None.get_pointer_to_function),
         ("advance", lambda *_: 0.5),
-        ("stores_in", lambda _: []),
     ],
 )
 def test_an_untested_version_that_works_otherwise_is_refused(monkeypatch, name, changed):

@@ -13,6 +13,7 @@ from axelrod.random_ import RandomGenerator
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name
+from axelrod_ewa.agents.compilation import is_our_class
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, end_match, seed_agent
 from axelrod_ewa.agents.watching import learnt_by, watch
@@ -179,8 +180,8 @@ class AgentPlayer(axl.Player):
         """The agent as it would begin the match that this player has been told of."""
         if self._veteran:
             return self._veteran.moved_to(self._told())
-        # A user's setup can read anything, so only ours is remembered.
-        is_ours = type(self.rule).setup.__module__.startswith("axelrod_ewa.")
+        # A user's code can read anything, so only ours is remembered.
+        is_ours = is_our_class(type(self.rule))
         return (_remembered if is_ours else SeatedAgent)(self.rule, self._told())
 
     def to_frame(self) -> pd.DataFrame:

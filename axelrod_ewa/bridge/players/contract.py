@@ -28,8 +28,9 @@ def check_agent(agent: Agent) -> None:
 
     In eight games and both seats, against random and constant moves, it must give a chance from 0
     to 1, keep NaN out of its state, leave its ``constants`` alone, and play the same from the same
-    seed. As a player it must be the same after a reset, a clone and pickling in mid-match, and
-    score in ``Tournament`` exactly what it scores in Axelrod's.
+    seed. In each game, a user's agent is also compared with plain Python. As a player it must be
+    the same after a reset, a clone and pickling in mid-match, and score in ``Tournament`` exactly
+    what it scores in Axelrod's.
 
     Parameters
     ----------

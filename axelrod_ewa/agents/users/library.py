@@ -1,0 +1,130 @@
+"""The library functions that a user's compiled code may call. Anything else is refused.
+
+Each is one that numba works out as Python does, or that ``functions.py`` makes it work out so.
+"""
+
+import math
+import random
+from typing import Any
+
+import numpy as np
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# NumPy's functions, and arrays' methods, by what they return.
+VIEWS = _names(
+    "asarray ascontiguousarray atleast_1d atleast_2d diag expand_dims flip fliplr flipud ravel "
+    "reshape swapaxes transpose"
+)
+COUNTS = _names(
+    "all allclose any argmax argmin argsort argwhere array_equal bincount count_nonzero digitize "
+    "flatnonzero isclose isin nonzero searchsorted"
+)
+SUMS = _names("cumprod cumsum nanprod nansum prod sum trace")
+WRITES = _names("fill fill_diagonal sort")
+_OTHERS = _names(
+    "amax amin append arange around array astype average clip column_stack concatenate convolve "
+    "copy corrcoef cov delete det diff dot empty empty_like eye flatten full full_like hstack "
+    "identity interp inv kron linspace matrix_power max mean median min nanmax nanmean nanmin "
+    "nanstd nanvar norm ones ones_like outer percentile pinv ptp quantile repeat roll round solve "
+    "stack std take tril triu unique var vdot vstack where zeros zeros_like"
+)
+NUMPY = VIEWS | COUNTS | SUMS | WRITES | _OTHERS
+LIST_WRITES = _names("append extend insert")
+METHODS = NUMPY | LIST_WRITES | _names("clear count get index item items keys pop reverse values")
+
+ROUNDINGS = (int, math.floor, math.ceil, math.trunc)
+REAL_FUNCTIONS = tuple(
+    getattr(math, name)
+    for name in _names(
+        "acos acosh asin asinh atan atan2 atanh copysign cos cosh degrees erf erfc exp expm1 fabs "
+        "gamma hypot lgamma log log10 log1p log2 pow radians sin sinh sqrt tan tanh"
+    )
+)
+# These give Python's own numbers, whatever they are given.
+TO_PYTHON = (
+    *(bool, float, len, range, slice, str, math.gcd, math.isfinite, math.isinf, math.isnan),
+    *ROUNDINGS,
+    *REAL_FUNCTIONS,
+)
+# These give back what they are given, or parts of it.
+PASSING_ON = (abs, enumerate, list, max, min, print, round, sorted, zip)
+
+
+def numpy_name(callee: Any) -> str | None:
+    """The name of one of the NumPy functions above."""
+    name = getattr(callee, "__name__", "")
+    is_numpys = name in NUMPY and any(callee is vars(each).get(name) for each in (np, np.linalg))
+    return name if is_numpys else None
+
+
+def is_number_type(callee: Any) -> bool:
+    return isinstance(callee, type) and issubclass(callee, np.bool_ | np.integer | np.floating)
+
+
+def is_allowed(callee: Any) -> bool:
+    return bool(
+        callee in TO_PYTHON + PASSING_ON
+        or numpy_name(callee)
+        or is_number_type(callee)
+        or isinstance(callee, np.ufunc)
+        or (isinstance(callee, type) and issubclass(callee, Exception))
+        or (isinstance(callee, type) and issubclass(callee, tuple) and _is_plain_record(callee))
+    )
+
+
+def _is_plain_record(kind: type) -> bool:
+    """Numba would pass over the constructor of a named tuple's subclass."""
+    return "_fields" in vars(kind)
+
+
+def is_unseeded(value: Any) -> bool:
+    owner = getattr(value, "__self__", value)
+    generators = random.Random | np.random.RandomState | np.random.Generator
+    return value is random or value is np.random or isinstance(owner, generators)
+
+
+def written_out(callee: Any, arguments: int) -> Any:
+    """A built-in in plain Python, which is compiled with the same checks as the user's code."""
+    return _WRITTEN_OUT.get((callee, arguments))
+
+
+def _sum(values: Any, total: Any = 0) -> Any:
+    for value in values:
+        total = total + value
+    return total
+
+
+def _max(values: Any) -> Any:
+    best = values[0]
+    for value in values:
+        best = max(best, value)
+    return best
+
+
+def _min(values: Any) -> Any:
+    best = values[0]
+    for value in values:
+        best = min(best, value)
+    return best
+
+
+def _divmod(number: Any, divisor: Any) -> Any:
+    return number // divisor, number % divisor
+
+
+def _pow(base: Any, exponent: Any) -> Any:
+    return base**exponent
+
+
+_WRITTEN_OUT = {
+    (sum, 1): _sum,
+    (sum, 2): _sum,
+    (max, 1): _max,
+    (min, 1): _min,
+    (divmod, 2): _divmod,
+    (pow, 2): _pow,
+}

@@ -1,0 +1,86 @@
+"""From a user's agent to its memory, and from a step that failed to its error."""
+
+import math
+import traceback
+from collections.abc import Hashable
+
+import numpy as np
+
+from axelrod_ewa.agents import compilation
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.memory import STEP, Layout, leaves
+from axelrod_ewa.agents.steps import NOTHING
+from axelrod_ewa.agents.survey import Survey, is_ours
+from axelrod_ewa.agents.users import interrupts, state, trial
+from axelrod_ewa.agents.users.rebinding import slots_for
+from axelrod_ewa.agents.users.step import CompiledStep, compile_step
+from axelrod_ewa.agents.users.stops import STOPPED, Line, line_in, stop_in
+
+_steps: dict[Hashable, CompiledStep] = {}
+_tried: set[Hashable] = set()
+
+
+def laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layout:
+    """``like`` is of the same class and job, which has been compared with Python."""
+    survey, working = Survey(type(agent)), state.set_up(agent, match)
+    attributes = state.attributes_of(agent, working, survey)
+    slots = slots_for(attributes, survey.assigned - set(agent.constants))
+    layout = Layout(attributes | slots, agent.constants)
+    if like and like.signature == layout.signature:
+        layout.initial[STEP] = like.initial[STEP]
+        return layout
+    arrays = (each for each in leaves(tuple(attributes.values())) if isinstance(each, np.ndarray))
+    key = survey.key, layout.signature, tuple(each.flags.writeable for each in arrays)
+    with compilation.ONE_AT_A_TIME:
+        if key not in _steps:
+            state.check_class(survey, layout)
+            _steps[key] = _compiled(survey, layout)
+        step = _steps[key]
+    layout.initial[STEP] = step.address
+    state.check_sharing(survey, working, step.written)
+    setup = type(agent).setup
+    job = step.address, setup.__code__, repr(agent.settings()), match
+    if job not in _tried and (survey.users_functions or not is_ours(setup)):
+        state.check_repeats(agent, match, survey)
+        trial.compare_with_python(state.plain_copy(working, attributes), match, layout, survey)
+        _tried.add(job)
+    return layout
+
+
+def _compiled(survey: Survey, layout: Layout) -> CompiledStep:
+    if survey.users_functions:
+        return compile_step(survey, layout)
+    return CompiledStep(compilation.step_address(survey.methods, layout), {})
+
+
+def failure(working: Agent, event: int, bits: np.uint64) -> BaseException:
+    """The error of a step that returned these bits, and left this state."""
+    chance, stop = bits.view(np.float64), stop_in(int(bits))
+    if stop and stop.reason == interrupts.INTERRUPTED[1]:
+        error = interrupts.interruption() or stop.error()
+        error.add_note(f"in a loop of {stop.line.function}, at line {stop.line.number}")
+        return error
+    if stop:
+        return (stop.is_vague and _pythons_error(working, event, stop.line)) or stop.error()
+    if chance == -math.inf or int(bits) & STOPPED == STOPPED:
+        unknown = ValueError(f"{working.name} raised an error, or gave a chance of -inf")
+        return _pythons_error(working, event, None) or unknown
+    where = line_in(type(working).act)  # type: ignore[arg-type]
+    return ValueError(
+        f"{working.name}.act must return a chance of C from 0 to 1, not {chance:g} "
+        f"(line {where.number} of {where.file})"
+    )
+
+
+def _pythons_error(working: Agent, event: int, line: Line | None) -> Exception | None:
+    """The methods run again in Python, whose own error says more, if it is at the same line."""
+    for method in ("act",) if event == NOTHING else (trial.method_for(event), "act"):
+        try:
+            with np.errstate(all="ignore"):
+                trial.run(state.plain_copy(working, vars(working)), method, event)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            if not line or line[1:] in [(each.filename, each.lineno) for each in frames]:
+                error.add_note(f"in {line.function}, line {line.number}" if line else working.name)
+                return error
+    return None

@@ -1,0 +1,99 @@
+"""A user's methods, compiled into the function that the match loop calls by its address."""
+
+import itertools
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+
+from axelrod_ewa.agents.agent import PROTOCOL
+from axelrod_ewa.agents.memory import SEED, Layout
+from axelrod_ewa.agents.native import STEP_SIGNATURE, allow_calls_of, extending, memory_at
+from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
+from axelrod_ewa.agents.survey import Survey
+from axelrod_ewa.agents.users import numba_ir
+from axelrod_ewa.agents.users.flow import Flow
+from axelrod_ewa.agents.users.rebinding import UsersMemory, settle
+from axelrod_ewa.agents.users.rewriting import Program
+from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, Line, gist_of, line_in
+from axelrod_ewa.runs.kernels import OPTIONS
+from axelrod_ewa.runs.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
+
+_ARGUMENTS = {"reset": (), "act": (), "observe": ("own", "other"), "finish": ()}
+_attempts = itertools.count()  # numba takes types of one name for one type
+
+# Each kind gets a copy of ``_step`` in which these are its own.
+MEMORY_TYPE: Any = None
+reset: Any = None
+act: Any = None
+observe: Any = None
+finish: Any = None
+
+
+class CompiledStep(NamedTuple):
+    address: int
+    written: dict[Any, Line]  # the attributes that it changes in place, and where
+    function: Any = None  # which keeps the code alive
+
+
+def _step(address: Any, event: int, acts: int) -> np.int64:
+    self, status, chance = memory_at(address, MEMORY_TYPE), 0, 0.0
+    if event < NEW_MATCH:
+        status = _with_status(observe, (self, event >> 1, event & 1))[0]
+    elif event == NEW_MATCH:
+        status = _with_status(reset, (self,))[0]
+    elif event == END_OF_MATCH:
+        status = _with_status(finish, (self,))[0]
+    if acts and not status:
+        status, chance = _with_status(act, (self,))
+    overlap = settle(self)
+    if status | overlap:
+        return np.int64(STOPPED | (status or overlap) & STATUS_BITS)
+    return np.float64(chance).view(np.int64)
+
+
+@extending.intrinsic
+def _with_status(_: Any, function: Any, arguments: Any) -> Any:
+    """The status of the error that ``function(*arguments)`` raised, or 0, and its result."""
+    returned, call = numba_ir.status_of_call(function, arguments)
+    outcome = types.Tuple((types.int32, returned))
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        unpacked = [builder.extract_value(values[1], at) for at in range(len(arguments))]
+        return context.make_tuple(builder, outcome, call(context, builder, unpacked))
+
+    return outcome(function, arguments), generate
+
+
+def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
+    for name, moves in _ARGUMENTS.items():
+        if survey.methods[name].__code__.co_argcount != 1 + len(moves):
+            reason = f"must take ({', '.join(['self', *moves])})"
+            raise line_in(survey.methods[name]).error(TypeError, reason)
+    program = Program(Flow(survey, layout.attributes))
+    methods = {name: program.jitted(each) for name, each in program.flow.entries.items()}
+    if survey.inherited:
+        for name in methods:
+            allow_calls_of(name)
+    memory = UsersMemory(str(next(_attempts)), layout.attributes, layout.constants, methods, SEED)
+    for name in PROTOCOL:
+        try:
+            methods[name].compile((memory, *[types.int64] * len(_ARGUMENTS[name])))
+        except Exception as error:  # Numba raises many kinds for what it cannot compile.
+            raise program.findings.refusal or gist_of(error, survey.methods[name]) from None
+    (returned,) = {each.return_type for each in methods["act"].nopython_signatures}
+    if not isinstance(returned, types.Float):  # 0 could be meant as the move C, or as its chance
+        reason = "must always return a float, its chance of playing C: 1.0 for C and 0.0 for D"
+        raise line_in(survey.methods["act"]).error(TypeError, reason)
+    written = program.findings.written
+    for name, line in program.findings.borrowed.items():
+        if name in written:
+            reason = f"makes self.{name} a constant or a global, to which line "
+            raise line.error(TypeError, f"{reason}{written[name].number} writes; store a .copy()")
+    memory.written = tuple(layout.places if survey.inherited else written)
+    scope = globals() | {name: methods[name] for name in PROTOCOL} | {"MEMORY_TYPE": memory}
+    options = OPTIONS | REFERENCE_COUNTS | NO_WRAPPERS
+    function = numba.njit(STEP_SIGNATURE, **options)(FunctionType(_step.__code__, scope))
+    return CompiledStep(address_of(function, STEP_SIGNATURE), written, function)

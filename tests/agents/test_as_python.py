@@ -1,0 +1,329 @@
+"""A user's compiled agent does what its Python does, or stops at the line that it cannot."""
+
+import linecache
+import math
+import random
+import re
+from functools import cached_property
+from types import ModuleType
+
+import numpy as np
+import pytest
+
+from axelrod_ewa import Agent, QLearning
+from tests.agents.playing import shown
+
+TABLE = np.zeros(2)
+
+
+def after(agent, outcomes=(1,)):
+    return shown(agent, outcomes)[0].state()
+
+
+def named_line(error):
+    """The source of the line that an error names."""
+    text = "\n".join([str(error), *getattr(error, "__notes__", [])])
+    return linecache.getline(__file__, int(re.search(r"line (\d+)", text)[1]))
+
+
+class Arrays(Agent):
+    def setup(self, match):
+        self.q, self.old, self.late = np.ones(2), np.zeros(2), np.zeros(2)
+        self.a, self.b, self.sums, self._level = np.zeros(2), np.ones(2), np.ones(3), 0.25
+
+    @property
+    def level(self):
+        return self._level
+
+    @level.setter
+    def level(self, value):
+        self._level = min(value, 0.75)
+
+    def act(self):
+        return self.level
+
+    def observe(self, own, other):
+        self.level += 0.375
+        old = self.q
+        self.q = self.q + 1
+        self.old = old
+        self.a, self.b = self.b, self.a
+        self.late = fresh = np.zeros(2)
+        fresh[0] = 7
+        self.sums[1:] += self.sums[:-1]
+
+
+def test_a_property_follows_the_state():
+    assert shown(Arrays(), [0, 0])[1] == [0.25, 0.625, 0.75]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    {
+        "q": [4, 4],
+        "old": [3, 3],
+        "a": [1, 1],
+        "b": [0, 0],
+        "late": [7, 0],
+        "sums": [1, 4, 7],
+    }.items(),
+)
+def test_assigning_an_array_copies_nothing(name, expected):
+    assert getattr(after(Arrays(), [0, 0, 0]), name).tolist() == expected
+
+
+class Numbers(Agent):
+    def setup(self, match):
+        self.n, self.yes, self.x, self.nan = 2, True, 0.285, math.nan
+        self.zeros, self.single, self.found = np.zeros(1), np.full(1, 0.1, np.float32), np.zeros(12)
+
+    def act(self):
+        found = self.found
+        found[0], found[1] = self.n**-1, 2**-self.n
+        found[2], found[3] = ~self.yes, -7 >> 32 * self.n + 1
+        found[4], found[5] = round(self.x + 2.39, 2), round(self.n / 40, 1)
+        found[6], found[7] = max(self.nan, 1.0), min((1.0, self.nan, 0.5))
+        found[8], found[9] = 1 / self.zeros[0], self.single[0] == 0.1
+        found[10], found[11] = self.single[0] * 3, math.log(8, self.n)
+        return 0.5
+
+
+def test_arithmetic_is_pythons():
+    plain = after(Numbers(), [])
+    compiled, plain.found = plain.found.copy(), np.zeros(12)
+    vars(plain).update(n=2, yes=1, x=0.285, nan=math.nan)
+    with np.errstate(all="ignore"):
+        plain.act()
+    np.testing.assert_array_equal(compiled, plain.found)
+    assert compiled[[0, 1, 2, 3, 5, 8, 9]].tolist() == [0.5, 0.25, -2, -1, 0.1, math.inf, 1]
+
+
+class Risky(Agent):
+    """It takes its risk long after any trial before the job would have ended."""
+
+    risk: int = 0
+
+    def setup(self, match):
+        self.turn, self.zero, self.big, self.doubled = 0, 0, 2**62, 1
+        self.small, self.q, self.row = np.full(2, 100, np.int8), np.ones((2, 2)), np.ones(2)
+
+    def act(self):
+        return 0.5
+
+    def observe(self, own, other):
+        self.turn += 1
+        if self.risk == 0 and self.turn > 4937:
+            self.doubled *= 2  # OverflowError 0
+        if self.turn == 5000:
+            self.row[1] = self.take_risk(self.risk, self.zero, self.big)
+
+    def take_risk(self, risk, zero, big):
+        if risk == 1:
+            return 1 / zero  # ZeroDivisionError 1
+        if risk == 2:
+            return 1 % zero  # ZeroDivisionError 2
+        if risk == 3:
+            return math.log(zero)  # ValueError 3
+        if risk == 4:
+            return math.sqrt(zero - 1)  # ValueError 4
+        if risk == 5:
+            return 1 / (1 + math.exp(big))  # OverflowError 5
+        if risk == 6:
+            return big + big  # OverflowError 6
+        if risk == 7:
+            return big << 2  # OverflowError 7
+        if risk == 8:
+            return big**2  # OverflowError 8
+        if risk == 9:
+            return 2 ** (zero - 1)  # ValueError 9
+        if risk == 10:
+            return int(big * 4.0)  # OverflowError 10
+        if risk == 11:
+            return self.small[0] + 100  # OverflowError 11
+        if risk == 12:
+            self.small[0] = zero + 300  # OverflowError 12
+        if risk == 13:
+            return [1.0, 2.0][zero - 3]  # IndexError 13
+        if risk == 14:
+            return (self.q[0, 0] > 0) + (self.q[0, 1] > 0)  # TypeError 14
+        if risk == 15:
+            self.row = self.q[0]  # ValueError 15
+        if risk == 16:
+            return (zero - 8.0) ** 0.5  # ValueError 16
+        if risk == 17:
+            return self.q[0, zero - 3]  # IndexError 17
+        if risk == 18:
+            return self.row[self.small][0]  # IndexError 18
+        if risk != 19:
+            late = 1.0
+        return late  # UnboundLocalError 19
+
+
+@pytest.mark.parametrize("risk", range(20))
+def test_a_late_error_stops_at_its_line(risk):
+    with pytest.raises((ArithmeticError, LookupError, NameError, TypeError, ValueError)) as caught:
+        shown(Risky(risk), [0] * 5000)
+    assert named_line(caught.value).endswith(f"# {caught.type.__name__} {risk}\n")
+
+
+class Plain(Agent):
+    k: int = 5
+
+    def setup(self, match):
+        self.q, self.counts = np.zeros((2, 2)), np.zeros(2, int)
+
+    def act(self):
+        return float(self.k < 10)
+
+
+class SharesARow(Plain):
+    def setup(self, match):
+        self.q = np.zeros((2, 2))
+        self.row = self.q[0]  # share their numbers
+
+    def reset(self):
+        self.row[0] = 1
+
+
+class NamesOneArrayTwice(SharesARow):
+    def setup(self, match):
+        self.q = self.row = np.zeros(2)  # share their numbers
+
+
+class Tries(Plain):
+    def act(self):
+        try:
+            return 1 / (self.k - 5)
+        except ZeroDivisionError:  # uses try
+            return 0.5
+
+
+class KeepsAStream(Plain):
+    def setup(self, match):
+        self._stream = 0  # every Agent has
+
+
+class DrawsInSetup(Plain):
+    def setup(self, match):
+        self.bias = self.random()  # draw it in reset
+
+
+class DrawsFromNumpy(Plain):
+    def setup(self, match):
+        draw = np.random.rand()  # noqa: NPY002  # no seed would fix
+        self.is_rare = draw < 1e-9
+
+
+class DrawsFromPython(Plain):
+    def setup(self, match):
+        self.bias = random.random()  # no seed would fix
+
+
+class DrawsFromItsOwn(Plain):
+    def setup(self, match):
+        self.bias = np.random.default_rng().random()  # no seed would fix
+
+
+class WritesAConstant(Plain):
+    constants = ("q",)
+
+    def reset(self):
+        row = self.q[0]
+        row[0] += 1  # is a constant
+
+
+class BorrowsAGlobal(SharesARow):
+    def setup(self, match):
+        self.row = np.zeros(2)
+
+    def finish(self):
+        self.row = TABLE  # a constant or a global
+
+
+class ScalesCounts(Plain):
+    def reset(self):
+        self.counts *= 0.9  # stores a fraction
+
+
+class IndexesByTruth(Plain):
+    def act(self):
+        return self.q[0, self.k > 0]  # is a mask
+
+
+class Remembers(Plain):
+    @cached_property
+    def first(self):
+        return self.q[0, 0]
+
+    def act(self):
+        return self.first  # cannot use self
+
+
+class Recurs(Plain):
+    def act(self):
+        return self.act()  # call itself
+
+
+@pytest.mark.parametrize("kind", [*Plain.__subclasses__(), *SharesARow.__subclasses__()])
+def test_what_cannot_be_done_exactly_is_refused_at_its_line(kind):
+    with pytest.raises((TypeError, ValueError)) as caught:
+        shown(kind(), [])
+    assert named_line(caught.value).rpartition("  # ")[2].strip() in str(caught.value)
+
+
+def test_a_comparison_can_be_made_a_float():
+    assert shown(Plain(), [])[1] == [1]
+
+
+def test_state_may_have_the_name_of_one_of_ours():
+    class Timed(Agent):
+        def setup(self, match):
+            self._clock, self._opponent = 0, 0
+
+        def act(self):
+            return self._clock / 4 + self._opponent / 8
+
+        def observe(self, own, other):
+            self._clock, self._opponent = self._clock + 1, other
+
+    assert shown(Timed(), [1, 0])[1] == [0, 0.375, 0.5]
+
+
+def test_a_new_default_needs_no_annotation():
+    class Mixin:
+        k = 30
+
+    direct, mixed = type("Direct", (Plain,), {"k": 20}), type("Mixed", (Mixin, Plain), {})
+    assert (direct().k, mixed().k, direct(k=3).k, Plain().k) == (20, 30, 3, 5)
+
+
+def test_code_without_source_follows_a_module_that_cannot_be_identified():
+    config = ModuleType("config")
+    exec("K = 0.25\ndef load(path): return open(path)", vars(config))
+    scope = {"Agent": Agent, "config": config}
+    exec("class Mine(Agent):\n    def act(self): return config.K", scope)
+    assert shown(scope["Mine"](), [])[1] == [0.25]
+    config.K = 0.75
+    assert shown(scope["Mine"](), [])[1] == [0.75]
+
+
+def test_a_difference_that_no_check_knows_of_is_caught_before_the_job():
+    class Masks(Plain):
+        def setup(self, match):
+            self.last, self.counts = 0, np.zeros(2)
+
+        def observe(self, own, other):
+            self.last = other == 1  # which is a mask in Python, and 0 or 1 when compiled
+            self.counts[self.last] += 1
+
+    with pytest.raises(RuntimeError, match=r"self\.counts as .* in Python, but .* when compiled"):
+        shown(Masks(), [])
+
+
+def test_a_subclass_of_our_rule_can_call_it():
+    class Timid(QLearning):
+        def act(self):
+            return 0.5 * QLearning.act(self)
+
+    outcomes = [1, 3, 1, 0, 1]
+    assert shown(Timid(), outcomes)[1] == [0.5 * x for x in shown(QLearning(), outcomes)[1]]
