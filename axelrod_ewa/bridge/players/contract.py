@@ -66,7 +66,7 @@ def check_agent(agent: Agent) -> None:
 def _breaches_in_play(agent: Agent, told: MatchAttributes) -> Iterator[str]:
     at_random = (streams(0, 0, _TURNS) % 4).tolist()
     for outcomes in (at_random, *([outcome] * _TURNS for outcome in range(4))):
-        first, second = SeatedAgent(agent, told), SeatedAgent(agent, told)
+        first, second = (SeatedAgent(agent, told).fresh() for _ in range(2))
         constants = pickle.dumps([getattr(first.state(), name) for name in agent.constants])
         if _chances(first, outcomes) != _chances(second, outcomes):
             yield "plays differently from one seed; setup must not draw random numbers"
