@@ -82,7 +82,10 @@ def inspect(
         # A match or a machine that is too large to explain can still be described.
         explanation, facts["not_explained"] = None, str(reason)
     if output.out:
-        folder = output.folder("inspect", {"machine": found.fingerprint, "name": found.name})
+        explained = {"game": match["game"], "turns": turns, "noise": noise, "field": field}
+        folder = output.folder(
+            "inspect", {"machine": found.fingerprint, "name": found.name} | explained
+        )
         facts["files"] = _save(found, explanation, folder)
     data = facts | {"explanation": explanation and explanation.to_dict()}
     output.show(as_text(found, facts, explanation), data)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import glob
 import io
 import os
 import re
@@ -44,7 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     for name, summary in COMMANDS.items():
         app.command(f"axelrod_ewa.cli.{name}:{name}", name=name, help=summary)
-    words = [_as_value(word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    typed = sys.argv[1:] if arguments is None else arguments
+    words = [_as_value(word) for each in typed for word in _expanded(each)]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has χ and λ
     try:
@@ -80,6 +82,15 @@ def _fewer_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def _expanded(word: str) -> list[str]:
+    """The files that a pattern such as ``*.csv`` matches, which Windows's shells leave to us."""
+    if not (re.search(r"[*?]", word) and re.search(r"[./\\]", word)):
+        return [word]
+    found = sorted(glob.glob(word.replace("[", "[[]")))  # noqa: PTH207
+    # Excel keeps a hidden file of this name beside each workbook that is open.
+    return [each for each in found if not Path(each).name.startswith("~$")] or [word]
 
 
 def _as_value(word: str) -> str:

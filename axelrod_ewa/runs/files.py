@@ -55,6 +55,11 @@ def atomic(path: PathLike, overwrite: bool = True) -> Iterator[Path]:
         if overwrite or not path.exists():
             draft.replace(path)
     except OSError as error:
+        if isinstance(error, PermissionError) and error.filename2 and path.is_file():
+            raise PermissionError(
+                f"cannot replace {path}, which is read-only or open in another program, such as "
+                "Excel; close it and try again"
+            ) from error
         # The block may use other files too. A write that finds no room names none.
         if error.filename == str(draft) or (not error.filename and error.errno in _NO_ROOM):
             raise OSError(error.errno, error.strerror, str(path)) from error

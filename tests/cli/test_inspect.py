@@ -48,6 +48,8 @@ def test_out_saves_the_machine_and_its_pictures(capsys, tmp_path):
     assert ["sinks", "state", "1"] in [line.split() for line in printed.splitlines()]
     assert (tmp_path / "key-states.png").exists()
     assert load(tmp_path / "explanation.npz").machine == load(tmp_path / "machine.json")
+    assert main(["inspect", "Grim", "--game", "chicken", "--out", str(tmp_path)]) == 2
+    assert "other settings" in capsys.readouterr().err
     assert Machine.load(tmp_path / "machine.json") == named_machine("Grim")
     assert {file.suffix for file in tmp_path.glob("machine.*")} == {".json", ".dot", ".png", ".pdf"}
 

@@ -6,7 +6,7 @@ from contextvars import Context
 import numpy as np
 import pytest
 
-from axelrod_ewa import checks
+from axelrod_ewa import checks, named_machine
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.runs.folders import claim_folder
 
@@ -62,3 +62,15 @@ def test_a_failed_run_leaves_a_folder_that_another_has_begun_to_use(tmp_path, mo
     monkeypatch.setattr("axelrod_ewa.simulate", fail_after_another_run_starts)
     assert main(["simulate", "chicken", "--out", str(tmp_path)]) == 2
     assert len(list(tmp_path.rglob("settings.json"))) == 2
+
+
+def test_a_pattern_stands_for_the_files_that_it_matches(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name in ("All-C", "All-D", "~$Grim"):
+        named_machine(name).save(f"[mine]/{name}.json")
+    monkeypatch.setattr("axelrod_ewa.cli.evolve._save", lambda *_: None)
+    assert main(["evolve", "[mine]/*.json", "--json"]) == 0
+    strategies = json.loads(capsys.readouterr().out)["strategies"]
+    assert sorted(row["strategy"] for row in strategies) == ["All-C", "All-D"]
+    assert main(["inspect", "*.json"]) == 2
+    assert "*.json" in capsys.readouterr().err

@@ -33,6 +33,17 @@ def test_a_draft_that_cannot_be_renamed_is_reported_by_its_final_name(tmp_path):
     assert raised.value.filename == str(tmp_path / "result.txt")
 
 
+def test_a_file_that_is_open_in_excel_is_explained_and_kept(tmp_path, monkeypatch):
+    def replace_as_windows_does(draft, path):
+        raise PermissionError(errno.EACCES, "Access is denied", str(draft), None, str(path))
+
+    (path := tmp_path / "ranking.csv").write_text("old")
+    monkeypatch.setattr("pathlib.Path.replace", replace_as_windows_does)
+    with pytest.raises(PermissionError, match=r"ranking\.csv.*open in another program.*Excel"):
+        save_table(path, pd.DataFrame({"score": [3]}))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
 def test_text_in_a_table_stays_text(tmp_path):
     names = ["=1+1", "+a", "-a", "@a", "'=b", "'plain", 'a"b', "<b>", "NA", "x,y"]
     frame = pd.DataFrame({"=name": names, "score": [-0.1] * len(names)})
