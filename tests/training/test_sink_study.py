@@ -69,10 +69,10 @@ def test_recorded_fitness_is_luck_that_no_machine_can_expect(evolved):
     "settings", [{"method": "evolution"}, {"method": "reinforcement", "games": 9}]
 )
 def test_a_run_depends_on_its_seed_and_opponent_alone(settings):
-    both = sink_study(opponents=["grim", 0.3], runs=40, seed=5, workers=2, **settings)
+    both = sink_study(opponents=["paper:Grim", 0.3], runs=40, seed=5, workers=2, **settings)
     alone = sink_study(opponents=0.3, runs=30, seed=5, workers=1, **settings)
     assert list(both)[:5] == COLUMNS
-    assert both.opponent.tolist() == ["grim"] * 40 + [0.3] * 40
+    assert both.opponent.tolist() == ["paper:Grim"] * 40 + [0.3] * 40
     assert np.array_equal(both[40:70].to_numpy(), alone.to_numpy())
     assert not alone.equals(sink_study(opponents=0.3, runs=30, seed=6, **settings))
 
