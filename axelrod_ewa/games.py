@@ -127,6 +127,11 @@ def payoffs_by_seat(game: Payoffs) -> NDArray[np.float64]:
     return np.column_stack([np.ravel(game.row), np.ravel(game.column)])
 
 
+def transposed(game: Payoffs) -> Payoffs:
+    """The game with the seats exchanged."""
+    return Payoffs(np.transpose(game.column), np.transpose(game.row))
+
+
 def checked_seat(seat: Seat) -> int:
     if isinstance(seat, str):
         return SEATS.index(checks.option("seat", seat, SEATS))

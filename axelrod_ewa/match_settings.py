@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from axelrod_ewa import checks
-from axelrod_ewa.games import GameLike, Payoffs, as_payoffs
+from axelrod_ewa.games import GameLike, Payoffs, as_payoffs, transposed
 
 _LARGEST_DRAW = 1 - 2.0**-53
 
@@ -46,6 +46,12 @@ class MatchSettings:
         """The arguments that give this match, as a result's ``settings`` hold them."""
         lengths = {"turns": self.turns, "prob_end": self.prob_end}
         return {"game": self.payoffs.name, **lengths, "noise": self.noise}
+
+    def from_seat(self, seat: int) -> "MatchSettings":
+        """As they are told to a player that takes itself for the row, as Axelrod's all do."""
+        if not seat or self.payoffs.is_symmetric:
+            return self
+        return MatchSettings(transposed(self.payoffs), self.turns, self.prob_end, self.noise)
 
     @property
     def limit(self) -> float:

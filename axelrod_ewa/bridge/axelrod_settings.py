@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import axelrod as axl
@@ -11,7 +12,7 @@ import numpy as np
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.games import axelrod_game
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
-from axelrod_ewa.games import GameLike
+from axelrod_ewa.games import GameLike, as_payoffs, transposed
 from axelrod_ewa.match_settings import MatchSettings
 
 _ATTRIBUTES = ("length", "game", "noise")
@@ -50,6 +51,17 @@ class AxelrodSettings(MatchSettings):
     def games(self) -> tuple[axl.AsymmetricGame, axl.AsymmetricGame]:
         """The game that is played, and the one that the players are told."""
         return self.game, self.attributes.get("game") or self.game
+
+    def from_seat(self, seat: int) -> "AxelrodSettings":
+        return self._from_column if seat and not self.payoffs.is_symmetric else self
+
+    @cached_property
+    def _from_column(self) -> "AxelrodSettings":
+        told = dict(self.attributes)
+        if told.get("game") and not (payoffs := as_payoffs(told["game"])).is_symmetric:
+            told["game"] = transposed(payoffs)
+        game = transposed(self.payoffs)
+        return AxelrodSettings(game, self.turns, self.prob_end, self.noise, told)
 
     def scores(self) -> np.ndarray:
         """Both seats' payoffs for the row's CC, CD, DC and DD, in the game's own number type."""

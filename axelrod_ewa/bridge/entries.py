@@ -3,20 +3,16 @@
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.named_players import FIELDS, named_player
 from axelrod_ewa.bridge.playable import describe_failures, failure, remembered_failures
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.bridge.players.in_python import SeatedPlayer
+from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
-from axelrod_ewa.bridge.players.seating import compiled_agent
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.strategies.names import axelrod_namesake
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, is_field, listed, resolve
 
@@ -37,19 +33,12 @@ def as_player(strategy: Strategy, noisy: bool = True) -> axl.Player:
     return found
 
 
-def seated_player(
-    player: axl.Player, opponent: Strategy, match: MatchSettings, told: MatchAttributes
-) -> SeatedAgent:
-    """The agent for one seat of a match: compiled if it can be, and otherwise called in Python."""
-    settings = AxelrodSettings(match.payoffs, match.turns, match.prob_end, match.noise)
-    if isinstance(player, AgentPlayer):
-        player = player.in_seat(SEATS[told.seat])
-    try:
-        return compiled_agent(player, settings).moved_to(told)
-    except NotCompilable:
-        if error := failure(player, settings):
-            raise ValueError(describe_failures({player.name: error}, settings.game)) from None
-        return SeatedPlayer(player, as_player(opponent), settings)
+def performer_of(player: axl.Player, settings: AxelrodSettings, seat: int) -> Performer:
+    """A learner is told its seat. Any other player is told the game as it looks from there."""
+    if not isinstance(player, AgentPlayer):
+        return Performer(player, settings.from_seat(seat))
+    is_symmetric = settings.payoffs.is_symmetric
+    return Performer(player if is_symmetric else player.in_seat(SEATS[seat]), settings)
 
 
 def as_players(entries: Strategies, noisy: bool = False) -> list[axl.Player]:

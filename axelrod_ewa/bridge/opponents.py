@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 import axelrod as axl
@@ -10,11 +12,16 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
 from axelrod_ewa.bridge.entries import playable_players
+from axelrod_ewa.bridge.pair_seating import PairSeating
+from axelrod_ewa.bridge.players.in_python import SeatedPlayer
+from axelrod_ewa.bridge.players.live_seat import Performer
+from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
-from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_seated, listed
+from axelrod_ewa.strategies.resolution import Place, Strategies, Strategy, listed
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.own_opponents import OwnOpponent
@@ -48,12 +55,16 @@ def weighted_players(
 
 
 def as_opponents(
-    players: list[tuple[TrainingOpponent, float]], task: TrainingTask, progress_bar: bool
+    players: list[tuple[TrainingOpponent, float]],
+    task: TrainingTask,
+    progress_bar: bool,
+    in_python: bool = False,
 ) -> list[Opponent]:
+    """``in_python`` is for a job in which a compiled opponent could not go on."""
     opponents = []
     with progress("Compiling opponents", len(players), progress_bar) as bar:
         for player, weight in players:
-            opponents.append(Opponent(weight, _strategy(player, task)))
+            opponents.append(Opponent(weight, _strategy(player, task, in_python)))
             bar.update()
     return opponents
 
@@ -67,19 +78,30 @@ def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
     return players
 
 
-def _strategy(player: TrainingOpponent, task: TrainingTask) -> Table | AgentOpponent | OwnOpponent:
+def _strategy(
+    player: TrainingOpponent, task: TrainingTask, in_python: bool
+) -> Table | AgentOpponent | OwnOpponent:
     if isinstance(player, OwnOpponent):
         return player
-    try:
-        return table_for_match(player, task)
-    except NotCompilable:
-        # A trainee has no name yet, so an opponent in Python sees a machine's.
-        pair = [player, named_machine("All-C")][:: 2 * task.seat - 1]
-        is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
-            is_stochastic(player) and isinstance(player, _SLOW)
-        )
-        may_remember = type(player).reset is not axl.Player.reset
-        return AgentOpponent(as_seated(pair, task, 1 - task.seat), is_slow, may_remember)
+    seat = 1 - task.seat
+    with suppress(NotCompilable):
+        return table_for_match(player, task.from_seat(seat))
+    # Any machine stands for the trainee, in deciding how the two will play.
+    seating = PairSeating([Place(player, seat), Place(named_machine("All-C"), task.seat)], task)
+    seated, trainee = seating(0, 1, in_python)
+    is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
+        is_stochastic(player) and isinstance(player, _SLOW)
+    )
+    may_remember = type(player).reset is not axl.Player.reset
+    if not trainee.in_python:
+        return AgentOpponent(seated, is_slow, may_remember)
+    live_trainee = lru_cache(4)(partial(_live_trainee, seating.performers[0]))
+    return AgentOpponent(seated, is_slow, may_remember, live_trainee, moves_first=seat == 0)
+
+
+def _live_trainee(opponent: Performer, machine: Machine) -> SeatedPlayer:
+    trainee = Performer(MachinePlayer(machine), opponent.settings)
+    return SeatedPlayer(trainee, opponent, str(opponent.player), lasting=False, learner=None)
 
 
 def _match_settings(task: TrainingTask) -> AxelrodSettings:

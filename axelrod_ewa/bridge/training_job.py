@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighte
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest, identified, play_alike
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.play.loop import PlayAgainInPython
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder, recorded_seed
@@ -138,11 +140,26 @@ class TrainingJob:
         worker_count(workers)
         if self._is_seed_drawn:
             self.seed = self.settings["seed"] = recorded_seed(checkpoint, self.seed)
+        with suppress(PlayAgainInPython):
+            return self._run(workers, executor, progress_bar, checkpoint, in_python=False)
+        # A compiled opponent could not go on, so the search starts again, apart from the first.
+        apart = None if checkpoint is None else Path(checkpoint, "in-python")
+        return self._run(workers, executor, progress_bar, apart, in_python=True)
+
+    def _run(
+        self,
+        workers: int | None,
+        executor: Executor | None,
+        progress_bar: bool,
+        checkpoint: PathLike | None,
+        in_python: bool,
+    ) -> Machine:
         digests, kept = identified((each for each, _ in self.opponents), {"checkpoint": checkpoint})
         checkpoint = kept["checkpoint"]
         folder = None if checkpoint is None else claim_folder(checkpoint, self.settings)
-        held_out = as_opponents(self.held_out, self.task, progress_bar)
-        field = Field(self.task, as_opponents(self.opponents, self.task, progress_bar), self.seed)
+        held_out = as_opponents(self.held_out, self.task, progress_bar, in_python)
+        opponents = as_opponents(self.opponents, self.task, progress_bar, in_python)
+        field = Field(self.task, opponents, self.seed)
         trainer = self.setup.trainer(field, RunOptions(workers=workers, executor=executor))
         if folder:
             # A checkpoint that is refused must be left as it was, so this comes before any writing.

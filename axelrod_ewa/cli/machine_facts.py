@@ -34,7 +34,7 @@ def facts_of(machine: ewa.Machine) -> dict[str, Any]:
 
 def match_facts(machine: ewa.Machine, name: str, match: dict[str, Any]) -> dict[str, Any]:
     settings = MatchSettings.of(**match)
-    opponent = as_table(name, settings)
+    opponent = as_table(name, settings.from_seat(1))
     own, other = ewa.expected_payoffs(machine, opponent, **match)
     absorbed = ewa.absorption(machine, opponent, **match)
     facts: dict[str, Any] = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import SeatedAgent
-from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.games import payoffs_by_seat
 from axelrod_ewa.identity.digest import digest, identified
@@ -23,9 +23,10 @@ from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
-from axelrod_ewa.play.loop import PYTHON_PLAY
+from axelrod_ewa.play.loop import PlayAgainInPython
 from axelrod_ewa.play.many_pairs import TablePairs
 from axelrod_ewa.play.possibilities import Bits, chance_outcomes, mean_limits, repertoire
+from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import (
     RunOptions,
     joined,
@@ -37,7 +38,7 @@ from axelrod_ewa.runs.chunks import (
 )
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.streams import resolve_seed, streams
-from axelrod_ewa.strategies.resolution import Resolved, as_seated, as_table, label
+from axelrod_ewa.strategies.resolution import Place, Resolved, Seating, as_table, label, seating
 
 Floats = NDArray[np.float64]
 Pairs = NDArray[np.int64]  # [pair, seat]
@@ -64,13 +65,14 @@ class Pairings:
         worker_count(running.get("workers"))
         code, self.running = identified(strategies, running)
         self._identity = {**self.described(), "the code or an argument of a player": digest(code)}
+        # In an asymmetric game, a player's table as the column follows all those as the row.
+        seats = [0] if settings.payoffs.is_symmetric else [0, 1]
+        self._offsets = np.array([0, seats[-1] * len(strategies)])
         self.tables: list[Table | None] = []
-        self._seats: dict[tuple[int, int], SeatedAgent] = {}
-        with progress("Compiling players", len(strategies), running["progress_bar"]) as bar:
-            for index, strategy in enumerate(strategies):
-                self.tables.append(self._table(strategy))
-                if self.tables[index] is None:
-                    self._seat((index, index), 0)
+        total = len(seats) * len(strategies)
+        with progress("Compiling players", total, running["progress_bar"]) as bar:
+            for seat, strategy in itertools.product(seats, strategies):
+                self.tables.append(self._table(strategy, seat))
                 bar.update()
         self.has_table = np.array([table is not None for table in self.tables])
 
@@ -81,8 +83,8 @@ class Pairings:
         """Both seats' payoffs per turn, ``[pair, seat]``, and the covariance of those estimates."""
         means = np.full((len(pairs), 2), np.nan)
         covariances = np.zeros((len(pairs), 2, 2))
-        if (exact := self.has_table[pairs].all(axis=1)).any():
-            means[exact] = self._exact_payoffs(pairs[exact])
+        if (exact := self.has_table[pairs + self._offsets].all(axis=1)).any():
+            means[exact] = self._exact_payoffs(pairs[exact] + self._offsets)
         if (left := np.isnan(means[:, 0])).any():
             parts = self._sampled(_estimate_payoffs, pairs[left])
             means[left], covariances[left] = parts["means"], parts["covariances"]
@@ -93,19 +95,20 @@ class Pairings:
         size = len(pairs), self.settings.longest
         checks.fits_in_memory("the fingerprint", 32 * math.prod(size), "use fewer turns")
         rates, errors = np.full(size, np.nan), np.zeros(size)
-        for at in np.flatnonzero(self.has_table[pairs].all(axis=1)):
+        for at in np.flatnonzero(self.has_table[pairs + self._offsets].all(axis=1)):
+            tables = [self.tables[each] for each in pairs[at] + self._offsets]
             with suppress(TooManyStatesError):  # it is sampled instead
-                rates[at] = _exact_cooperation([self.tables[i] for i in pairs[at]], self.settings)
+                rates[at] = _exact_cooperation(tables, self.settings)
         if (left := np.isnan(rates[:, 0])).any():
             parts = self._sampled(_estimate_cooperation, pairs[left])
             rates[left], errors[left] = parts["rates"], parts["errors"]
         return rates, errors
 
-    def _table(self, strategy: Resolved) -> Table | None:
+    def _table(self, strategy: Resolved, seat: int) -> Table | None:
         if isinstance(strategy, Table):
             return strategy
         with suppress(NoTableError):
-            return as_table(strategy, self.settings)
+            return as_table(strategy, self.settings.from_seat(seat))
         if self.settings.turns is None and not self.settings.ending:
             raise ValueError(f"{label(strategy)} has no exact table, so its matches must end")
         return None
@@ -127,43 +130,49 @@ class Pairings:
             means[~is_certain] = np.concatenate([part["shares"] for part in parts]) @ worth
         return means
 
-    def _seat(self, pair: Sequence[int], seat: int) -> SeatedAgent:
-        """A player in Python can see whom it meets, so it alone is seated anew for each pair."""
-        key = pair[seat], seat
-        if key in self._seats and not self._seats[key].in_python:
-            return self._seats[key]
-        if table := self.tables[pair[seat]]:
-            self._seats[key] = seated_table(table)
-        else:
-            # A bare table has no player to show to one in Python.
-            seen = [_PLACEHOLDER if isinstance(s := self.strategies[i], Table) else s for i in pair]
-            self._seats[key] = as_seated(seen, self.settings, seat)
-        return self._seats[key]
+    def _seating(self, pairs: Pairs) -> tuple[Seating, Pairs]:
+        """For the strategies in these pairs, with each pair's positions in it."""
+        places: list[Place] = []
+        positions = np.empty_like(pairs)
+        for seat, offset in enumerate(self._offsets):
+            present, positions[:, seat] = np.unique(pairs[:, seat], return_inverse=True)
+            positions[:, seat] += len(places)
+            places += [Place(self.strategies[at], seat, self.tables[at + offset]) for at in present]
+        return seating(places, self.settings), positions
 
     def _sampled(self, estimate: Callable[..., Arrays], pairs: Pairs) -> Arrays:
         settings, running = self.settings, part_of(self.running, "sampled")
         usual_length = min(settings.longest, 1 / (settings.ending or 1e-300))
         size = int(np.clip(_TURNS_PER_CHUNK // (self.repetitions * usual_length), 1, 256))
-        if in_python := any(each.in_python for each in self._seats.values()):
+        seat, positions = self._seating(pairs)
+        if seat.needs_python(positions):
             running = {**running, "workers": 1, "executor": None}  # they may share state
         work = partial(_sample_chunk, estimate, settings, self.repetitions, self.seed)
-        chunks = _SeatedChunks(self._seat, pairs, split(len(pairs), size))
-        with PYTHON_PLAY if in_python else nullcontext():
-            return joined(run_chunks(work, chunks, "Sampling matches", self._identity, **running))
+        chunks = _SeatedChunks(seat, positions, pairs[:, 0] == pairs[:, 1], split(len(pairs), size))
+        parts = run_chunks(work, chunks, "Sampling matches", self._identity, **running)
+        return joined(
+            part or work(chunks[at], partial(chunks.in_python, at)) for at, part in enumerate(parts)
+        )
 
 
 class _SeatedChunks(Sequence[Any]):
     """Each chunk's positions and agents, which are seated only when its turn comes."""
 
-    def __init__(self, seat: Callable[..., SeatedAgent], pairs: Pairs, spans: list[range]) -> None:
-        self.seat, self.pairs, self.spans = seat, pairs, spans
+    def __init__(
+        self, seat: Seating, pairs: Pairs, is_self_play: NDArray[np.bool_], spans: list[range]
+    ) -> None:
+        self.seat, self.pairs, self.is_self_play, self.spans = seat, pairs, is_self_play, spans
 
     def __len__(self) -> int:
         return len(self.spans)
 
     def __getitem__(self, index: Any) -> Any:
-        pairs = self.pairs[self.spans[index]].tolist()
-        return self.spans[index], [(p[0] == p[1], self.seat(p, 0), self.seat(p, 1)) for p in pairs]
+        span = self.spans[index]
+        return span, [(self.is_self_play[at], self.seat(*self.pairs[at])) for at in span]
+
+    def in_python(self, index: int, at: int) -> list[SeatedAgent]:
+        row, column = self.pairs[self.spans[index][at]]
+        return self.seat(row, column, in_python=True)
 
 
 def _certain_payoffs(tables: list[Table], pairs: Pairs, settings: MatchSettings) -> Floats:
@@ -194,15 +203,31 @@ def _exact_cooperation(tables: list[Any], settings: MatchSettings) -> Floats:
 
 
 def _sample_chunk(
-    estimate: Callable[..., Arrays], settings: MatchSettings, matches: int, seed: int, chunk: Any
+    estimate: Callable[..., Arrays],
+    settings: MatchSettings,
+    matches: int,
+    seed: int,
+    chunk: Any,
+    in_python: Callable[[int], list[SeatedAgent]] | None = None,
 ) -> Arrays:
+    """Nothing, if a pair must play again and there is no way to seat it ``in_python`` from here."""
     span, pairs = chunk
     own_streams = streams(seed, span.start * matches, span.stop * matches).reshape(-1, matches)
-    parts = []
-    for at, (is_self_play, *seated) in enumerate(pairs):
+
+    def estimated(at: int, seated: list[SeatedAgent]) -> Arrays:
         play = partial(sample_matches, seated, settings, own_streams[at], progress=(at, len(pairs)))
         possible = chance_outcomes([repertoire(each.agent) for each in seated], (0, 1), settings)
-        parts.append(estimate(play, possible, settings, matches, is_self_play))
+        with python_play() if any(each.in_python for each in seated) else nullcontext():
+            return estimate(play, possible, settings, matches, pairs[at][0])
+
+    parts = []
+    for at, (_, seated) in enumerate(pairs):
+        try:
+            parts.append(estimated(at, seated))
+        except PlayAgainInPython:
+            if not in_python:
+                return {}
+            parts.append(estimated(at, in_python(at)))
     return {name: np.array([part[name] for part in parts]) for name in parts[0]}
 
 

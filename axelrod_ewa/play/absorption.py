@@ -91,7 +91,8 @@ def absorption(
     chosen = [checks.count("each of states", each, 0, machine.n_states - 1) for each in chosen]
     limit, ending = settings.limit, settings.ending
     table, state_of_row = machine_table(machine)
-    chance, successor, row = chain_of(table, as_table(opponent, settings), settings.noise)
+    opposing = as_table(opponent, settings.from_seat(1))
+    chance, successor, row = chain_of(table, opposing, settings.noise)
     inside = np.isin(state_of_row[row], chosen)
     if limit == math.inf:
         stopping = np.where(inside, 1.0, ending)

@@ -190,7 +190,8 @@ def best_response(
     (3.2, 'CCCCCCCCCD')
     """
     match = MatchSettings.of(game, turns, prob_end, noise)
-    own_seat, table = match.payoffs.seat_index(seat), as_table(opponent, match)
+    own_seat = match.payoffs.seat_index(seat)
+    table = as_table(opponent, match.from_seat(1 - own_seat))
     payoff, plan = best_plan(table, match, own_seat)
     settings = {"opponent": label(opponent), **match.match_arguments, "seat": SEATS[own_seat]}
     return BestResponse(payoff, settings, table, plan)

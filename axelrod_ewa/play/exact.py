@@ -64,7 +64,7 @@ def expected_payoffs(
     2.25
     """
     settings = MatchSettings.of(game, turns, prob_end, noise)
-    tables = as_table(first, settings), as_table(second, settings)
+    tables = as_table(first, settings), as_table(second, settings.from_seat(1))
     shares, payoffs = outcome_shares(*tables, settings), settings.payoffs
     return float(shares @ np.ravel(payoffs.row)), float(shares @ np.ravel(payoffs.column))
 

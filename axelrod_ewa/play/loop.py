@@ -1,6 +1,5 @@
 """The match loop: any agent against any other."""
 
-import threading
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -8,13 +7,10 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import OPPONENT, PENDING, Memory
 from axelrod_ewa.agents.seated import SeatedAgent
-from axelrod_ewa.agents.steps import checked_chance, step
+from axelrod_ewa.agents.steps import NEW_MATCH, catch_up, checked_chance, step
 from axelrod_ewa.runs.kernels import lean_kernel
 from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, Generator, next_fraction
 
-# Some strategies keep state in their class, so threads must not play at once. The GIL allows no
-# more than this anyway.
-PYTHON_PLAY = threading.RLock()
 _BITS_OF_ONE = 0x3FF << 52
 
 
@@ -34,8 +30,12 @@ def play_turns(
 
     The last outcome is left pending in both memories. False means that an agent failed.
     """
-    row_event, column_event = np.int64(row[PENDING]), np.int64(column[PENDING])
     row[OPPONENT], column[OPPONENT] = column.ctypes.data, row.ctypes.data
+    # Players may see each other, so both must be reset before either moves.
+    begins = row[PENDING] == NEW_MATCH or column[PENDING] == NEW_MATCH
+    if begins and not (catch_up(row) and catch_up(column)):
+        return False
+    row_event, column_event = np.int64(row[PENDING]), np.int64(column[PENDING])
     for turn in range(len(outcomes)):
         row_move = intended_move(row, row_event, row_generator)
         column_move = intended_move(column, column_event, column_generator)

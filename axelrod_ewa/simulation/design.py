@@ -20,8 +20,8 @@ from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.play.possibilities import chance_outcomes
+from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.records import Timeline
@@ -31,7 +31,7 @@ from axelrod_ewa.simulation.saved_strategies import (
     strategy_from_json,
     strategy_to_json,
 )
-from axelrod_ewa.strategies.resolution import Strategy, as_rule, as_seated, label
+from axelrod_ewa.strategies.resolution import Place, Strategy, as_rule, label, seating
 
 # What each of a pair's random streams is for.
 ROW, COLUMN, NOISE, CLOCK = range(4)
@@ -51,6 +51,7 @@ class Design(MatchSettings):
     trace: int
     shared_clock: bool = True
     keeps_learning: bool = False
+    in_python: bool = False  # whether a compiled player could not go on
     revision: int = max(_REVISED_IN.values())
 
     @classmethod
@@ -97,7 +98,8 @@ class Design(MatchSettings):
 
     @cached_property
     def seated(self) -> list[SeatedAgent]:
-        return [as_seated(self.rules, self, seat, self.keeps_learning) for seat in (0, 1)]
+        places = [Place(rule, seat) for seat, rule in enumerate(self.rules)]
+        return seating(places, self, self.keeps_learning)(0, 1, self.in_python)
 
     @property
     def agents(self) -> list[Agent | SavedStrategy]:
@@ -157,7 +159,7 @@ class Design(MatchSettings):
         return row, column
 
     def turn_to_play(self) -> AbstractContextManager[Any]:
-        return PYTHON_PLAY if self.needs_python else nullcontext()
+        return python_play() if self.needs_python else nullcontext()
 
     def prepared(self, running: RunOptions) -> RunOptions:
         """The options that these strategies can run with. It sets them up, once for all threads."""

@@ -1,14 +1,17 @@
 """``simulate``: many pairs of any two strategies, in one long match or in a series of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from inspect import signature
 from typing import Any, Literal
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.runs.chunks import RunOptions, joined, run_chunks
+from axelrod_ewa.play.loop import PlayAgainInPython
+from axelrod_ewa.runs.chunks import RunOptions, joined, part_of, run_chunks
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.simulation.design import Design
@@ -137,11 +140,18 @@ def simulate(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )
     if not is_series:
-        return _one_match_each(design, pairs, running)
+        return _with_fallback(partial(_one_match_each, pairs), design, running)
     size = _session_pairs(partners or ("new" if count > 1 else "fixed"), session_pairs)
     is_one_population = opponent_rule is None and design.payoffs.is_symmetric
     sessions = Sessions(pairs, size, count, lengths, is_one_population)
-    return _series(design, sessions, running)
+    return _with_fallback(partial(_series, sessions), design, running)
+
+
+def _with_fallback(job: Callable[..., Any], design: Design, running: RunOptions) -> Any:
+    """If a compiled player cannot go on, the whole job starts again with the players in Python."""
+    with suppress(PlayAgainInPython):
+        return job(design, running)
+    return job(replace(design, in_python=True), part_of(running, "in-python"))
 
 
 def _session_pairs(partners: str, given: int | None) -> int:
@@ -152,7 +162,7 @@ def _session_pairs(partners: str, given: int | None) -> int:
     return 1
 
 
-def _one_match_each(design: Design, pairs: int, running: RunOptions) -> Simulation:
+def _one_match_each(pairs: int, design: Design, running: RunOptions) -> Simulation:
     record = new_record(design.timeline, pairs, design.machine_counts)
     running = design.prepared(running)
     # Threads share the tables and the record. Other processes make their own, which beats sending.
@@ -163,7 +173,7 @@ def _one_match_each(design: Design, pairs: int, running: RunOptions) -> Simulati
     return Simulation(design, record)
 
 
-def _series(design: Design, sessions: Sessions, running: RunOptions) -> Experiment:
+def _series(sessions: Sessions, design: Design, running: RunOptions) -> Experiment:
     running = design.prepared(running)
     work, chunks = partial(play_sessions, design, sessions), session_chunks(design, sessions)
     summary = {**design.summary(), **sessions._asdict()}

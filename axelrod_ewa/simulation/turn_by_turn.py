@@ -34,7 +34,9 @@ def seed_seat(
 def play_turn_by_turn(design: Design, seeds: NDArray[np.uint64], record: Record) -> None:
     seated, total = [each.fresh() for each in design.seated], seeds.shape[1]
     choices = np.array([_choice_words(each) for each in seated])
-    slices = growing_slices(16)
+    slices, period = growing_slices(16), design.timeline.period
+    # A learner that plays in Python makes its choices there.
+    live: list[Any] = seated if choices.any() and all(each.in_python for each in seated) else []
     # Players in Python may share state, so their matches must follow one another.
     for pairs in split(total, 1 if design.needs_python else _PAIRS_AT_ONCE):
         own_seeds = seeds[:, pairs.start : pairs.stop].copy()
@@ -46,6 +48,9 @@ def play_turn_by_turn(design: Design, seeds: NDArray[np.uint64], record: Record)
         start = 0
         while start < design.turns:
             turns = min(next(slices), _LONGEST_STRETCH, design.turns - start)
+            for each, memory in zip(live, memories, strict=False):
+                each.show_choice(memory[0])
+                turns = min(turns, period - start % period)
             space = np.empty((len(pairs) + 1, max(turns, len(pairs))), np.uint8)
             if not _play_stretch(*players, start, turns, space, *notes):
                 raise_failure(seated, memories)

@@ -28,8 +28,10 @@ from axelrod_ewa.strategies.source_files import defined_in_source_file, names_so
 
 if TYPE_CHECKING:
     import axelrod as axl
+    import numpy as np
+    from numpy.typing import NDArray
 
-    from axelrod_ewa.agents.agent import Agent
+    from axelrod_ewa.agents.agent import Agent, MatchAttributes
     from axelrod_ewa.agents.seated import SeatedAgent
 
 Resolved: TypeAlias = Union[Machine, Table, "Agent", "axl.Player"]
@@ -103,25 +105,54 @@ def as_rule(strategy: Strategy, noisy: bool) -> Resolved:
     return rule_of(found) or found
 
 
-def as_seated(
-    pair: Sequence[Resolved], settings: MatchSettings, seat: int, keeps_learning: bool = False
-) -> SeatedAgent:
-    """The agent that plays one of a pair of strategies, in the match loop."""
-    from axelrod_ewa.agents.agent import MatchAttributes
+class Place(NamedTuple):
+    """A strategy in one seat, with its table for that seat if that is known."""
+
+    strategy: Resolved
+    seat: int
+    table: Table | None = None
+
+
+class Seating:
+    """Called with the positions of a row and a column among the places, it gives their agents."""
+
+    def __init__(self, places: Sequence[Place], match: MatchSettings, keeps_learning: bool) -> None:
+        self._agents = [as_seated(each, match, keeps_learning) for each in places]
+
+    def __call__(self, row: int, column: int, in_python: bool = False) -> list[SeatedAgent]:
+        """``in_python`` is for a pair that raised ``PlayAgainInPython``."""
+        return [self._agents[row], self._agents[column]]
+
+    def needs_python(self, pairs: NDArray[np.int64]) -> bool:
+        return False
+
+
+def seating(
+    places: Sequence[Place], settings: MatchSettings, keeps_learning: bool = False
+) -> Seating:
+    strategies = [each.strategy for each in places]
+    if all(isinstance(each, Machine | Table) or is_agent(each) for each in strategies):
+        return Seating(places, settings, keeps_learning)
+    from axelrod_ewa.bridge.pair_seating import PairSeating
+
+    return PairSeating(places, settings, keeps_learning)
+
+
+def as_seated(place: Place, settings: MatchSettings, keeps_learning: bool = False) -> SeatedAgent:
+    """The agent for a machine, a table or a rule, in the match loop."""
     from axelrod_ewa.agents.seated import SeatedAgent
     from axelrod_ewa.agents.table import seated_table
 
-    strategy = pair[seat]
-    if isinstance(strategy, Machine | Table):
-        return seated_table(table_of(strategy))
-    told = MatchAttributes(
-        settings.payoffs, seat, settings.known_length, settings.noise, keeps_learning
-    )
-    if is_agent(strategy):
-        return SeatedAgent(strategy, told)
-    from axelrod_ewa.bridge.entries import seated_player
+    if is_agent(place.strategy):
+        return SeatedAgent(place.strategy, told_in(place.seat, settings, keeps_learning))
+    return seated_table(place.table or as_table(place.strategy))
 
-    return seated_player(strategy, pair[1 - seat], settings, told)
+
+def told_in(seat: int, settings: MatchSettings, keeps_learning: bool) -> MatchAttributes:
+    from axelrod_ewa.agents.agent import MatchAttributes
+
+    length = settings.known_length
+    return MatchAttributes(settings.payoffs, seat, length, settings.noise, keeps_learning)
 
 
 def is_agent(value: object) -> TypeGuard[Agent]:

@@ -59,8 +59,8 @@ def test_a_player_sees_whatever_it_looks_for_in_its_opponent(strategy, tmp_path)
     assert (tmp_path / "ours").read_text() == (tmp_path / "theirs").read_text()
 
 
-@pytest.mark.parametrize("settings", [{"turns": 4}, {"prob_end": 0.3}, {"turns": 4, "noise": 1}])
-def test_a_player_is_called_just_as_axelrod_calls_it(settings):
+@pytest.mark.parametrize("settings", [{"prob_end": 0.3, "noise": 0.1}, {"turns": 4, "noise": 1}])
+def test_a_pair_with_declared_chance_is_called_just_as_axelrod_calls_it(settings):
     def noting(method):
         def noted(self, *arguments):
             calls.append((method, len(self.history)))

@@ -1,7 +1,7 @@
 """Small training runs that need no Axelrod."""
 
 from axelrod_ewa import Machine
-from axelrod_ewa.strategies.resolution import as_seated, as_table, is_agent
+from axelrod_ewa.strategies.resolution import Place, as_seated, as_table, is_agent
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Field, Opponent
 from axelrod_ewa.training.methods import trainer_setup
@@ -24,7 +24,7 @@ def task_of(game="axelrod", seat=None, objective="score", turns=200, noise=0, st
 
 def opponent_of(strategy, task):
     if is_agent(strategy):
-        return AgentOpponent(as_seated([strategy] * 2, task, 1 - task.seat), is_slow=False)
+        return AgentOpponent(as_seated(Place(strategy, 1 - task.seat), task), is_slow=False)
     return strategy if isinstance(strategy, OwnOpponent) else as_table(strategy)
 
 

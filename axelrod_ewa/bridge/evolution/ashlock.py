@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import axelrod as axl
@@ -24,6 +25,7 @@ from axelrod_ewa.bridge.evolution.fingerprints import (
     run_options,
     write_matches,
 )
+from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
@@ -129,12 +131,16 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         """
         settings = AxelrodSettings(game, checks.count("turns", turns))
         self._lay_out(step)
-        try:
-            # The probe's moves are overruled just as noise would overrule them.
-            table = compile_player(self.probe, settings, noisy=True).form
-            probes = _probe_tables(table, np.array(self.points))
-        except NotCompilable:
-            probes = [_probe_player(self.probe, point) for point in self.points]
+        probes: list[Any] = []
+        if (
+            not isinstance(self.strategy, axl.Player)
+            or Performer(self.strategy, settings).may_face_compiled
+        ):
+            with suppress(NotCompilable):
+                # The probe's moves are overruled just as noise would overrule them.
+                table = compile_player(self.probe, settings.from_seat(1), noisy=True).form
+                probes = _probe_tables(table, np.array(self.points))
+        probes = probes or [_probe_player(self.probe, point) for point in self.points]
         running = run_options(processes, executor, progress_bar, checkpoint)
         pairings = Pairings(
             [self.strategy, *probes], settings, repetitions, checked_seed(seed, checkpoint), running

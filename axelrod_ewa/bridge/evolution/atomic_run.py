@@ -1,10 +1,14 @@
 """A Moran process in which every newborn is a new strategy, so that Axelrod's own code plays it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import axelrod as axl
+import numpy as np
 
 from axelrod_ewa.bridge.evolution.moran_run import fitness_of
+from axelrod_ewa.play.python_play import python_play, seed_global_generators
 
 
 class AtomicRun(axl.MoranProcess):
@@ -16,17 +20,27 @@ class AtomicRun(axl.MoranProcess):
         no_cache = axl.DeterministicCache()
         no_cache.mutable = False
         fixed = {"mutation_method": "atomic", "stop_on_fixation": False}
-        super().__init__(players, deterministic_cache=no_cache, **fixed, **arguments)
+        self._global_seeds = np.random.RandomState([arguments["seed"], 1])
+        with self._seeded():
+            super().__init__(players, deterministic_cache=no_cache, **fixed, **arguments)
+
+    @contextmanager
+    def _seeded(self) -> Iterator[None]:
+        with python_play():
+            seed_global_generators(int(self._global_seeds.randint(2**32, dtype=np.uint64)))
+            yield
 
     @property
     def is_fixed(self) -> bool:
         return len(self.populations[-1]) == 1
 
     def scores(self) -> list[float]:
-        return self.score_all()
+        with self._seeded():
+            return self.score_all()
 
     def step(self) -> list[float]:
-        next(self)
+        with self._seeded():
+            next(self)
         return self.score_history[-1]
 
     def fitness_proportionate_selection(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import axelrod as axl
@@ -10,17 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.evolution.axelrod_matches import AxelrodMatches
 from axelrod_ewa.bridge.evolution.neighbours import Pairs
-from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.bridge.tournament.matches import schedule
-from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
+from axelrod_ewa.bridge.players import conduct
+from axelrod_ewa.bridge.players.contestants import IN_PYTHON
 from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
+from axelrod_ewa.bridge.tournament.matches.python_pairs import compiled_pairs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.evolution.matrix_input import distinct_names
-from axelrod_ewa.games import SEATS
 from axelrod_ewa.identity.digest import play_alike
-from axelrod_ewa.play.loop import PYTHON_PLAY
 from axelrod_ewa.runs.chunks import report_progress
 
 Floats = NDArray[np.float64]
@@ -49,23 +48,26 @@ class Species:
         self.of_players = np.array(of_players)
         self.names = distinct_names(self.founders, len(self.founders))
         self.both_seats = not settings.payoffs.is_symmetric
-        seated = schedule.seated(self.founders) if self.both_seats else self.founders
-        entrants: list[Any] = [None] * len(seated)
-        if match_class is axl.Match:
-            entrants = compile_entrants(seated, settings, progress_bar=True)[0]
-        # One that keeps learning differs from its kin, so each is a Python object of its own.
-        self.in_python = np.array(
-            [
-                entrant is None or getattr(player, "keeps_learning", False)
-                for player, entrant in zip(self.founders, entrants, strict=False)
-            ]
+        count, keeps_learning = (
+            len(self.founders),
+            [_keeps_learning(each) for each in self.founders],
         )
+        scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
+        self.entrants = np.full((count, count, 2), IN_PYTHON)  # [row's species, column's, seat]
+        if match_class is axl.Match:
+            contestants = compile_entrants(self.founders, settings, progress_bar=True)[0]
+            pairs = np.moveaxis(np.indices((count, count)), 0, -1)
+            pairs[..., 1] += self.both_seats * count
+            self.entrants = contestants.entrants_of(pairs)
+            self.compiled_pairs = compiled_pairs(contestants, settings, scoring, record=False)
+        # One that keeps learning differs from its kin, so each is a Python object of its own.
+        self.entrants[keeps_learning] = self.entrants[:, keeps_learning] = IN_PYTHON
+        self.in_python = (self.entrants == IN_PYTHON).any(axis=-1)
+        self.runs_users_code = cache(lambda kind: conduct.runs_users_code(self.founders[kind]))
         self.is_random = np.array([is_stochastic(each) for each in self.founders])
         self.is_random |= 0 < settings.noise < 1 or match_class is not axl.Match
         varies = self.is_random.any() or settings.ending > 0
         self.plays_in_kernels = bool(varies and not self.in_python.any())
-        scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
-        self.compiled_pairs = CompiledPairs(entrants, settings, scoring, record=False)
 
 
 class StepMatches:
@@ -74,15 +76,19 @@ class StepMatches:
     def __init__(self, species: Species, has_self_play: bool) -> None:
         self.species, count = species, len(species.names)
         is_random = species.is_random[:, None] | species.is_random
-        self._in_python = species.in_python[:, None] | species.in_python
+        self._in_python = species.in_python.copy()
         if has_self_play and not species.settings.noise:
             # Axelrod's cache answers for two of a species with what one did against itself.
             self._in_python |= np.eye(count, dtype=bool) & ~is_random
         self._repeats = ~is_random & (not species.settings.ending)
+        for kind in np.flatnonzero(self._in_python.any(axis=0) | self._in_python.any(axis=1)):
+            if species.runs_users_code(kind):
+                self._repeats[kind] &= ~self._in_python[kind]
+                self._repeats[:, kind] &= ~self._in_python[:, kind]
         if has_self_play and species.settings.noise:
             np.fill_diagonal(self._repeats, False)
         self._known = np.full((count, count, 2), np.nan)
-        self._caches: dict[Any, axl.DeterministicCache] = defaultdict(axl.DeterministicCache)
+        self._by_axelrod = AxelrodMatches(species.founders, species.settings, species.match_class)
         self._is_plain = not (has_self_play or self._in_python.any() or self._repeats.any())
 
     def scores(
@@ -100,15 +106,15 @@ class StepMatches:
         if (compiled := unknown & ~in_python).any():
             scores[compiled] = self._compiled(kinds[compiled], seeds[compiled])
         for at in np.flatnonzero(unknown & in_python):
-            scores[at] = self._played_by_axelrod(players, pairs[at], kinds[at], seeds[at])
+            varies = any(map(self.species.runs_users_code, kinds[at]))
+            scores[at] = self._by_axelrod.play(players, pairs[at], kinds[at], seeds[at], varies)
         learnt = unknown & self._repeats[rows, columns]
         self._known[rows[learnt], columns[learnt]] = scores[learnt]
         return scores
 
     def _compiled(self, kinds: Pairs, seeds: NDArray[np.int64]) -> Floats:
         matches = np.empty((len(kinds), 3), np.int64)
-        matches[:, :2], matches[:, 2] = kinds, seeds
-        matches[:, 1] += self.species.both_seats * len(self.species.names)
+        matches[:, :2], matches[:, 2] = self.species.entrants[kinds[:, 0], kinds[:, 1]], seeds
         pairs = self.species.compiled_pairs
         tally, chosen = new_tally(len(matches), pairs.scoring), np.arange(len(matches))
         for _ in pairs.play(matches, chosen, self._workspace, tally, new_cursor()):
@@ -119,27 +125,9 @@ class StepMatches:
     def _workspace(self) -> Workspace:
         return self.species.compiled_pairs.workspace(0)
 
-    def _played_by_axelrod(self, players: list[Any], pair: Pairs, kinds: Pairs, seed: int) -> Any:
-        species, settings = self.species, self.species.settings
-        with PYTHON_PLAY:
-            seated = []
-            for seat, at, kind in zip(SEATS, pair, kinds, strict=True):
-                if players[at] is None:
-                    players[at] = species.founders[kind].clone()
-                if species.both_seats and isinstance(players[at], AgentPlayer):
-                    players[at] = players[at].in_seat(seat)
-                seated.append(players[at])
-            match = species.match_class(
-                tuple(seated),
-                turns=settings.turns,
-                prob_end=settings.prob_end,
-                noise=settings.noise,
-                game=settings.game,
-                deterministic_cache=self._caches[tuple(kinds)],
-                seed=seed,
-            )
-            match.play()
-            return match.final_score_per_turn()
+
+def _keeps_learning(player: axl.Player) -> bool:
+    return bool(getattr(player, "keeps_learning", False))
 
 
 def _play_alike(first: axl.Player, second: axl.Player) -> bool:

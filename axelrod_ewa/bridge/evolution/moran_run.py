@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.evolution.moran_matches import Species, StepMatches
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
+from axelrod_ewa.play.python_play import python_play
 
 Transformation = Callable[[float], float] | None
 
@@ -87,8 +88,9 @@ class MoranRun:
         if rules.mutation_rate and random.rand() < rules.mutation_rate:
             others = [each for each in self._by_name if each != kind]
             kind = others[int(len(others) * random.rand())]
-        elif rules.species.in_python[kind] and self._players[parent]:
-            newborn = self._players[parent].clone()
+        elif rules.species.in_python[kind].any() and self._players[parent]:
+            with python_play():
+                newborn = self._players[parent].clone()
         self.counts[self.members[dead]] -= 1
         self.counts[kind] += 1
         self.members[dead], self._players[dead] = kind, newborn

@@ -3,101 +3,62 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Generator
+import itertools
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
-import axelrod as axl
 import numpy as np
+from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.memory import Memory
+from axelrod_ewa.agents.memory import OPPONENT, Memory
 from axelrod_ewa.agents.native import call_c
 from axelrod_ewa.agents.seated import SeatedAgent
-from axelrod_ewa.bridge.axelrod_internals import (
-    MOVES,
-    appended_to_both,
-    give_new_history,
-    keeps_usual_history,
-    quickened,
-    reseed,
-)
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.agents.steps import END_OF_MATCH, advance, catch_up
+from axelrod_ewa.agents.table import ANY_MATCH
+from axelrod_ewa.bridge.axelrod_settings import is_stochastic
+from axelrod_ewa.bridge.players.live_seat import LiveSeat, Performer, SeedingSeat
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
+from axelrod_ewa.play.loop import raise_failure
 
 # A message to Python holds the last outcome or none, a request, a seed, and the seat's handle.
+# A negative one is the address of the memory of an opponent to meet.
 _NO_OUTCOME, _ACT, _BEGIN, _SEED_SHIFT, _HANDLE_SHIFT = 4, 8, 16, 5, 37
+_HANDLE = OPPONENT + 1  # the word of a callback agent's first attribute
 PYTHON_TURN = 400
 _C, _D = ACTIONS
-
-
-class LiveSeat:
-    """A clone that plays match after match, taken through the steps of an ``axl.Match``.
-
-    It has been reset for its first. ``opponent`` is what it sees, whose history follows the match.
-    """
-
-    opponent: Any
-
-    def __init__(self, clone: axl.Player, settings: AxelrodSettings) -> None:
-        self.player, self.settings = settings.make_ready(clone), settings
-        self._has_played, self._generator = False, None
-
-    def begin(self, seed: int) -> None:
-        player = self.player
-        if self._has_played:
-            with np.errstate(all="ignore"):  # as in make_ready
-                player.reset()
-                player.set_match_attributes(**self.settings.attributes)
-        self._has_played = True
-        if is_stochastic(player):
-            self._generator = reseed(player, seed, self._generator)
-        for each in (player, *(player.team if isinstance(player, axl.MetaPlayer) else ())):
-            quickened(each.history)
-
-    def observe(self, outcome: int) -> None:
-        """Take in a turn, unless the other seat does so for both."""
-
-    def act(self) -> axl.Action:
-        return self.player.strategy(self.opponent)
-
-
-class SeatAgainstAgent(LiveSeat):
-    """Its opponent plays elsewhere, and is only shown."""
-
-    def __init__(self, player: axl.Player, shown: Any, settings: AxelrodSettings) -> None:
-        super().__init__(player.clone(), settings)
-        self.opponent = shown
-
-    def begin(self, seed: int) -> None:
-        super().begin(seed)
-        give_new_history(self.opponent)
-        self._is_usual = keeps_usual_history(self.player)
-
-    def observe(self, outcome: int) -> None:
-        if not (self._is_usual and appended_to_both(self.player, self.opponent, outcome)):
-            own, other = MOVES[outcome]
-            self.player.update_history(own, other)
-            self.opponent.history.append(other, own)
+_seats: WeakValueDictionary[int, LiveSeat] = WeakValueDictionary()  # by handle
+_counter = itertools.count()
 
 
 class SeatedCallback(SeatedAgent):
-    """An agent whose every memory gets a seat in Python, from ``new_seat``."""
+    """An agent whose every memory gets a seat in Python, from ``new_seat(seed)``.
+
+    Unless its seats are ``lasting``, each is dropped when the next is made. One that ``is_live``
+    must face another. It has the options of the ``learner`` whose rule its player follows.
+    """
 
     in_python = True
 
     def __init__(
-        self, new_seat: Callable[[], LiveSeat], plays_at_random: bool, settings: AxelrodSettings
+        self,
+        new_seat: Callable[[int], LiveSeat],
+        plays_at_random: bool,
+        is_live: bool,
+        lasting: bool = False,
+        learner: Agent | None = None,
     ) -> None:
         self.errors: list[BaseException] = []
         # Ctrl-C can strike on a function's first instruction, where nothing would catch it, but a
         # generator resumes inside its ``try``.
-        server = _serve(new_seat, self.errors)
+        server = _serve(new_seat, lasting, self.errors)
         next(server)
         self._callback = _CALLBACK(server.send)
         address = ctypes.c_void_p.from_buffer(self._callback).value or 0
-        told = MatchAttributes(settings.payoffs, keeps_learning=True)
-        super().__init__(_CallbackAgent(address, plays_at_random), told)
+        agent = _CallbackAgent(address, plays_at_random, is_live, learner)
+        super().__init__(agent, ANY_MATCH._replace(keeps_learning=True))
 
     @property
     def is_stochastic(self) -> bool:
@@ -107,33 +68,56 @@ class SeatedCallback(SeatedAgent):
         if self.errors:
             raise self.errors[0]
 
+    def show_choice(self, memory: Memory) -> None:
+        """Between turns, copy a learner's choice into the memory. The row must do so first."""
+        if not catch_up(memory) or advance(memory, END_OF_MATCH, False) < 0:  # sends what waits
+            raise_failure([self], [memory])
+        if self.agent.option_labels:
+            player = _seats[int(memory[_HANDLE])].player
+            if not player._learner:
+                player._begin()
+            shown, chosen = self.state(memory), player._caught_up().state()
+            for copy, array in zip(shown._choice_arrays(), chosen._choice_arrays(), strict=True):
+                copy[:] = array.ravel()[: len(copy)]
+
 
 class SeatedPlayer(SeatedCallback):
     """A player that the match loop calls in Python. Each memory has a clone of it.
 
-    It sees a clone of ``opponent`` whose history follows the match. Axelrod's ``reset`` decides
-    what it keeps from one match to the next.
+    ``rival`` is its opponent, if that plays in Python too. Axelrod's ``reset`` decides what it
+    keeps from one match to the next.
     """
 
-    def __init__(self, player: axl.Player, opponent: axl.Player, settings: AxelrodSettings) -> None:
-        self.player, self.opponent, self.settings = player, opponent, settings
-        new_seat = partial(_against_clone, player, opponent, settings)
-        super().__init__(new_seat, is_stochastic(player), settings)
+    def __init__(
+        self,
+        performer: Performer,
+        rival: Performer | None,
+        opponent_name: str,
+        lasting: bool,
+        learner: Agent | None,
+    ) -> None:
+        self._arguments = performer, rival, opponent_name, lasting, learner
+        varies = performer.runs_users_code or is_stochastic(performer.player)
+        new_seat = partial(_new_seat, performer, rival)
+        super().__init__(new_seat, varies, rival is not None, lasting, learner)
 
     def fresh(self) -> Self:
-        return type(self)(self.player, self.opponent, self.settings)
+        return type(self)(*self._arguments)
 
     def check(self, memory: Memory) -> None:
         if self.errors:
-            self.errors[0].add_note(f"in the match of {self.player} against {self.opponent}")
+            performer, _, opponent_name, *_ = self._arguments
+            self.errors[0].add_note(f"in the match of {performer.player} against {opponent_name}")
         super().check(memory)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.player, self.opponent, self.settings)
+        return type(self), self._arguments
 
 
-def _against_clone(player: axl.Player, opponent: axl.Player, settings: AxelrodSettings) -> LiveSeat:
-    return SeatAgainstAgent(player, opponent.clone(), settings)
+def _new_seat(performer: Performer, rival: Performer | None, seed: int) -> LiveSeat:
+    if performer.runs_users_code:
+        return SeedingSeat(performer, rival, seed)
+    return LiveSeat(performer.player.clone(), performer, rival)
 
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64)
@@ -144,14 +128,22 @@ class _CallbackAgent(Agent):
 
     address: int
     plays_at_random: bool
+    is_live: bool
+    learner: Agent | None
 
     def setup(self, match: MatchAttributes) -> None:
-        self.handle, self.outcome = 0, _NO_OUTCOME
+        self.handle, self.outcome, self.has_to_meet = 0, _NO_OUTCOME, False
+        self.played = np.zeros(1, np.int32)
+        self.weights = np.zeros(len(self.option_labels), np.float32)
 
     def reset(self) -> None:
         self.handle = int(self.send(_BEGIN | (int(self._seed) & 0xFFFFFFFF) << _SEED_SHIFT))
+        self.has_to_meet = self.is_live
 
     def act(self) -> float:
+        if self.has_to_meet:
+            self.has_to_meet = False
+            assert call_c(self.address, -np.int64(self._opponent)) >= 0
         return self.send(_ACT)
 
     def observe(self, own: int, other: int) -> None:
@@ -174,9 +166,20 @@ class _CallbackAgent(Agent):
     def turn_cost(self) -> float:
         return PYTHON_TURN
 
+    @property
+    def option_labels(self) -> Sequence[str]:
+        return self.learner.option_labels if self.learner else ()
+
+    @property
+    def choice_period(self) -> tuple[int, int] | None:
+        return self.learner.choice_period if self.learner else None
+
+    def _choice_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        return self.played, self.weights
+
 
 def _serve(
-    new_seat: Callable[[], LiveSeat], errors: list[BaseException]
+    new_seat: Callable[[int], LiveSeat], lasting: bool, errors: list[BaseException]
 ) -> Generator[float, int, None]:
     """Answer a callback agent's messages. After an error, every answer is -1."""
     seats: dict[int, LiveSeat] = {}
@@ -184,8 +187,14 @@ def _serve(
     while True:
         try:
             message = yield -1.0 if errors else answer
-            if not (handle := message >> _HANDLE_SHIFT):
-                seats[handle := len(seats) + 1] = new_seat()
+            if (handle := message >> _HANDLE_SHIFT) <= 0:
+                if handle:
+                    _meet(-message)
+                    continue
+                if not lasting:
+                    seats.clear()
+                handle = _free_handle()
+                seats[handle] = _seats[handle] = new_seat(message >> _SEED_SHIFT)
             seat = seats[handle]
             if not message & _NO_OUTCOME:
                 seat.observe(message & 3)
@@ -201,3 +210,18 @@ def _serve(
             return
         except BaseException as error:
             errors.append(error)
+
+
+def _free_handle() -> int:
+    handles = (1 + count % (2 ** (63 - _HANDLE_SHIFT) - 1) for count in _counter)
+    return next(handle for handle in handles if handle not in _seats)
+
+
+def _meet(opponent: int) -> None:
+    """Show one seat the other, given the address of the other's memory."""
+    own = _word(opponent, OPPONENT)
+    _seats[_word(own, _HANDLE)].meet(_seats[_word(opponent, _HANDLE)])
+
+
+def _word(memory: int, place: int) -> int:
+    return ctypes.c_uint64.from_address(memory + 8 * place).value

@@ -289,15 +289,17 @@ class Tournament:
             self.seed = recorded_seed(checkpoint, self.seed)
         confirm_agreement(Tournament, axl.Tournament, lambda each: each.play(progress_bar=False))
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
-        players, edges, pairs = self._schedule()
+        edges, pairs = self._schedule()
         digests = [digest(player) if checkpoint else "" for player in self.players]
-        entrants, reasons = compile_entrants(
-            players, self._settings, progress_bar, worker_count(workers)
+        contestants, reasons = compile_entrants(
+            self.players, self._settings, progress_bar, worker_count(workers)
         )
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
-        repertoires = [repertoire(each.seated.agent if each else None) for each in entrants]
-        possible = chance_outcomes(repertoires, pairs[:, :2], self._settings)
+        # IN_PYTHON is the last position, where None stands for any player.
+        agents = [each.seated.agent if each else None for each in (*contestants.entrants, None)]
+        chosen = contestants.entrants_of(pairs[:, :2])
+        possible = chance_outcomes([*map(repertoire, agents)], chosen, self._settings)
         statistics = PairStatistics(
             len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores, possible
         )
@@ -308,9 +310,7 @@ class Tournament:
         }
         identity["what is counted of each pair"] = statistics.tally._fields
         reusable = [each is not None for each in digests] * (2 - self._symmetric)
-        jobs = Jobs(
-            players, entrants, pairs, self._settings, scoring, bool(filename), identity, reusable
-        )
+        jobs = Jobs(contestants, pairs, self._settings, scoring, bool(filename), identity, reusable)
         with closing(jobs.play(statistics.tally, processes, options)) as played:
             if filename:
                 write_interactions(filename, played, names, statistics, build_results)
@@ -345,24 +345,20 @@ class Tournament:
         checks.fits_in_memory("the results", needed, "use fewer players, repetitions or bins")
         return scoring
 
-    def _schedule(self) -> tuple[list[axl.Player], NDArray[np.int64], NDArray[np.int64]]:
-        """The players as seated, the edges, and each edge's row, column and seed among those."""
+    def _schedule(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The edges, and each one's row and column among the contestants, and its seed."""
         size = len(self.players)
         edges = schedule.round_robin(size) if self.edges is None else self.edges
         if self._symmetric:
             seeds = schedule.seeds_by_position(
                 self.seed, len(edges), self._earlier_plays * len(edges)
             )
-            return self.players, edges, np.column_stack([edges, seeds])
+            return edges, np.column_stack([edges, seeds])
         edges = schedule.in_both_seats(edges)
         seeds = schedule.seeds_by_name(
             self.seed, edges, self.players, self._earlier_plays * len(edges)
         )
-        return (
-            schedule.seated(self.players),
-            edges,
-            np.column_stack([np.add(edges, [0, size]), seeds]),
-        )
+        return edges, np.column_stack([np.add(edges, [0, size]), seeds])
 
     def _described(self, scoring: Scoring) -> dict[str, Any]:
         told = self._settings.attributes

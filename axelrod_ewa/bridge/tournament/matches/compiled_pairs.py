@@ -1,24 +1,27 @@
 """Pairs of agents, played by the kernel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.bridge.players.contestants import Entrant
 from axelrod_ewa.bridge.tournament.matches import kernel
-from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
 from axelrod_ewa.bridge.tournament.matches.kernel import EntrantArrays, Workspace, play_blocks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.loop import new_generators, raise_failure
+from axelrod_ewa.play.loop import PlayAgainInPython, new_generators, raise_failure
 from axelrod_ewa.runs.chunks import growing_slices, report_progress
 from axelrod_ewa.runs.files import Arrays
 
 
 class CompiledPairs:
-    """Plays chunks of pairs, each a row, a column and a seed. No pair names an entrant of None."""
+    """Plays chunks of pairs, each a row, a column and a seed. No pair names an entrant of None.
+
+    ``again`` plays a pair in Python, given the same three numbers, if an entrant cannot go on.
+    """
 
     def __init__(
         self,
@@ -26,8 +29,9 @@ class CompiledPairs:
         settings: MatchSettings,
         scoring: Scoring,
         record: bool,
+        again: Callable[[int, int, int], Arrays] | None = None,
     ) -> None:
-        self.entrants, self.scoring = entrants, scoring
+        self.entrants, self.scoring, self.again = entrants, scoring, again
         self.costs = np.array([each.seated.agent.turn_cost if each else 1 for each in entrants])
         self.match = settings.longest, settings.ending, settings.noise
         self.recorded_each = record * scoring.repetitions * settings.longest
@@ -93,11 +97,27 @@ class CompiledPairs:
         arguments = self.arrays, self.match, self.scoring, pairs, chosen, space, tally, cursor
         turns = 1_000_000 // int(self.costs[pairs[chosen[0], :2]].sum())
         for blocks in growing_slices(max(1, turns // min(self.match[0], kernel.BLOCK))):
-            succeeded = play_blocks(*arguments, blocks)
+            if not play_blocks(*arguments, blocks):
+                self._recover(pairs, chosen[cursor[kernel.PAIRS_DONE]], space, tally)
+                cursor[kernel.PAIRS_DONE] += 1
+                cursor[kernel.REPETITION] = cursor[kernel.TURN] = 0
             pairs_done, repetition, turn, length = cursor[: kernel.LENGTH + 1].tolist()
-            if not succeeded:
-                seats = [self.entrants[at] for at in pairs[chosen[pairs_done], :2]]
-                raise_failure([each.seated for each in seats if each], space.memories)
             if pairs_done == len(chosen):
                 return
             yield pairs_done + (repetition + turn / length) / self.scoring.repetitions
+
+    def _recover(self, pairs: NDArray[np.int64], pair: int, space: Workspace, tally: Tally) -> None:
+        """Raise the error of the agent that failed, or put Python's results in the pair's place."""
+        try:
+            seats = [self.entrants[at] for at in pairs[pair, :2]]
+            raise_failure([each.seated for each in seats if each], space.memories)
+        except PlayAgainInPython:
+            if not self.again:
+                raise
+        assert self.again
+        results = self.again(*pairs[pair].tolist())
+        for name, whole in tally._asdict().items():
+            whole[pair] = results[name][0]
+        if self.recorded_each:
+            outcomes = results["outcomes"]
+            space.outcomes[pair * self.recorded_each :][: len(outcomes)] = outcomes

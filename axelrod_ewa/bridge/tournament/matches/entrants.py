@@ -5,19 +5,20 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import axelrod as axl
 
-from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.compilation import cache
 from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.compilation.identity import holds_only_library_code
+from axelrod_ewa.bridge.entries import performer_of
 from axelrod_ewa.bridge.playable import describe_failures, failure
+from axelrod_ewa.bridge.players.contestants import Contestants, Entrant
 from axelrod_ewa.bridge.players.seating import compiled_agent
 from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool, repays_processes
+from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import progress, worker_count
 
 # After so many players that it lacks, the cache is taken to lack the rest too.
@@ -25,35 +26,35 @@ _COLD_MISSES = 8
 _EXPLORATION_SECONDS = 0.03  # for a typical built-in
 
 
-class Entrant(NamedTuple):
-    """A compiled player, and whether a match draws a seed for it."""
-
-    seated: SeatedAgent
-    seeded: bool
-
-
 def compile_entrants(
     players: Sequence[axl.Player], settings: AxelrodSettings, progress_bar: bool, workers: int = 1
-) -> tuple[list[Entrant | None], dict[int, str]]:
-    """Each player's entrant or else None, and the reason for each None by position."""
-    entrants: list[Entrant | None] = [None] * len(players)
+) -> tuple[Contestants, dict[int, str]]:
+    """The contestants, and the reason for each that has no entrant, by position.
+
+    In an asymmetric game, every player is there as the row, and then again as the column.
+    """
+    seats = [0] if settings.payoffs.is_symmetric else [0, 1]
+    performers = [performer_of(player, settings, seat) for seat in seats for player in players]
+    entrants: list[Entrant | None] = [None] * len(performers)
     reasons, failures = {}, {}
     cold_at = cache.misses() + _COLD_MISSES if workers > 1 else math.inf
-    with progress("Compiling players", len(players), progress_bar) as bar:
-        for index, player in enumerate(players):
+    with progress("Compiling players", len(performers), progress_bar) as bar:
+        for index, performer in enumerate(performers):
+            player, told = performer.player, performer.settings
             if cache.misses() >= cold_at:
                 cold_at = math.inf
                 _fill_cache(players[index:], settings, workers)
             try:
-                entrants[index] = Entrant(compiled_agent(player, settings), is_stochastic(player))
+                with python_play():
+                    entrants[index] = Entrant(compiled_agent(player, told), is_stochastic(player))
             except NotCompilable as reason:
                 reasons[index] = str(reason)
-                if error := failure(player, settings):
+                if error := failure(player, told):
                     failures[player.name] = error
             bar.update()
     if failures:
         raise ValueError(describe_failures(failures, settings.game))
-    return entrants, reasons
+    return Contestants(performers, entrants), reasons
 
 
 def _fill_cache(players: Sequence[axl.Player], settings: AxelrodSettings, workers: int) -> None:

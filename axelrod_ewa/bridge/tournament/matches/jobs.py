@@ -15,14 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
+from axelrod_ewa.bridge.players.contestants import IN_PYTHON, Contestants
 from axelrod_ewa.bridge.players.in_python import PYTHON_TURN
-from axelrod_ewa.bridge.tournament.matches.compiled_pairs import CompiledPairs
-from axelrod_ewa.bridge.tournament.matches.entrants import Entrant
-from axelrod_ewa.bridge.tournament.matches.history_only import must_see_opponent
 from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.processes import process_pool, repays_processes
-from axelrod_ewa.bridge.tournament.matches.python_pairs import PythonChunk, play_in_python
+from axelrod_ewa.bridge.tournament.matches.python_pairs import (
+    PythonChunk,
+    compiled_pairs,
+    play_in_python,
+)
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally
 from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays
@@ -32,6 +33,7 @@ _CHUNK_WORK = 20_000_000
 _RECORDED_TURN = 20
 _MATCH_SET_UP = 100
 _PYTHON_SECONDS, _LONG_RUN_SECONDS = 7e-6, 5e-4  # for a turn
+_LIBRARIES = ("axelrod.", "axelrod_ewa.")
 
 Positions = NDArray[np.int64]
 Job = Generator[tuple[Positions, Arrays], None, None]
@@ -39,10 +41,9 @@ Job = Generator[tuple[Positions, Arrays], None, None]
 
 @dataclass
 class Jobs:
-    """``entrants`` holds None for each player that must play in Python."""
+    """A pair's row and column are positions among the contestants' performers."""
 
-    players: Sequence[axl.Player]
-    entrants: Sequence[Entrant | None]
+    contestants: Contestants
     pairs: NDArray[np.int64]  # [pair]: row, column, seed
     settings: AxelrodSettings
     scoring: Scoring
@@ -50,11 +51,15 @@ class Jobs:
     identity: dict[str, Any]  # what a checkpoint must have in common with this run
     reusable: list[bool]  # [player]: whether a checkpoint may keep its matches
 
+    @cached_property
+    def chosen(self) -> NDArray[np.int64]:
+        return self.contestants.entrants_of(self.pairs[:, :2])
+
     def play(
         self, tally: Tally, processes: int | None, running: RunOptions
     ) -> Generator[tuple[int, NDArray[np.uint8]], None, None]:
         """Fill in ``tally``. If recording, yield each pair's position and outcomes, in order."""
-        compiled = self._both([entrant is not None for entrant in self.entrants])
+        compiled = np.logical_and(*(self.chosen != IN_PYTHON).T)
         stays = np.ones(len(self.pairs), np.bool_)
         executor = running.get("executor")
         # A checkpoint must hold the same chunks however the rest of it is run.
@@ -93,9 +98,9 @@ class Jobs:
         cores = min(worker_count(running.get("workers")), worker_count(None))
         if cores == 1 or not repays_processes(self._python_seconds(in_python)):
             return None, stays
-        if not all(is_library_class(type(game)) for game in self.settings.games):
+        if not all(type(game).__module__.startswith(_LIBRARIES) for game in self.settings.games):
             return None, stays
-        built_in = self._both([holds_only_library_code(player) for player in self.players])
+        built_in = self._both([not each.runs_users_code for each in self.contestants.performers])
         goes = in_python & built_in
         if repays_processes(self._python_seconds(goes)):  # or the pickling would be wasted
             goes &= self._both(self._can_travel())
@@ -106,14 +111,10 @@ class Jobs:
 
     def _python_seconds(self, which: NDArray[np.bool_]) -> float:
         """A rough guess at how long these pairs take."""
-        turn_seconds = np.array(
-            [
-                0 if entrant else _LONG_RUN_SECONDS if _is_long_run(player) else _PYTHON_SECONDS
-                for player, entrant in zip(self.players, self.entrants, strict=True)
-            ]
-        )
-        turns = self.scoring.repetitions * self._usual_turns
-        return float(turns * turn_seconds[self.pairs[which, :2]].sum())
+        is_long_run = np.array([_is_long_run(each.player) for each in self.contestants.performers])
+        in_python = self.pairs[which, :2][self.chosen[which] == IN_PYTHON]
+        turn_seconds = np.where(is_long_run[in_python], _LONG_RUN_SECONDS, _PYTHON_SECONDS)
+        return float(self.scoring.repetitions * self._usual_turns * turn_seconds.sum())
 
     @property
     def _usual_turns(self) -> float:
@@ -122,23 +123,21 @@ class Jobs:
 
     @cached_property
     def _pickles(self) -> list[LazyPickle]:
-        return [LazyPickle(player) for player in self.players]
+        return [LazyPickle(performer) for performer in self.contestants.performers]
 
     @cached_property
     def _entrant_pickles(self) -> list[LazyPickle]:
-        return [LazyPickle(entrant) for entrant in self.entrants]
+        return [LazyPickle(entrant) for entrant in self.contestants.entrants]
 
     def _can_travel(self) -> list[bool]:
         """Whether another process would play each alike. Darwin's genome would stay behind."""
-        settings_can = LazyPickle(self.settings).pickled is not None
-        return [
-            settings_can
-            and all(each.pickled for each in pickles)
-            and axl.Classifiers.obey_axelrod(player)
-            for player, *pickles in zip(
-                self.players, self._pickles, self._entrant_pickles, strict=True
-            )
+        can = [
+            bool(lazy.pickled) and axl.Classifiers.obey_axelrod(performer.player)
+            for performer, lazy in zip(self.contestants.performers, self._pickles, strict=True)
         ]
+        for owner, lazy in zip(self.contestants.owners, self._entrant_pickles, strict=True):
+            can[owner] &= bool(lazy.pickled)
+        return can
 
     def _both(self, by_player: list[bool]) -> NDArray[np.bool_]:
         holds = np.array(by_player)
@@ -147,28 +146,24 @@ class Jobs:
     def _in_python(
         self, name: str, which: NDArray[np.bool_], executor: Executor | None, running: RunOptions
     ) -> Job:
-        work = partial(play_in_python, LazyPickle(self.settings), self.scoring, self.record)
+        work = partial(play_in_python, self.scoring, self.record)
         groups = self._groups(which, PYTHON_TURN)
-        chunks = [self._python_chunk(self.pairs[group]) for group in groups]
+        chunks = [self._python_chunk(group) for group in groups]
         options: RunOptions = {**part_of(running, name), "workers": 1, "executor": executor}
         yield from self._run("Playing in Python", work, groups, chunks, options)
 
-    def _python_chunk(self, pairs: NDArray[np.int64]) -> PythonChunk:
-        needed = set(pairs[:, :2].ravel().tolist())
-        players = {at: self._pickles[at] for at in needed}
-        entrants = {at: self._entrant_pickles[at] for at in needed}
-        return PythonChunk(pairs, players, entrants, needed & self._inspectors)
-
-    @cached_property
-    def _inspectors(self) -> set[int]:
-        in_python = (at for at, entrant in enumerate(self.entrants) if entrant is None)
-        return {at for at in in_python if must_see_opponent(self.players[at])}
+    def _python_chunk(self, group: Positions) -> PythonChunk:
+        pairs, chosen = self.pairs[group], self.chosen[group]
+        performers = {at: self._pickles[at] for at in np.unique(pairs[:, :2]).tolist()}
+        compiled = np.unique(chosen[chosen != IN_PYTHON]).tolist()
+        entrants = {at: self._entrant_pickles[at] for at in compiled}
+        return PythonChunk(pairs, chosen, performers, entrants)
 
     def _compiled(self, which: NDArray[np.bool_], running: RunOptions) -> Job:
-        work = CompiledPairs(self.entrants, self.settings, self.scoring, self.record)
+        work = compiled_pairs(self.contestants, self.settings, self.scoring, self.record)
         costs = work.costs + _RECORDED_TURN * self.record
-        groups = self._groups(which, costs[self.pairs[which, :2]].sum(axis=1))
-        chunks = [self.pairs[group] for group in groups]
+        groups = self._groups(which, costs[self.chosen[which]].sum(axis=1))
+        chunks = [np.column_stack([self.chosen[group], self.pairs[group, 2]]) for group in groups]
         yield from self._run("Playing", work, groups, chunks, part_of(running, "compiled"))
 
     def _groups(self, which: NDArray[np.bool_], turn_cost: Any) -> list[Positions]:

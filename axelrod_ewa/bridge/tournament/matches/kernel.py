@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import PENDING, Memory
-from axelrod_ewa.agents.steps import NEW_MATCH, catch_up, end_match, seed_agent
+from axelrod_ewa.agents.steps import NEW_MATCH, end_match, seed_agent
 from axelrod_ewa.bridge.tournament.matches.tally import (
     START,
     Scoring,
@@ -136,8 +136,7 @@ def _take_seat(
         seed = next_seed(space.generators[_MATCH])
         seed_generator(space.generators[seat], seed)
         seed_agent(memory, np.uint64(seed))
-    # Players in Python can see each other, so both must be reset before either moves.
-    return catch_up(memory)
+    return True
 
 
 @lean_kernel(forceinline=True)

@@ -10,6 +10,10 @@ import axelrod as axl
 import cloudpickle
 from axelrod.strategy_transformers import makes_use_of_reclassifier
 
+from axelrod_ewa.bridge.players.live_seat import Performer
+
+_READ_FROM_SOURCE = ("runs_users_code", "shows_usual_history")
+
 
 class LazyPickle:
     """A value that travels with the classes and functions of a script or a notebook.
@@ -33,15 +37,18 @@ class LazyPickle:
         return None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.pickled is None:
-            raise pickle.PicklingError(f"{self._value} cannot be sent to another process")
-        return Pickle, tuple(self.pickled)
+        return Pickle, tuple(self.pickled or [None])
 
 
 class Pickle(NamedTuple):
-    content: bytes
+    content: bytes | None
 
     def load(self) -> Any:
+        if self.content is None:
+            raise pickle.PicklingError(
+                "a pair has to be played in Python, but one of its players cannot be sent to "
+                "another process; play without an executor"
+            )
         return pickle.loads(self.content)
 
 
@@ -69,6 +76,11 @@ class _Pickler(cloudpickle.Pickler):
     """Sends a transformed class whole. Axelrod's own way looks it up by name, and loses parts."""
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Performer):
+            # Its code is read here, since the source stays behind.
+            known = {name: getattr(value, name) for name in _READ_FROM_SOURCE}
+            state = vars(value) | known | {"player": _as_cloned(value.player)}
+            return object.__new__, (Performer,), state
         if isinstance(value, axl.Player) and hasattr(value, "decorator"):
             return object.__new__, (type(value),), vars(value)
         if type(value).__qualname__ == "StrategyTransformerFactory.<locals>.Decorator":

@@ -9,8 +9,6 @@ import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.games import SEATS
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.streams import scramble, streams
 
@@ -37,15 +35,6 @@ def round_robin(players: int) -> Edges:
 
 def in_both_seats(edges: Edges) -> Edges:
     return np.unique(np.concatenate([edges, edges[:, ::-1]]), axis=0)
-
-
-def seated(players: Sequence[axl.Player]) -> list[axl.Player]:
-    """Every player as the row, then every player as the column. Only learners can be told."""
-    return [
-        player.in_seat(seat) if isinstance(player, AgentPlayer) else player
-        for seat in SEATS
-        for player in players
-    ]
 
 
 def seeds_by_position(seed: int, pairs: int, used: int) -> NDArray[np.int64]:

@@ -1,41 +1,23 @@
-"""Seats in Python that do what ``axl.Match`` does with two live players, and with its cache."""
+"""Seats in Python for a pair without declared chance, which Axelrod answers from its cache.
+
+It plays such a pair only for a match that is longer than any before. Each of these takes over a
+plain seat, since whether a player declares chance is known only once it is seated.
+"""
 
 from collections.abc import Callable
 
 import axelrod as axl
 
-from axelrod_ewa.bridge.axelrod_internals import MOVES, appended_to_both, keeps_usual_history
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.players.in_python import LiveSeat
+from axelrod_ewa.bridge.players.live_seat import LiveSeat
+from axelrod_ewa.bridge.players.openings import Opening, as_it_opened, opening_of
 
 
-class _RowSeat(LiveSeat):
-    """It moves first, and so brings both histories up to date."""
-
-    def begin(self, seed: int) -> None:
-        super().begin(seed)
-        self._are_usual = keeps_usual_history(self.player) and keeps_usual_history(self.opponent)
-
-    def observe(self, outcome: int) -> None:
-        if not (self._are_usual and appended_to_both(self.player, self.opponent, outcome)):
-            own, other = MOVES[outcome]
-            self.player.update_history(own, other)
-            self.opponent.update_history(other, own)
-
-
-def facing_seats(row: axl.Player, column: axl.Player, settings: AxelrodSettings) -> list[LiveSeat]:
-    """Two players that see each other's very objects."""
-    clones = row.clone(), column.clone()
-    first, second = _RowSeat(clones[0], settings), LiveSeat(clones[1], settings)
-    first.opponent, second.opponent = second.player, first.player
-    return [first, second]
-
-
-class RememberingSeat:
-    """A seat in a pair without chance. It plays only a match that is longer than any before."""
+class RememberingSeat(LiveSeat):
+    """For Axelrod's own code, which is sure to repeat."""
 
     def __init__(self, seat: LiveSeat, length: Callable[[], int]) -> None:
-        self.player, self._seat, self._length = seat.player, seat, length
+        vars(self).update(vars(seat))
+        self._length = length
         self._moves: list[axl.Action] = []
 
     def begin(self, seed: int) -> None:
@@ -43,14 +25,32 @@ class RememberingSeat:
         self._recalled = iter(self._moves)
         if not self._recalls:
             self._moves = []
-            self._seat.begin(seed)
+            super().begin(seed)
 
     def observe(self, outcome: int) -> None:
         if not self._recalls:
-            self._seat.observe(outcome)
+            super().observe(outcome)
 
     def act(self) -> axl.Action:
         if self._recalls:
             return next(self._recalled)
-        self._moves.append(move := self._seat.act())
+        self._moves.append(move := super().act())
         return move
+
+
+class RewindingSeat(LiveSeat):
+    """For users' code. Each match that Axelrod would recall starts as the recalled one did."""
+
+    def __init__(self, seat: LiveSeat, length: Callable[[], int]) -> None:
+        vars(self).update(vars(seat))
+        self._length, self._longest, self._lasting = length, 0, self.player
+        self._opening: Opening = {}
+
+    def begin(self, seed: int) -> None:
+        if self._length() > self._longest:
+            self._opening = opening_of(self._lasting) if self._longest else {}
+            self.player, self._longest = self._lasting, self._length()
+        else:
+            self.player = as_it_opened(self.performer.player, self._opening)
+            self.player.set_match_attributes(**self.performer.settings.attributes)
+        super().begin(seed)

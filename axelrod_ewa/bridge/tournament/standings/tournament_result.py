@@ -17,6 +17,7 @@ from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_tables import TournamentTables
 from axelrod_ewa.display import as_html
+from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.games import OUTCOMES, as_payoffs, game_title
 from axelrod_ewa.runs.files import PathLike, fields_of
 
@@ -35,7 +36,8 @@ class TournamentResult(LazyResultSet):
     settings : dict
         The settings and the seed, from which ``Tournament.from_settings`` plays it again.
     not_compiled : dict
-        For each player whose matches ran in Python, the reason.
+        For each player whose matches ran in Python, the reason. Of those that print alike, the
+        second is ``"Name (2)"``.
 
     Examples
     --------
@@ -66,7 +68,8 @@ class TournamentResult(LazyResultSet):
     ) -> None:
         super().__init__(players, statistics, not as_payoffs(settings["game"]).is_symmetric)
         self.settings, self._reasons = settings, reasons
-        self.not_compiled = {players[position]: reason for position, reason in reasons.items()}
+        names = distinct_names(players, len(players))
+        self.not_compiled = {names[position]: reason for position, reason in reasons.items()}
 
     @cached_property
     def ranking(self) -> list[int]:
