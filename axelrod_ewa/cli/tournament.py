@@ -135,7 +135,8 @@ def _table(game: str, ranking: pd.DataFrame) -> str:
     for row in ranking.itertuples():
         if "group" in ranking and row.rank == 1:
             lines.append(_GROUP_HEADINGS[row.group])
-        margin = f"{row.high - row.mean_score:.3f}".replace("nan", "-")
+        wider_side = max(row.high - row.mean_score, row.mean_score - row.low)
+        margin = f"{wider_side:.3f}".replace("nan", "-")
         lines.append(
             f"{row.rank:>4}  {row.name:<{width}}  {row.median_score:6.3f}  {row.mean_score:6.3f}  "
             f"{margin:>7}  {row.cooperation:11.0%}"
