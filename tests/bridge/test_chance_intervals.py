@@ -85,10 +85,10 @@ def test_a_simulation_stays_within_what_its_players_can_earn(tmp_path):
 
 def test_sampled_payoffs_and_fingerprints_have_errors_before_anything_happens():
     learner = ewa.LearningRule(machines=["All-C"])
-    matrix = ewa.payoff_matrix([learner, "Grim"], turns=5, noise=1e-9, seed=0)
+    matrix = ewa.payoff_matrix([learner, axl.Grudger()], turns=5, noise=1e-9, seed=0)
     assert (matrix.errors > 0).tolist() == [[True, True], [True, False]]
     _, low, high = matrix.fixation_intervals(10).iloc[1]
     assert low < 0.1 < high
-    fingerprint = ewa.TransitiveFingerprint(learner, opponents=["Grim"])
+    fingerprint = ewa.TransitiveFingerprint(learner, opponents=[axl.Grudger()])
     fingerprint.fingerprint(turns=3, noise=1e-9, repetitions=10, seed=0)
     assert fingerprint.errors.all()
