@@ -95,7 +95,8 @@ def fit(
     }
     print(account(plays, games), file=sys.stderr)
     title = files[0].name if len(files) == 1 else f"{len(files):,} files"
-    fit_rules = partial(ewa.fit, plays, rules, games, folds=folds, seed=seed, **learning.keywords())
+    held: Any = {"hold": learning.hold, "particles": learning.particles}
+    fit_rules = partial(ewa.fit, plays, rules, games, folds=folds, seed=seed, **held)
     if games:
         rehearse(fit_rules)
     estimates = ewa.strategy_frequencies(labelled, strategies, by="treatment", **mixture.keywords())

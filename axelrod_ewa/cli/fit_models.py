@@ -55,11 +55,9 @@ class MixtureOptions:
         return {name: getattr(self, name) for name in names} | {"fixed": fixed}
 
     def settings(self) -> dict[str, Any]:
-        """For the output folder: what is not at its default, so that new options change nothing."""
-        usual = asdict(DEFAULT_MIXTURE)
-        given = {name: value for name, value in asdict(self).items() if value != usual[name]}
+        """For the output folder. A strategy's file may have been edited since the last run."""
         strategies = {name: each.fingerprint for name, each in self.candidates().items()}
-        return given | {"strategies": strategies, "own_action": self.own_action}
+        return asdict(self) | {"strategies": strategies}
 
 
 @Parameter(name="*", group="Learning rules")
@@ -72,32 +70,23 @@ class LearningOptions:
     """Parameters that keep the rules' own values."""
     cluster_length: int = 20
     """Periods between the automata model's updates."""
-    particles: int | None = None
-    """How many copies follow an agent that draws random numbers; by default, 50."""
+    particles: int = 50
+    """How many copies follow an agent that draws random numbers."""
 
     def named_rules(self) -> dict[str, Any]:
         from axelrod_ewa.agents.ewa.rule import LearningRule
         from axelrod_ewa.lab.estimation.rules import named_rules
 
         automata = LearningRule(cluster_length=self.cluster_length)
-        if not self.rules:
-            return named_rules({"actions": "actions", "automata": automata})
-        rules = named_rules(self.rules)
+        rules = named_rules(self.rules or None)
         return rules | {"automata": automata} if "automata" in rules else rules
 
     def settings(self) -> dict[str, Any]:
         """For the output folder. A rule's file may have been edited since the last run."""
         from axelrod_ewa.identity.digest import digest
 
-        settings = {"cluster_length": self.cluster_length, **self.keywords()}
-        if self.rules:
-            settings["rules"] = {name: digest(rule) for name, rule in self.named_rules().items()}
-        return settings
-
-    def keywords(self) -> dict[str, Any]:
-        """For ``fit``."""
-        given = {"hold": self.hold, "particles": self.particles}
-        return {name: value for name, value in given.items() if value is not None}
+        rules = self.rules and {name: digest(rule) for name, rule in self.named_rules().items()}
+        return asdict(self) | {"rules": rules}
 
 
 DEFAULT_MIXTURE, DEFAULT_LEARNING = MixtureOptions(), LearningOptions()

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.lab.estimation import derivative_free, gradient_search
-from axelrod_ewa.lab.estimation.gradient_search import ByUnit
 from axelrod_ewa.lab.estimation.objectives import Objective
 from axelrod_ewa.lab.reading.histories import Floats
 from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks
@@ -83,20 +82,16 @@ def _gathered(
     return RuleEstimate(parameters, float(maximum["height"]), held_out, objective.exact, gap)
 
 
-def _everyone(objective: Objective) -> ByUnit:
-    return partial(objective.by_unit, np.ones(objective.units, bool))
-
-
 def _maximum(objective: Objective, number: int) -> Arrays:
-    everyone = _everyone(objective)
-    point = objective.search(everyone, number)
-    scale, is_smooth = objective.scale_and_smoothness(everyone, point)
-    found = {"point": point, "height": everyone(point).sum(), "scale": scale, "smooth": is_smooth}
+    point = objective.search(objective.everyone, number)
+    scale, is_smooth = objective.scale_and_smoothness(objective.everyone, point)
+    height = objective.everyone(point).sum()
+    found = {"point": point, "height": height, "scale": scale, "smooth": is_smooth}
     return {name: np.asarray(value) for name, value in found.items()}
 
 
 def _interval(objective: Objective, maximum: Arrays, parameter: int) -> Arrays:
-    around = _everyone(objective), maximum["point"], maximum["scale"], objective.box, parameter
+    around = objective.everyone, maximum["point"], maximum["scale"], objective.box, parameter
     rough = partial(
         derivative_free.maximise, random=np.random.default_rng([objective.seed, parameter])
     )

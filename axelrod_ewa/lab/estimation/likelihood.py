@@ -63,6 +63,9 @@ class Likelihood:
         mismatches = Candidates(rule.machines).count(histories, cluster, restart)[DEPARTED].copy()
         self.clusters = Clusters(first, np.diff(edges), mismatches, teaches)
         self.updates = np.add.reduceat(teaches.astype(np.int64), first[:-1])  # [subject]
+        # The work of one cluster, in steps of merging. An exponential costs about 30.
+        self.steps_a_lane = len(rule.machines) * (len(rule.machines) + 30)
+        self.work = (self.updates + 1) * self.steps_a_lane  # for each subject and lane
         self._longest = int(self.clusters.choices.max())
 
     def by_subject(

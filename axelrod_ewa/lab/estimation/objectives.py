@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,11 +27,13 @@ _DEFAULT_LANES = 8
 _STEPS_A_BATCH = 3 * 10**7
 
 
-class Objective:
+class Objective(ABC):
     """Over all cohorts. A *point* has a coordinate for each free parameter, within ``box``."""
 
     exact: bool
     searches: int  # how many separate ones look for the maximum
+    _parts: Sequence[Likelihood | Replay]  # [cohort]
+    _lanes: tuple[int, int]  # for the search, and for held-out scores
 
     def __init__(
         self, cohorts: Sequence[Cohort], rule: Agent, hold: Collection[str], seed: int
@@ -39,44 +42,31 @@ class Objective:
         self.box = np.array([each.ends for each in self.free.values()])
         self.units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
         self._unit_of, self.seed = [cohort.unit for cohort in cohorts], seed
+        self._streams = [streams(seed, 0, len(c.unit), at) for at, c in enumerate(cohorts)]
 
     def by_unit(self, units: NDArray[np.bool_], point: Floats, sampled: bool = False) -> Floats:
         """These units' log-likelihoods, as the search sees them or else from many particles."""
         values = {name: p.value(x) for (name, p), x in zip(self.free.items(), point, strict=True)}
-        totals = np.zeros(self.units)
-        for cohort, subjects in self._batches(units, sampled):
-            report_progress(0)
-            found = self._by_subject(cohort, subjects, values, sampled)
-            totals += np.bincount(self._unit_of[cohort][subjects], found, self.units)
+        totals, lanes = np.zeros(self.units), self._lanes[sampled]
+        for part, unit, own_streams in zip(self._parts, self._unit_of, self._streams, strict=True):
+            merges = isinstance(part, Likelihood) and not sampled
+            for subjects in _batches(np.flatnonzero(units[unit]), lanes * part.work):
+                report_progress(0)
+                drawn = own_streams[:0] if merges else own_streams[subjects]
+                found = part.by_subject(subjects, values, lanes, drawn)
+                totals += np.bincount(unit[subjects], found, self.units)
         return totals[units]
 
+    def everyone(self, point: Floats) -> Floats:
+        return self.by_unit(np.ones(self.units, bool), point)
+
+    @abstractmethod
     def search(self, by_unit: ByUnit, number: int) -> Floats:
         """One of the ``searches`` for the highest maximum."""
-        raise NotImplementedError
 
+    @abstractmethod
     def scale_and_smoothness(self, by_unit: ByUnit, maximum: Floats) -> tuple[Floats, bool]:
         """Each parameter's scale at a maximum, and whether a search there can use gradients."""
-        raise NotImplementedError
-
-    def _by_subject(
-        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
-    ) -> Floats:
-        raise NotImplementedError
-
-    def _work(self, cohort: int, sampled: bool) -> NDArray[np.float64 | np.int64]:
-        """For each subject, in steps of merging."""
-        raise NotImplementedError
-
-    def _batches(self, units: NDArray[np.bool_], sampled: bool) -> Iterator[tuple[int, np.ndarray]]:
-        """Subjects in batches of some hundredths of a second, for Ctrl-C."""
-        for cohort, unit in enumerate(self._unit_of):
-            subjects = np.flatnonzero(units[unit])
-            batch = self._work(cohort, sampled)[subjects].cumsum() // _STEPS_A_BATCH
-            if len(subjects) and batch[0] == batch[-1]:
-                yield cohort, subjects
-            elif len(subjects):
-                for each in np.split(subjects, np.flatnonzero(np.diff(batch)) + 1):
-                    yield cohort, each
 
 
 class FilteredObjective(Objective):
@@ -90,21 +80,21 @@ class FilteredObjective(Objective):
         seed: int,
         depth: int | None,
     ) -> None:
-        self._machines = machines = len(rule.machines)
+        machines = len(rule.machines)
         if depth is None:
             depth = max(1, int(math.log(_DEFAULT_LANES + 0.5, max(machines, 2))))
-        self._parts = [Likelihood(c.histories, rule, c.game, c.seat) for c in cohorts]
-        updates = np.concatenate([likelihood.updates for likelihood in self._parts])
+        self._parts = parts = [Likelihood(c.histories, rule, c.game, c.seat) for c in cohorts]
+        updates = np.concatenate([likelihood.updates for likelihood in parts])
         most = int(updates.max())
         self.exact = most <= depth or machines == 1 or rule.attention == 1
-        self._lanes = machines ** max(min(depth, most), 1)
-        steps = self._steps(self._lanes)
+        self._lanes = machines ** max(min(depth, most), 1), PARTICLES
+        steps = self._lanes[0] * parts[0].steps_a_lane
         if steps * int(updates.sum()) > MAX_FILTER_STEPS or steps * most > _MAX_STEPS_A_SUBJECT:
             raise ValueError(
                 f"{machines:,} machines at depth {depth} are too many for {updates.sum():,} "
                 "clusters; use fewer machines, a lower depth or longer clusters"
             )
-        checks.fits_in_memory("the filter's lanes", 64.0 * self._lanes * machines, "lower depth")
+        checks.fits_in_memory("the filter's lanes", 64.0 * self._lanes[0] * machines, "lower depth")
         super().__init__(cohorts, rule, hold, seed)
         self.searches = len(next(iter(self.free.values())).starts)
 
@@ -118,23 +108,6 @@ class FilteredObjective(Objective):
 
     def scale_and_smoothness(self, by_unit: ByUnit, maximum: Floats) -> tuple[Floats, bool]:
         return gradient_search.widths(by_unit, maximum, self.box), True
-
-    def _by_subject(
-        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
-    ) -> Floats:
-        if not sampled:
-            return self._parts[cohort].by_subject(subjects, values, self._lanes)
-        own_streams = streams(self.seed, 0, len(self._unit_of[cohort]), cohort)[subjects]
-        return self._parts[cohort].by_subject(subjects, values, PARTICLES, own_streams)
-
-    def _work(self, cohort: int, sampled: bool) -> NDArray[np.int64]:
-        return (self._parts[cohort].updates + 1) * self._steps(
-            PARTICLES if sampled else self._lanes
-        )
-
-    def _steps(self, lanes: int) -> int:
-        """The work of one cluster, in steps of merging. An exponential costs about 30."""
-        return lanes * self._machines * (self._machines + 30)
 
 
 class ReplayedObjective(Objective):
@@ -150,11 +123,10 @@ class ReplayedObjective(Objective):
     ) -> None:
         super().__init__(cohorts, rule, hold, seed)
         self.exact, self.searches = not draws_at_random(rule), 3
-        self._particles = (1, 1) if self.exact else (particles, max(PARTICLES, 4 * particles))
-        self._parts = [Replay(c.histories, rule, c.game, c.seat) for c in cohorts]
-        for part in self._parts:
-            part.check_memory(self._particles[1])
-        self._streams = [streams(seed, 0, len(c.unit), at) for at, c in enumerate(cohorts)]
+        self._lanes = (1, 1) if self.exact else (particles, max(PARTICLES, 4 * particles))
+        self._parts = parts = [Replay(c.histories, rule, c.game, c.seat) for c in cohorts]
+        words = max(part.words for part in parts)
+        checks.fits_in_memory("the particles", 16.0 * self._lanes[1] * words, "use fewer")
 
     def search(self, by_unit: ByUnit, number: int) -> Floats:
         given = np.array([each.point(each.starts[-1]) for each in self.free.values()])
@@ -165,13 +137,10 @@ class ReplayedObjective(Objective):
         scale = derivative_free.widths(by_unit, maximum, self.box)
         return scale, self.exact and derivative_free.is_smooth(by_unit, maximum, scale, self.box)
 
-    def _by_subject(
-        self, cohort: int, subjects: NDArray[np.int64], values: dict[str, float], sampled: bool
-    ) -> Floats:
-        own_streams = self._streams[cohort][subjects]
-        return self._parts[cohort].by_subject(
-            subjects, values, self._particles[sampled], own_streams
-        )
 
-    def _work(self, cohort: int, sampled: bool) -> Floats:
-        return self._parts[cohort].work * self._particles[sampled]
+def _batches(subjects: NDArray[np.int64], work: np.ndarray) -> list[NDArray[np.int64]]:
+    """Of some hundredths of a second each, for Ctrl-C. ``work`` is in steps of merging."""
+    batch = work[subjects].cumsum() // _STEPS_A_BATCH
+    if not len(subjects) or batch[0] == batch[-1]:
+        return [subjects]
+    return np.split(subjects, np.flatnonzero(np.diff(batch)) + 1)

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.compilation import compiled_methods
 from axelrod_ewa.agents.memory import CLOCK, PENDING, Memory
@@ -54,12 +53,9 @@ class Replay:
         is_series = int(opens.sum()) >= len(self._first)
         match = MatchAttributes(game, seat, math.inf, observed_noise(histories), is_series)
         self._seated = SeatedAgent(agent, match)
-        self._words = len(self._seated.memory)
+        self.words = len(self._seated.memory)
         # For each subject and particle, in steps of merging.
-        self.work = np.diff(self._first) * (30 * agent.turn_cost) + self._words
-
-    def check_memory(self, particles: int) -> None:
-        checks.fits_in_memory("the particles", 16.0 * particles * self._words, "use fewer")
+        self.work = np.diff(self._first) * (30 * agent.turn_cost) + self.words
 
     def by_subject(
         self,

@@ -1,7 +1,6 @@
 """From any number of sources to the text of each role, with what becomes of each row."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -34,7 +33,7 @@ def gather(
     for name, each in sources.items():
         table = load_source(each, names, sheet, encoding)
         file = name if isinstance(each, pd.DataFrame) or name == str(each) else Path(each).name
-        with _blaming(file if len(sources) > 1 else None):
+        try:
             long = lengthened(table, candidates, [*names, *selection.FLAG_COLUMNS])
             table = unpacked(table, candidates) if long is None else long
             if named and not positions(table.columns, FILE):
@@ -45,6 +44,10 @@ def gather(
             text["status"] = selection.row_statuses(table, text, wanted, long is not None).where(
                 chosen, selection.RowStatus.UNWANTED
             )
+        except ValueError as error:
+            if len(sources) > 1:
+                error.args = (f"{file}: {error}",)
+            raise
         if len(sources) > 1:
             rows = pd.Index([f"{row} of {file}" for row in table.index])
             text[FILE] = pd.Series(name, table.index, object, FILE)
@@ -102,14 +105,3 @@ def _one_row_a_subject(text: Text) -> Text:
     }
     seats = pd.Series(SEATS).repeat(len(text["subject"]))
     return stacked | {"seat": seats.set_axis(stacked["subject"].index)}
-
-
-@contextmanager
-def _blaming(file: str | None) -> Iterator[None]:
-    """Among several files, an error says which one it is about."""
-    try:
-        yield
-    except ValueError as error:
-        if file:
-            error.args = (f"{file}: {error}",)
-        raise

@@ -33,7 +33,7 @@ def unpacked(table: pd.DataFrame, sought: Mapping[str, Sequence[str]]) -> pd.Dat
             _refuse_lost_zeros(table.iloc[:, at].map(trimmed))
         elif not table.iloc[:, at].map(lambda cell: "[" in str(cell)).any():
             items = periods.map(lambda count: [""] * count)  # a total is no period's payoff
-        _check_lengths(items, periods)
+        _check_lengths(items.rename(table.columns[at]), periods)
         long.isetitem(at, pd.Series([each for cell in items for each in cell], long.index, object))
     long["period"] = [period + 1 for count in periods for period in range(count)]
     return long.set_axis([f"{row} (period {period})" for row, period in long.period.items()])

@@ -65,7 +65,7 @@ def extra_roles(keep: object) -> dict[str, str]:
 
 def _values(text: pd.Series) -> pd.Series:
     """Numbers, if every cell that has a value is one."""
-    filled = text.mask(text.isin(["", "NA", "."]))
+    filled = text.mask(text == "")
     numbers = pd.to_numeric(filled, errors="coerce")
     return numbers if numbers.isna().equals(filled.isna()) else filled
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, FOLLOWED
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares
-from axelrod_ewa.lab.estimation.mixture.shares import CommonShares, Shares
+from axelrod_ewa.lab.estimation.mixture.shares import CommonShares
 from axelrod_ewa.lab.estimation.mixture.specification import Group, Specification, first_alike
 from axelrod_ewa.lab.reading.histories import Floats, bounds
 
@@ -140,7 +140,7 @@ class MixtureModel:
             keys[strategy].append((rate, counts[:, :, cell].tobytes()))
         return [frozenset(key) for key in keys]
 
-    def _shares_of(self, population: range) -> Shares:
+    def _shares_of(self, population: range) -> CommonShares | LogitShares:
         spec = self.specification
         classes: NDArray[np.int64] = first_alike(self._behaviours(population, with_rates=True))
         if not spec.covariates:

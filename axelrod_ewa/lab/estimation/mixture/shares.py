@@ -5,7 +5,7 @@ a non-negative least-squares problem (Wang 2007). Such steps put shares at exact
 approaches only over thousands of steps.
 """
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,27 +22,17 @@ class Step(NamedTuple):
     possible_gain: float  # about how much further the mean log-likelihood could rise
 
 
-class Shares(Protocol):
-    """``classes`` numbers the strategies, alike for those that the subjects cannot tell apart."""
-
-    classes: NDArray[np.int64]
-    free_parameters: int
-
-    def start(self, random: np.random.Generator | None = None) -> Floats: ...
-
-    def step(self, fits: Floats, portion: Floats, covariates: Floats, point: Floats) -> Step:
-        """``fits`` holds log-likelihoods, ``[subject, strategy]``, and ``portion`` sums to 1."""
-
-
 class CommonShares:
-    """Shares that are the same for every subject. ``fixed`` is NaN for those that are estimated."""
+    """Shares that are the same for every subject. ``fixed`` is NaN for those that are estimated.
+
+    ``classes`` numbers the strategies, alike for those that the subjects cannot tell apart.
+    """
 
     def __init__(self, classes: NDArray[np.int64], fixed: Floats) -> None:
         self.classes, self._is_free = classes, np.isnan(fixed)
         self._fixed = np.nan_to_num(fixed)
         self._room = max(1 - self._fixed.sum(), 0)
         self._is_possible = (self._is_free & (self._room > 0)) | (self._fixed > 0)
-        self._are_all_free = bool(self._is_free.all())
         _, first, self._class_of, self._sizes = np.unique(
             classes[self._is_free], return_index=True, return_inverse=True, return_counts=True
         )
@@ -53,16 +43,13 @@ class CommonShares:
         return np.ones(len(self._firsts)) / max(len(self._firsts), 1)
 
     def step(self, fits: Floats, portion: Floats, covariates: Floats, point: Floats) -> Step:
-        if self._are_all_free:
-            best = fits.max(axis=1)
-            likelihood = np.exp(fits - best[:, None])
-        else:
-            best = fits[:, self._is_possible].max(axis=1)
-            likelihood = np.exp(np.minimum(fits - best[:, None], 0))
+        """``fits`` holds log-likelihoods, ``[subject, strategy]``, and ``portion`` sums to 1."""
+        best = fits.max(axis=1, where=self._is_possible, initial=-np.inf)
+        likelihood = np.exp(np.minimum(fits - best[:, None], 0))
         shares, possible_gain = self._fixed.copy(), 0.0
         if self.free_parameters:
             whole = likelihood[:, self._firsts]
-            if not self._are_all_free:
+            if self._room < 1:
                 # The free shares divide the room that is left, and each brings the fixed part.
                 whole = self._room * whole + (likelihood @ shares)[:, None]
             point = _newton_step(whole, portion, _em_step(whole, portion, point))
