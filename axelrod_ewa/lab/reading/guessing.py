@@ -80,6 +80,10 @@ def missing_column(
         if role in guess and (role in named or role not in known)
     }
     keywords |= {role: [header[at] for at in found[role]] for role in found if len(found[role]) > 1}
+    if "group" in guess and "subject" in guess.keys() - known:
+        places, pairs = (_text(table, guess[role]).nunique() for role in ("subject", "group"))
+        if places == 2 < pairs:  # the subject's column is a place in the pair, such as 1 or 2
+            keywords["subject"] = [guess["group"], guess["subject"]]
     if guess["action"] in header and not explains_itself(moves := _text(table, guess["action"])):
         values = " or ".join(sorted(set(moves) - {""})[:4])
         problem += f"; cooperate says which move is C ({values})"

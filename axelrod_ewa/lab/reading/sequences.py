@@ -45,7 +45,7 @@ def _items(cell: object) -> list[object]:
         return as_list(cell)
     if pd.isna(cell) or not trimmed(cell):
         return []
-    if trimmed(cell).isalnum():
+    if trimmed(cell).isalnum() and "," not in str(cell):  # 1,0 is no decimal here
         return list(trimmed(cell))
     inner = str(cell).strip().strip("[](),;| ")
     parts = re.split("[,;|]", inner)

@@ -1,5 +1,6 @@
 """What holds for every format: the play read, its words, several files, and advice."""
 
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -71,6 +72,12 @@ def test_new_partners_in_each_round_are_suggested():
     with pytest.warns(UserWarning, match="partners are new"):
         plays = read_plays(LAYOUTS / "strangers_by_opponent.csv", **refusal.value.keywords)
     assert (moves(plays), set(plays.period)) == (BASE, {1})
+
+
+def test_places_in_a_pair_are_suggested_with_the_pair():
+    table = pd.DataFrame({"player": [1, 2] * 3, "pair": [1, 1, 2, 2, 3, 3], "t": 1, "move": "C"})
+    with pytest.raises(ValueError, match=r"subject=\['pair', 'player'\]"):
+        read_plays(table)
 
 
 def test_each_game_has_its_own_words():

@@ -33,6 +33,11 @@ def test_each_way_to_write_the_moves(spelled, cooperate):
     assert (moves(plays), moves(plays, "other_action")[0]) == (BASE, BASE[1])
 
 
+def test_two_moves_are_not_a_decimal():
+    plays = read_plays(table(lambda play: "1,0"), cooperate=1)
+    assert moves(plays) == ["CD"] * 4
+
+
 def test_payoffs_are_read_from_lists_and_never_from_totals():
     assert list(read_plays(table(str, payoff="[3, 0, 5, 3]")).payoff[:4]) == [3, 0, 5, 3]
     assert set(read_plays(table(str, payoff=11)).payoff) == {""}

@@ -45,6 +45,11 @@ def test_a_pandas_that_hides_the_label_sets_is_blamed_and_not_the_file(monkeypat
         read_plays(LAYOUTS / "labelled.dta", **STATA, cooperate=1)
 
 
+def test_a_scaled_column_is_a_covariate():
+    scaled = read_plays(LAYOUTS / "scaled_column.rds", keep="m").m
+    assert list(scaled) == pytest.approx([-(1.25**0.5), 0, 1.25**0.5] * 2)
+
+
 def test_r_files(tmp_path):
     table = base().astype({"choice": object}).astype({"choice": "category"})
     rdata.write_rds(tmp_path / "plays.rds", table)
