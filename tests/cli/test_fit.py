@@ -39,16 +39,22 @@ def test_does_all_three_and_keeps_text_as_text(coded, tmp_path, capsys):
     assert "\n'=1+1," in (tmp_path / "out/posteriors.csv").read_text()
 
 
-def test_saves_nothing_about_a_single_subject(tmp_path, capsys):
+def test_fits_the_rules_named_and_keeps_its_work_but_nothing_about_a_single_subject(
+    tmp_path, capsys
+):
     table = pd.read_csv(SIMULATED_PLAYS).query("subject <= 14 and period <= 13")
     table = table.assign(subject=table.subject.map("person{}".format), age=table.subject % 3 + 0.25)
     table = table.assign(partner=table.partner.map("person{}".format))
     files = [str(tmp_path / f"{name}.csv") for name in table.subject.unique()]
     for file, (_, rows) in zip(files, table.groupby("subject", sort=False), strict=True):
         rows.to_csv(file, index=False)
-    options = "--strategies ALLD TFT --rules TFT --covariates age --starts 1 --simulate --where"
+    options = "--strategies ALLD TFT --select bic --rules TFT actions --covariates age --starts 1"
+    options += " --simulate --json --where"
     command = ["fit", *files, *options.split(), f"subject={','.join(table.subject.unique())}"]
     assert main([*command, *QUICK, "--out", str(tmp_path / "out")]) == 0
+    scores = json.loads(capsys.readouterr().out)["scores"]
+    assert {row["rule"] for row in scores} == {"TFT", "actions"}
+    assert list((tmp_path / "out/chunks/rules").rglob("chunk-*.npz"))
     assert about_subjects(tmp_path / "out", "person", {14, 7, len(table)}) == []
     assert "age" not in pd.read_csv(tmp_path / "out/simulated.csv")
     assert read_plays(tmp_path / "out/simulated.csv").subject.nunique() == 14
@@ -58,13 +64,6 @@ def test_a_simulation_does_not_repeat_real_partners_unasked(tmp_path, capsys):
     (tmp_path / "a.csv").write_text("subject,period,action,other_action\n1,1,C,D\n2,1,C,D\n")
     assert main(["fit", str(tmp_path / "a.csv"), "--simulate", "--out", str(tmp_path / "out")]) == 2
     assert "would save their real moves" in capsys.readouterr().err
-
-
-def test_assumes_no_game(coded, tmp_path, capsys):
-    assert main([*coded, "--cooperate", "1", "--strategies", "ALLD", "TFT", *QUICK]) == 0
-    assert "--game" in capsys.readouterr().err
-    assert set(pd.read_csv(tmp_path / "out/shares.csv").strategy) == {"ALLD", "TFT", "tremble"}
-    assert not (tmp_path / "out/scores.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -85,18 +84,23 @@ def test_bad_input_claims_no_folder(coded, tmp_path, capsys, options, message):
     assert not (tmp_path / "out").exists()
 
 
-def test_says_what_it_understood_of_several_files(tmp_path, capsys):
+def test_says_what_it_understood_of_several_files_and_assumes_no_game(tmp_path, capsys):
     table = pd.read_csv(SIMULATED_PLAYS).query("subject <= 4").assign(payoff=0, action="in")
     table.loc[table.subject == 1, "action"] = "out"
     files = [str(tmp_path / name) for name in ("mon.csv", "tue.csv")]
     for file in files:
         table.to_csv(file, index=False)
     reading = ["--cooperate", "in", "enter", "--where", "period=11..19,20"]
-    assert main(["fit", *files, *reading, *QUICK, "--out", str(tmp_path / "out")]) == 0
+    options = [*reading, "--strategies", "ALLD", "TFT", *QUICK, "--out", str(tmp_path / "out")]
+    assert main(["fit", *files, *options]) == 0
+    said = capsys.readouterr().err
     assert (
         "Read simulated: 8 subjects, each with 1 supergame of 10 periods; "
         "80 choices, 75.0% of them C; no game."
-    ) in capsys.readouterr().err
+    ) in said
+    assert "--game" in said
+    assert set(pd.read_csv(tmp_path / "out/shares.csv").strategy) == {"ALLD", "TFT", "tremble"}
+    assert not (tmp_path / "out/scores.csv").exists()
 
 
 def test_says_that_otree_hides_time_outs():
@@ -145,13 +149,3 @@ def test_the_mixtures_options(tmp_path, capsys):
     assert ours == pytest.approx(wanted[1].parameters.to_dict())
     assert (len(result["coefficients"]), len(result["tests"])) == (8, 8)
     assert len(read_plays(tmp_path / "out/simulated.csv")) == len(plays)
-
-
-def test_fits_the_rules_named_and_keeps_its_work(coded, tmp_path, capsys):
-    command = [*coded, "--cooperate", "1", "--game", "chicken", "--rules", "TFT", "actions", *QUICK]
-    assert main([*command, "--strategies", "ALLD", "TFT", "--select", "bic", "--json"]) == 0
-    assert {row["rule"] for row in json.loads(capsys.readouterr().out)["scores"]} == {
-        "TFT",
-        "actions",
-    }
-    assert list((tmp_path / "out/chunks/rules").rglob("chunk-*.npz"))
