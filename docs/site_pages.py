@@ -125,8 +125,19 @@ def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
             link += literal
 
 
+def link_figures(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """A click on a figure opens it at its full size."""
+    for image in list(doctree.findall(nodes.image)):
+        if image["uri"].startswith("figures/"):
+            file = f"_images/{app.env.images[image['uri']][1]}"
+            link = nodes.reference(refuri="../" * docname.count("/") + file)
+            image.replace_self(link)
+            link += image
+
+
 def setup(app: Sphinx) -> None:
     app.connect("builder-inited", write_reference)
     app.connect("source-read", add_lists)
     app.connect("autodoc-process-signature", shorten_signature, priority=400)
     app.connect("doctree-read", link_public_names)
+    app.connect("doctree-resolved", link_figures)
