@@ -1,6 +1,7 @@
 """Learning rules in the match loop, beside the same rule as a plain Axelrod player. CPU time."""
 
 import time
+from functools import partial
 
 import numpy as np
 from timing import best_seconds, report
@@ -97,16 +98,19 @@ def planners():
     games = (ewa.Payoffs([[3, 0], [5 + at, 1]], [[3, 4], [0, 2]]) for at in range(9))
     for rule in (ewa.BayesianTeaching(), ewa.SPlusPlusLearning()):
 
-        def run(game, opponent, pairs, rule=rule):
-            ewa.simulate(
-                game, rule, opponent, pairs=pairs, turns=200, workers=1, progress_bar=False
-            )
+        def run(game, opponent, pairs, noise=0, rule=rule):
+            sizes = {"pairs": pairs, "turns": 200, "workers": 1}
+            ewa.simulate(game, rule, opponent, noise=noise, progress_bar=False, **sizes)
 
         run("chicken", "Grim", 1)
         seconds = best_seconds(lambda: run(next(games), "Grim", 1))
         report(f"{rule.name}, setting up for a new asymmetric game", f"{1e3 * seconds:.0f} ms")
-        for what, opponent in (("a random player", 0.5), ("itself", rule)):
-            seconds = best_seconds(lambda opponent=opponent: run("chicken", opponent, 100)) / 100
+        for what, opponent, noise in (
+            ("a random player", 0.5, 0),
+            ("itself", rule, 0),
+            ("itself, 5% noise", rule, 0.05),
+        ):
+            seconds = best_seconds(partial(run, "chicken", opponent, 100, noise)) / 100
             report(f"{rule.name}, 200 turns against {what}", f"{1e3 * seconds:.2f} ms")
 
 
