@@ -26,6 +26,7 @@ LEARNERS = [
 ]
 YARDSTICK = "Tit For Tat"
 SETTING = ["field", "noise", "turns"]
+PAGE_WIDTH = 7.2  # inches: a wider figure shrinks to fit the manual, and its text with it
 
 
 def load(folder, table):
@@ -40,8 +41,8 @@ def load(folder, table):
     return frame[(frame["field"] != "short-run") | (frame["player"] <= len(LEARNERS))]
 
 
-def four_games(frame, draw, size, title, stem):
-    figure, axes = panels(2, 2, size)
+def four_games(frame, draw, columns, size, title, stem):
+    figure, axes = panels(4 // columns, columns, size)
     for ax, game in zip(axes, PAPER_GAMES, strict=True):
         draw(frame[frame["game"] == game], ax).set_title(game_title(game))
     figure.suptitle(title)
@@ -60,6 +61,7 @@ def draw_rankings(rankings, out):
         four_games(
             frame,
             lambda rows, ax: plot_ranking(rows, LEARNERS, ax),
+            2,
             size,
             title,
             out / f"ranking-{name}",
@@ -75,7 +77,8 @@ def draw_heat_maps(pairs, out):
                 lambda rows, ax, value=value, label=label: plot_head_to_head(
                     rows, value, label, ax
                 ),
-                (8.4, 5),
+                1,
+                (PAGE_WIDTH, 3.4),
                 title,
                 out / f"{value.replace('_', '-')}-{name}",
             )
@@ -86,7 +89,7 @@ def draw_curves(curves, out):
     for (*setting, game), frame in curves[curves["turns"] > 200].groupby([*SETTING, "game"]):
         title, name = described(*setting)
         by_opponent = frame.groupby("opponent_name", sort=False)
-        figure, axes = panels(2, -(-len(by_opponent) // 2), (3, 2.7), sharey=True)
+        figure, axes = panels(-(-len(by_opponent) // 2), 2, (PAGE_WIDTH / 2, 2), sharey=True)
         for ax, (opponent, rows) in zip(axes, by_opponent, strict=False):
             plot_curves(rows, ax).set_title(f"Against {opponent}", fontsize="medium")
             ax.label_outer()
@@ -97,13 +100,12 @@ def draw_curves(curves, out):
         save_figure(figure, out / f"curves-{game}-{name}")
 
 
-def print_table(title, cells, columns):
-    table = cells.pivot(index=["game", "noise", "turns"], columns=columns, values="cell")
-    table = table.loc[list(PAPER_GAMES), list(dict.fromkeys(cells[columns]))]
-    headings = ["Game", "Noise", "Turns", *table.columns]
-    print(f"\n{title}\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
-    for (game, noise, turns), row in table.iterrows():
-        print(f"| {game_title(game)} | {noise:.0%} | {turns:,} | {' | '.join(row)} |")
+def print_table(title, cells, index, columns):
+    """Rows and columns come in the order in which the cells first have them."""
+    table = cells.pivot_table("cell", index, columns, aggfunc="first", sort=False).reset_index()
+    print(f"\n{title}\n\n| {' | '.join(table)} |\n{'|---' * len(table.columns)}|")
+    for row in table.itertuples(index=False):
+        print(f"| {' | '.join(row)} |")
 
 
 def print_tables(rankings):
@@ -111,17 +113,28 @@ def print_tables(rankings):
     tournaments = ordered.groupby([*SETTING, "game"])
     ordered["place"] = tournaments.cumcount() + 1
     ordered["is_close"] = tournaments["high"].shift(-1) >= ordered["low"]
-    winners = ordered.query("place == 1 and turns <= 1000").sort_values("field")
-    winners["cell"] = winners["name"] + winners["is_close"].map({True: " ≈", False: ""})
-    print_table("Highest mean score; ≈ if the next overlaps", winners, "field")
+    ordered["game"] = pd.Categorical(ordered["game"], list(PAPER_GAMES))
+    ordered = ordered.sort_values(["field", "game", "noise", "turns", "player"])
+    ordered["Game"], ordered["Player"] = (
+        ordered["game"].astype(str).map(game_title),
+        ordered["name"],
+    )
+    ordered["Noise"] = ordered["noise"].map("{:.0%}".format)
+    ordered["Turns"] = ordered["turns"].map("{:,}".format)
 
-    shown = ordered[ordered["name"].isin([*LEARNERS, YARDSTICK])].sort_values("player")
+    winners = ordered[ordered["place"] == 1]
+    cells = winners["name"] + winners["is_close"].map({True: " ≈", False: ""})
+    title = "Highest mean score; ≈ if the next overlaps"
+    print_table(title, winners.assign(cell=cells), ["Game", "Noise", "Turns"], "field")
+
+    shown = ordered[ordered["name"].isin([*LEARNERS, YARDSTICK])].copy()
+    shown["setting"] = shown["Turns"] + " turns, " + shown["Noise"] + " noise"
+    shown["margin"] = shown[["low", "high"]].sub(shown["mean_score"], axis=0).abs().max(axis=1)
     shown["cell"] = [
-        f"{row.mean_score:.2f} ± {row.high - row.mean_score:.2f} ({row.place})"
-        for row in shown.itertuples()
+        f"{row.mean_score:.2f} ± {row.margin:.2f} ({row.place})" for row in shown.itertuples()
     ]
-    for field, cells in shown.groupby("field"):
-        print_table(f"{field}: mean score (rank)", cells, "name")
+    for (field, game), cells in shown.groupby(["field", "Game"], sort=False):
+        print_table(f"{field}, {game}: mean score (rank)", cells, "Player", "setting")
 
 
 if __name__ == "__main__":

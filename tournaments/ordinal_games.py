@@ -54,29 +54,41 @@ def scores(repetitions):
     return pd.DataFrame(rows, columns=["game", "turns", "name", "opponent", "repetition", "score"])
 
 
-def summary(frame):
-    """Each player's mean with its 95% interval, over repetitions of the whole study."""
-    means = frame.groupby(["name", "repetition"])["score"].mean().unstack()
+def with_intervals(means):
+    """Each row's mean with its 95% interval, over repetitions of the whole study."""
     mean, _, high = mean_interval(means)
     cells = [f"{middle:.3f} ± {top - middle:.3f}" for middle, top in zip(mean, high, strict=True)]
     return pd.Series(cells, means.index)
 
 
+def print_table(turns, rows):
+    is_self_play = rows["name"] == rows["opponent"]
+    others, itself = (
+        each.pivot_table("score", "name", "repetition")
+        for each in (rows[~is_self_play], rows[is_self_play])
+    )
+    by_game = rows[~is_self_play].pivot_table("score", "game", "name")
+    columns = {
+        "Score": with_intervals(others),
+        "Games won": by_game.eq(by_game.max(axis=1), axis=0).sum().astype(str),
+        "Against itself": with_intervals(itself),
+    }
+    order = others.mean(axis=1).sort_values(ascending=False).index
+    print(
+        f"\n| Player, at {turns:,} turns | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|"
+    )
+    for name, row in pd.DataFrame(columns).loc[order].iterrows():
+        print(f"| {name} | {' | '.join(row)} |")
+    lead = with_intervals(others.loc[order[:1]] - others.loc[order[1]]).iloc[0]
+    print(f"\n{order[0]} leads {order[1]} by {lead}.")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--repetitions", type=int, default=2)
+    parser.add_argument("--repetitions", type=int, default=6)
     arguments = parser.parse_args()
     frame = scores(arguments.repetitions)
     save_table(arguments.folder / "scores.csv", frame)
-    columns = {}
     for turns, rows in frame.groupby("turns"):
-        others = rows[rows["name"] != rows["opponent"]]
-        by_game = others.groupby(["game", "name"])["score"].mean().unstack()
-        columns[f"{turns:,} turns"] = summary(others)
-        columns[f"Games won, {turns:,}"] = by_game.eq(by_game.max(axis=1), axis=0).sum().astype(str)
-        columns[f"Self-play, {turns:,}"] = summary(rows.drop(others.index))
-    table = pd.DataFrame(columns).sort_values(f"{LENGTHS[-1]:,} turns", ascending=False)
-    print(f"| Player | {' | '.join(table)} |\n{'|---' * (len(columns) + 1)}|")
-    for name, row in table.iterrows():
-        print(f"| {name} | {' | '.join(row)} |")
+        print_table(turns, rows)

@@ -17,12 +17,10 @@ def plot_head_to_head(pairs: pd.DataFrame, value: str, label: str, ax: Axes | No
     )
     table = table.sort_index(axis=1)
     image = ax.imshow(table, cmap=HEAT_MAP, aspect="auto")
-    middle = np.nanmin(table) + 0.6 * (np.nanmax(table) - np.nanmin(table))
+    middle = np.nanmin(table) + 0.45 * (np.nanmax(table) - np.nanmin(table))
     for (row, column), number in np.ndenumerate(table):
         colour = "white" if number <= middle else "black"
-        ax.text(
-            column, row, f"{number:.2f}", ha="center", va="center", color=colour, size="x-small"
-        )
+        ax.text(column, row, f"{number:.2f}", ha="center", va="center", color=colour, size="small")
     names, opponents = ([plain(name) for _, name in axis] for axis in table.axes)
     ax.set_yticks(range(len(names)), names, size="small")
     ax.set_xticks(range(len(opponents)), opponents, size="small", rotation=35, ha="right")
