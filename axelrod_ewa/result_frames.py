@@ -110,7 +110,7 @@ class Sweep(_ResultFrame):
     >>> frame.save("noise.npz")
     >>> loaded = ewa.Sweep.load("noise.npz")
     >>> loaded.settings["fixed"]
-    {'pairs': 20, 'turns': 100}
+    {'game': 'chicken', 'pairs': 20}
     >>> loaded.plot(measure="CC").get_xlabel()
     'noise'
     """
