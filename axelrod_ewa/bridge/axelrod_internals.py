@@ -137,10 +137,9 @@ for _name in ("copy", "flip_plays", "extend", "reset", "__reduce_ex__"):
 
 
 def keeps_usual_history(player: axl.Player) -> bool:
-    """Whether it does no more with a turn than append it to its history."""
+    """Whether it does no more with a turn than ``axl.Player`` does."""
     update = getattr(player.update_history, "__func__", None)
-    is_usual = update is axl.Player.update_history and type(player).history is axl.Player.history
-    return is_usual and is_unpatched(axl.Player)
+    return update is axl.Player.update_history
 
 
 def appended_to_both(player: axl.Player, opponent: Any, outcome: int) -> bool:
@@ -159,8 +158,8 @@ def appended_to_both(player: axl.Player, opponent: Any, outcome: int) -> bool:
 
 
 def quickened(history: axl.History) -> axl.History:
-    """The same object, made quick if it is an ordinary history and still empty."""
-    if type(history) is axl.History and not history and is_unpatched(axl.History):
+    """The same object, made quick if it is ordinary and still empty. History must be unpatched."""
+    if type(history) is axl.History and not history:
         history.__class__ = QuickHistory
         # Python 3.11 reads a new dict's items far sooner than those that a change of class leaves.
         history.__dict__ = dict(vars(history).items(), _defections=0)

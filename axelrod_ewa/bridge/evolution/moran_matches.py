@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import axelrod as axl
@@ -48,10 +48,8 @@ class Species:
         self.of_players = np.array(of_players)
         self.names = distinct_names(self.founders, len(self.founders))
         self.both_seats = not settings.payoffs.is_symmetric
-        count, keeps_learning = (
-            len(self.founders),
-            [_keeps_learning(each) for each in self.founders],
-        )
+        count = len(self.founders)
+        keeps_learning = [_keeps_learning(each) for each in self.founders]
         scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
         self.entrants = np.full((count, count, 2), IN_PYTHON)  # [row's species, column's, seat]
         if match_class is axl.Match:
@@ -63,11 +61,16 @@ class Species:
         # One that keeps learning differs from its kin, so each is a Python object of its own.
         self.entrants[keeps_learning] = self.entrants[:, keeps_learning] = IN_PYTHON
         self.in_python = (self.entrants == IN_PYTHON).any(axis=-1)
-        self.runs_users_code = cache(lambda kind: conduct.runs_users_code(self.founders[kind]))
+        self._runs_users_code: dict[int, bool] = {}
         self.is_random = np.array([is_stochastic(each) for each in self.founders])
         self.is_random |= 0 < settings.noise < 1 or match_class is not axl.Match
         varies = self.is_random.any() or settings.ending > 0
         self.plays_in_kernels = bool(varies and not self.in_python.any())
+
+    def runs_users_code(self, kind: int) -> bool:
+        if kind not in self._runs_users_code:
+            self._runs_users_code[kind] = conduct.runs_users_code(self.founders[kind])
+        return self._runs_users_code[kind]
 
 
 class StepMatches:
@@ -82,7 +85,7 @@ class StepMatches:
             self._in_python |= np.eye(count, dtype=bool) & ~is_random
         self._repeats = ~is_random & (not species.settings.ending)
         for kind in np.flatnonzero(self._in_python.any(axis=0) | self._in_python.any(axis=1)):
-            if species.runs_users_code(kind):
+            if species.runs_users_code(int(kind)):
                 self._repeats[kind] &= ~self._in_python[kind]
                 self._repeats[:, kind] &= ~self._in_python[:, kind]
         if has_self_play and species.settings.noise:
