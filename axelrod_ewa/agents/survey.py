@@ -1,6 +1,7 @@
 """All that the methods of an agent can reach. For a user's, it is found afresh at each seating."""
 
 import dis
+import enum
 import inspect
 import os
 from collections.abc import Iterable, Iterator
@@ -11,11 +12,13 @@ from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
+from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import PROTOCOL, Agent
 from axelrod_ewa.identity.code import names_in
 
 MISSING = object()
+_FIXED = (ModuleType, type, np.ufunc, np.dtype, type(np.sum))
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 # The base class's other methods run in Python, and may only share a name with a field.
 _IN_PYTHON = vars(Agent).keys() - {"random", *PROTOCOL}
@@ -55,6 +58,7 @@ class Survey:
         self.properties: dict[str, property] = {}
         self.names: set[str] = set()
         self.functions: list[FunctionType] = []
+        self.arrays: list[NDArray[Any]] = []  # from outside the agent
         self._members: list[Any] = []
         self._follow(PROTOCOL)
         if self.methods.get("act") is Agent.act:
@@ -112,18 +116,17 @@ class Survey:
         if isinstance(value, tuple):
             return type(value), *(self._value(each, names, within) for each in value)
         if isinstance(value, np.ndarray):
+            self.arrays.append(value)
             return type(value), value.dtype, value.shape, value.tobytes()
-        if isinstance(value, int | float | complex | str | bytes | np.generic):
+        if isinstance(value, int | float | str | slice | enum.Enum | np.generic):
             return type(value), repr(value)
         if isinstance(value, ModuleType | type) and value not in within:
             members = ((name, member_of(value, name)) for name in sorted(names))
             held = tuple(each for each in members if each[1] is not MISSING)
             return value, self._value(held, names, (*within, value))
         # Of anything else, only a function or a type is ever compiled in.
-        return value if inspect.isroutine(value) or isinstance(value, _FIXED) else type(value)
-
-
-_FIXED = (ModuleType, type, np.ufunc, np.dtype, type(np.sum), type(None))
+        is_fixed = inspect.isroutine(value) or is_jitted(value) or isinstance(value, _FIXED)
+        return value if is_fixed else type(value)
 
 
 def _is_our_property(member: property) -> bool:

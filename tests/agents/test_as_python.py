@@ -26,10 +26,9 @@ def named_line(error):
     return linecache.getline(__file__, int(re.search(r"line (\d+)", text)[1]))
 
 
-class Arrays(Agent):
+class Rises(Agent):
     def setup(self, match):
-        self.q, self.old, self.late = np.ones(2), np.zeros(2), np.zeros(2)
-        self.a, self.b, self.sums, self._level = np.zeros(2), np.ones(2), np.ones(3), 0.25
+        self._level = 0.25
 
     @property
     def level(self):
@@ -44,6 +43,21 @@ class Arrays(Agent):
 
     def observe(self, own, other):
         self.level += 0.375
+
+
+def test_a_property_follows_the_state():
+    assert shown(Rises(), [0, 0])[1] == [0.25, 0.625, 0.75]
+
+
+class Arrays(Agent):
+    def setup(self, match):
+        self.q, self.old, self.late = np.ones(2), np.zeros(2), np.zeros(2)
+        self.a, self.b, self.sums = np.zeros(2), np.ones(2), np.ones(3)
+
+    def act(self):
+        return 0.5
+
+    def observe(self, own, other):
         old = self.q
         self.q = self.q + 1
         self.old = old
@@ -53,14 +67,9 @@ class Arrays(Agent):
         self.sums[1:] += self.sums[:-1]
 
 
-def test_a_property_follows_the_state():
-    assert shown(Arrays(), [0, 0])[1] == [0.25, 0.625, 0.75]
-
-
 @pytest.mark.parametrize(
     ("name", "expected"),
     {
-        "q": [4, 4],
         "old": [3, 3],
         "a": [1, 1],
         "b": [0, 0],
@@ -80,22 +89,22 @@ class Numbers(Agent):
     def act(self):
         found = self.found
         found[0], found[1] = self.n**-1, 2**-self.n
-        found[2], found[3] = ~self.yes, -7 >> 32 * self.n + 1
+        found[2], found[3] = self.yes + self.yes, -7 >> 32 * self.n + 1
         found[4], found[5] = round(self.x + 2.39, 2), round(self.n / 40, 1)
         found[6], found[7] = max(self.nan, 1.0), min((1.0, self.nan, 0.5))
         found[8], found[9] = 1 / self.zeros[0], self.single[0] == 0.1
-        found[10], found[11] = self.single[0] * 3, math.log(8, self.n)
+        found[10], found[11] = self.single[0] * 3, (-self.n) ** 3
         return 0.5
 
 
 def test_arithmetic_is_pythons():
     plain = after(Numbers(), [])
     compiled, plain.found = plain.found.copy(), np.zeros(12)
-    vars(plain).update(n=2, yes=1, x=0.285, nan=math.nan)
+    vars(plain).update(n=2, yes=True, x=0.285, nan=math.nan)
     with np.errstate(all="ignore"):
         plain.act()
     np.testing.assert_array_equal(compiled, plain.found)
-    assert compiled[[0, 1, 2, 3, 5, 8, 9]].tolist() == [0.5, 0.25, -2, -1, 0.1, math.inf, 1]
+    assert compiled[[0, 1, 2, 3, 5, 8, 9]].tolist() == [0.5, 0.25, 2, -1, 0.1, math.inf, 1]
 
 
 class Risky(Agent):
@@ -154,12 +163,14 @@ class Risky(Agent):
             return self.q[0, zero - 3]  # IndexError 17
         if risk == 18:
             return self.row[self.small][0]  # IndexError 18
+        if risk == 20:
+            self.row += np.ones(3)  # ValueError 20
         if risk != 19:
             late = 1.0
         return late  # UnboundLocalError 19
 
 
-@pytest.mark.parametrize("risk", range(20))
+@pytest.mark.parametrize("risk", range(21))
 def test_a_late_error_stops_at_its_line(risk):
     with pytest.raises((ArithmeticError, LookupError, NameError, TypeError, ValueError)) as caught:
         shown(Risky(risk), [0] * 5000)
@@ -173,7 +184,7 @@ class Plain(Agent):
         self.q, self.counts = np.zeros((2, 2)), np.zeros(2, int)
 
     def act(self):
-        return float(self.k < 10)
+        return 0.5
 
 
 class SharesARow(Plain):
@@ -194,7 +205,7 @@ class Tries(Plain):
     def act(self):
         try:
             return 1 / (self.k - 5)
-        except ZeroDivisionError:  # uses try
+        except Exception:  # uses try
             return 0.5
 
 
@@ -240,6 +251,21 @@ class BorrowsAGlobal(SharesARow):
         self.row = TABLE  # a constant or a global
 
 
+class ChangesAGlobal(Plain):
+    def setup(self, match):
+        self.row = TABLE  # share their numbers
+
+    def reset(self):
+        self.row[0] = TABLE[0] + 1
+
+
+class ExtendsAList(Plain):
+    def act(self):
+        chances = [0]
+        chances += [0.5]  # stores a fraction
+        return 1.0 * chances[1]
+
+
 class ScalesCounts(Plain):
     def reset(self):
         self.counts *= 0.9  # stores a fraction
@@ -272,7 +298,11 @@ def test_what_cannot_be_done_exactly_is_refused_at_its_line(kind):
 
 
 def test_a_comparison_can_be_made_a_float():
-    assert shown(Plain(), [])[1] == [1]
+    class Compares(Plain):
+        def act(self):
+            return float(self.k < 10)
+
+    assert shown(Compares(), [])[1] == [1]
 
 
 def test_state_may_have_the_name_of_one_of_ours():
@@ -300,7 +330,7 @@ def test_a_new_default_needs_no_annotation():
 def test_code_without_source_follows_a_module_that_cannot_be_identified():
     config = ModuleType("config")
     exec("K = 0.25\ndef load(path): return open(path)", vars(config))
-    scope = {"Agent": Agent, "config": config}
+    scope = {"__name__": "__main__", "Agent": Agent, "config": config}
     exec("class Mine(Agent):\n    def act(self): return config.K", scope)
     assert shown(scope["Mine"](), [])[1] == [0.25]
     config.K = 0.75

@@ -16,6 +16,8 @@ from axelrod_ewa.agents.users.sites import NUMBERS, Operand, Site
 
 TUPLES: Any = types.BaseTuple
 OUT_OF_RANGE = IndexError, "uses an index that is out of range"
+_POWERS = (operator.pow, np.power)
+_SHIFTS = (operator.lshift, operator.rshift, np.left_shift, np.right_shift)
 _BREADTHS = ("truth value", "whole number", "fraction")
 
 
@@ -122,14 +124,33 @@ def calculate(site: Site, function: Any, in_place: Any, *operands: Operand) -> A
         narrowed(site, each, dtype) if dtype else each
         for each, dtype in zip(operands, _adapted_types(function, operands), strict=True)
     ]
-    if function is operator.pow:
-        check_whole_power(site, *operands)
+    check_second_operand(function, site, *operands)
+    if in_place and isinstance(operands[0].type, types.List) and function is operator.add:
+        check_item_store(site, *operands)
     if in_place:
         check_write(site, operands[0])
+        _check_broadcast(site, *operands)
     result = site.usual(_chosen(function, in_place, operands[0]), *adapted)
     if not in_place and result.is_array:
         check_same_type(site, function, result, *operands)
     return result.value
+
+
+def _check_broadcast(site: Site, target: Operand, value: Operand) -> None:
+    """Numba does not check that an array fits the one that it changes in place."""
+    if not (target.is_array and value.is_array):
+        return
+    if value.type.ndim > target.type.ndim:
+        site.refuse("changes an array by one that has more dimensions")
+    builder = site.builder
+    arrays = (
+        site.context.make_array(x.type)(site.context, builder, x.value) for x in (target, value)
+    )
+    shapes = [each.shape for each in arrays]
+    for back in range(1, value.type.ndim + 1):
+        own, other = (builder.extract_value(each, len(each.type) - back) for each in shapes)
+        misfits = (builder.icmp_signed("!=", other, each) for each in (own, own.type(1)))
+        site.stop_if(builder.and_(*misfits), ValueError, "changes an array by one of another shape")
 
 
 def _chosen(function: Any, in_place: Any, first: Operand) -> Any:
@@ -149,14 +170,28 @@ def _adapted_types(function: Any, operands: Sequence[Operand]) -> list[np.dtype[
     ]
 
 
-def check_whole_power(site: Site, base: Operand, exponent: Operand) -> None:
-    if _breadth(base.type) < 2 and _breadth(exponent.type) == 1:
-        is_negative = site.call(_has_negative, types.boolean, exponent)
-        site.stop_if(is_negative, ValueError, "raises whole numbers to a negative power")
+def check_second_operand(function: Any, site: Site, *operands: Operand) -> None:
+    """Of a power or a shift, on whole numbers."""
+    if function not in _POWERS + _SHIFTS or _breadth(operands[0].type) == 2:
+        return
+    first, second = operands
+    if _breadth(second.type) == 1:
+        most = 8 * dtype_of(first.type).itemsize - 1 if function in _SHIFTS else 2**63 - 1
+        bound = Operand(types.int64, value=site.context.get_constant(types.int64, most))
+        reason = "raises whole numbers to a negative power, or shifts them out of range"
+        site.stop_if(site.call(_is_outside, types.boolean, second, bound), ValueError, reason)
 
 
-def _has_negative(numbers: Any) -> Any:
-    return np.asarray(numbers).min() < 0
+def _is_outside(numbers: Any, most: int) -> bool:
+    is_outside = False
+    for number in np.asarray(numbers).flat:
+        is_outside |= not 0 <= number <= most
+    return is_outside
+
+
+def check_diagonal(site: Site, array: Operand) -> None:
+    if array.is_array and array.type.ndim > 1:
+        site.refuse("takes a diagonal, which NumPy shares and numba copies; use a loop")
 
 
 def check_same_type(site: Site, function: Callable[..., Any], result: Operand, *given: Any) -> None:
@@ -195,5 +230,4 @@ def unshared(site: Site, operand: Operand) -> Any:
     """NumPy allows for an array that overlaps the one that it is changing, and numba does not."""
     if operand.is_array:
         return site.usual(np.copy, operand).value
-    site.context.nrt.incref(site.builder, operand.type, operand.value)
-    return operand.value
+    return site.returned(operand, operand.type)

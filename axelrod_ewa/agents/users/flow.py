@@ -8,7 +8,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,12 +69,17 @@ class Routine:
             for line in lines_with(function, operations):
                 raise line.error(TypeError, reason)
         code = function.__code__
+        for line in lines_with(function, ["LOAD_GLOBAL"], "super"):
+            raise line.error(TypeError, "uses super(); name the class, as in Parent.act(self)")
+        for name in code.co_freevars:
+            for line in lines_with(function, ["STORE_DEREF"], name):
+                raise line.error(TypeError, f"assigns to {name}; keep state in an attribute")
         if code.co_flags & inspect.CO_VARARGS and code.co_kwonlyargcount:
             raise line_in(function).error(TypeError, "has a parameter after *args; put it before")
         try:
             self.code = code_of(function)
         except Exception as error:  # Numba raises many kinds for what it cannot read.
-            raise gist_of(error, function) from None
+            raise gist_of(error, [function]) from None
         self.function, self.called_at = function, called_at
         self.variables: dict[str, Facts] = defaultdict(Facts)
         self.arguments: dict[str, Facts] = defaultdict(Facts)
@@ -199,7 +204,8 @@ class Flow:
             return united(_of_outside(outside_member(each, name), line) for each in namespaces)
         if name in ("shape", "size", "ndim"):
             return of_kinds(PYTHON)
-        return owner | of_thing(Member(name, variable.name))
+        things = owner.things & {Marker.LIST} | {Member(name, variable.name)}
+        return replace(owner, things=things)
 
     def _result(self, routine: Routine, statement: Any, callee: Any) -> Facts:
         call = statement.value
@@ -216,7 +222,7 @@ class Flow:
         given = [*arguments, *keywords.values()]
         if isinstance(callee, Member):
             owner = routine.variables[callee.owner]
-            if callee.name == "item":
+            if callee.name in ("item", "index", "count"):
                 return of_kinds(PYTHON)
             if owner.is_list:
                 self._listed(united(given) if callee.name in library.LIST_WRITES else Facts())
@@ -243,7 +249,7 @@ class Flow:
         dtypes = [each for each in total.things if _is_dtype(each)]
         kinds = set(map(kind_of, dtypes)) or total.kinds - {PYTHON} or {NUMPY}
         if name in library.COUNTS:
-            kinds = {NUMPY}
+            kinds = {NUMPY, PYTHON} if name in library.MAYBE_PYTHONS else {NUMPY}
         elif name in library.SUMS and not dtypes:
             kinds = {{"i": NUMPY, "u": "uint64"}.get(each[0], each) for each in kinds}
         return Facts(frozenset(kinds), total.origins if name in library.VIEWS else frozenset())
@@ -314,7 +320,7 @@ def _of_outside(value: Any, line: Line) -> Facts:
         return of_value(value)
     if callable(value) or isinstance(value, ModuleType | np.dtype):
         return of_thing(plain_function(value) or value)
-    if isinstance(value, type(_passed.__code__)):
+    if isinstance(value, CodeType):
         return Facts()
     reason = f"uses a {type(value).__name__} from outside; use numbers, tuples or NumPy arrays"
     raise line.error(TypeError, reason)

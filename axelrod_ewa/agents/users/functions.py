@@ -131,3 +131,34 @@ def _round_to_digits(site: Site, number: Operand, digits: Operand) -> Any:
         reason = "rounds a half that NumPy and Python round apart; convert it with float()"
         site.stop_if(builder.fcmp_ordered("!=", pythons, numpys), ValueError, reason)
     return builder.select(site.is_below(scaled, 2.0**53), builder.fdiv(pythons, scale), value)
+
+
+def check_identity(site: Site, *boxes: Operand) -> None:
+    """To numba, equal numbers are identical."""
+    operands = [each._replace(type=types.unliteral(each.type[0])) for each in boxes]
+    are_truths = all(each.is_bool and each.facts.is_python for each in operands)
+    are_choices = all(isinstance(each.type, types.EnumMember) for each in operands)
+    if not (are_truths or are_choices or any(each.type == types.none for each in operands)):
+        site.refuse("compares with is; use ==")
+
+
+def _exponent_type(site: Site, base: Operand, exponent: Operand) -> Any:
+    """To a negative power, Python's whole numbers give a float, and NumPy's an error."""
+    are_pythons = all(each.is_number and not each.facts.is_numpy for each in (base, exponent))
+    return types.float64 if are_pythons else exponent.type
+
+
+def _as_exponent(site: Site, base: Operand, exponent: Operand) -> Any:
+    return site.returned(exponent, _exponent_type(site, base, exponent))
+
+
+def _even_type(site: Site, values: Operand) -> Any:
+    """Numba cannot loop over a tuple of both whole numbers and floats."""
+    if not isinstance(values.type, types.Tuple) or not values.type:
+        return values.type
+    members = (Operand(types.unliteral(each)) for each in values.type)
+    return types.UniTuple(_common_type(site, *members), len(values.type))
+
+
+NEGATED_EXPONENT: Operation = _as_exponent, _exponent_type
+EVENED: Operation = lambda site, values: site.returned(values, _even_type(site, values)), _even_type

@@ -23,6 +23,7 @@ COUNTS = _names(
     "all allclose any argmax argmin argsort argwhere array_equal bincount count_nonzero digitize "
     "flatnonzero isclose isin nonzero searchsorted"
 )
+MAYBE_PYTHONS = _names("allclose array_equal count_nonzero")
 SUMS = _names("cumprod cumsum nanprod nansum prod sum trace")
 WRITES = _names("fill fill_diagonal sort")
 _OTHERS = _names(
@@ -112,6 +113,14 @@ def _min(values: Any) -> Any:
     return best
 
 
+def _any(values: Any) -> bool:
+    return len([value for value in values if value]) > 0
+
+
+def _all(values: Any) -> bool:
+    return len([value for value in values if not value]) == 0
+
+
 def _divmod(number: Any, divisor: Any) -> Any:
     return number // divisor, number % divisor
 
@@ -125,6 +134,8 @@ _WRITTEN_OUT = {
     (sum, 2): _sum,
     (max, 1): _max,
     (min, 1): _min,
+    (any, 1): _any,
+    (all, 1): _all,
     (divmod, 2): _divmod,
     (pow, 2): _pow,
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import FunctionType
@@ -69,11 +70,13 @@ class _Rewriter:
     def __init__(self, program: Program, routine: Routine) -> None:
         self.program, self.flow, self.routine = program, program.flow, routine
         self.code = routine.code
+        assignments = [each for each in routine.statements() if isinstance(each, ir.Assign)]
+        counts = Counter(each.target.name for each in assignments)
+        # The value of each variable that is assigned in only one place.
         self.definitions = {
-            each.target.name: each.value
-            for each in routine.statements()
-            if isinstance(each, ir.Assign)
+            each.target.name: each.value for each in assignments if counts[each.target.name] == 1
         }
+        self.afterwards: Callable[[], None] | None = None  # checks the statement's result
 
     def rewrite(self) -> None:
         blocks, first = self.code.blocks, min(self.code.blocks)
@@ -137,11 +140,6 @@ class _Rewriter:
     def _thing(self, variable: Any) -> Any:
         """The one function, module or the like that a variable holds, or None."""
         things = self.routine.facts(variable).things - {Marker.LIST}
-        # A member of a member, as in self.values.T.copy(), has the facts of its owner too.
-        definition = self.definitions.get(variable.name)
-        if isinstance(definition, ir.Expr) and definition.op == "getattr":
-            own = Member(definition.attr, definition.value.name)
-            things = frozenset([own]) if own in things else things
         if len(things) > 1:
             raise self.line.error(TypeError, "uses a name that may be one of several functions")
         return next(iter(things), None)
@@ -158,7 +156,7 @@ class _Rewriter:
         if not isinstance(statement, ir.Assign):
             self.body.append(statement)
             return
-        self.afterwards: Callable[[], None] | None = None
+        self.afterwards = None
         statement.value = self._value(statement.value)
         self.body.append(statement)
         if self.afterwards:
@@ -228,7 +226,7 @@ class _Rewriter:
         function, first, second = operation.fn, operation.lhs, operation.rhs
         narrow = united(map(self.routine.facts, (first, second))).narrow
         if function in (operator.is_, operator.is_not):
-            self._check(_check_identity, self._boxed(first), self._boxed(second))
+            self._check(functions.check_identity, self._boxed(first), self._boxed(second))
             return operation
         if function is operator.contains or (function in COMPARISONS and not narrow):
             return operation
@@ -238,17 +236,21 @@ class _Rewriter:
             second = self._apart_from(first, second)
         if function is operator.pow and self._is_negated(second):
             facts = self.routine.facts(second)
-            second = self._keep(self._operation(_as_exponent, _exponent_type, first, second), facts)
+            second = self._keep(self._operation(*functions.NEGATED_EXPONENT, first, second), facts)
         return self._operation(*functions.operator_for(function, in_place), first, second)
 
     def _boxed(self, variable: Any) -> Any:
         """In a tuple, a value that may be None is let through as it is."""
         return self._keep(ir.Expr.build_tuple([variable], self.loc), self.routine.facts(variable))
 
+    def _constant(self, variable: Any = None) -> Any:
+        value = variable and self.definitions.get(variable.name)
+        return value.value if isinstance(value, ir.Const) else None
+
     def _is_negated(self, variable: Any) -> bool:
+        if isinstance(constant := self._constant(variable), int):
+            return constant < 0
         value = self.definitions.get(variable.name)
-        if isinstance(value, ir.Const):
-            return isinstance(value.value, int) and value.value < 0
         return isinstance(value, ir.Expr) and value.op == "unary" and value.fn is operator.neg
 
     def _apart_from(self, target: Any, value: Any) -> Any:
@@ -269,7 +271,10 @@ class _Rewriter:
             return self._call(callee, call.args, call.kws, call.vararg)
         if not call.kws and not call.vararg:
             if function := library.written_out(callee, len(call.args)):
-                return self._call(jitted(function, is_built_in=True), call.args)
+                first = self._keep(self._operation(*functions.EVENED, call.args[0]))
+                return self._call(jitted(function, is_built_in=True), [first, *call.args[1:]])
+            if callee is float and isinstance(text := self._constant(*call.args), str):
+                return ir.Const(float(text), self.loc)
             if call.args and (replacement := functions.replacement_for(callee, len(call.args))):
                 return self._operation(*replacement, *call.args)
         name = callee.name if isinstance(callee, Member) else getattr(callee, "__name__", "this")
@@ -298,8 +303,12 @@ class _Rewriter:
             self._check(arrays.check_item_store, *given[:2])
         elif name == "fill_diagonal" or (is_method and name in library.WRITES):
             self._check(arrays.check_write, given[0])
-        if callee is np.power:
-            self._check(arrays.check_whole_power, *given)
+        if isinstance(callee, np.ufunc) and callee.nin == 2:
+            self._check(partial(arrays.check_second_operand, callee), *given)
+        if name == "diag" and given:
+            self._check(arrays.check_diagonal, given[0])
+        if is_method and name in library.LIST_WRITES:
+            self.afterwards = partial(self._check, arrays.check_item_store, given[0], given[-1])
         operands = [*given, *keywords.values()]
         if name not in library.LIST_WRITES and united(map(self.routine.facts, operands)).narrow:
 
@@ -332,24 +341,3 @@ def _whole_type(site: Site, *operands: Operand) -> Any:
 def _check_bound(name: str, site: Site, is_bound: Operand) -> None:
     reason = f"reads {name.partition('.')[0]} before it has a value"
     site.stop_if(site.builder.not_(is_bound.value), UnboundLocalError, reason)
-
-
-def _check_identity(site: Site, *boxes: Operand) -> None:
-    """To numba, equal numbers are identical."""
-    operands = [each._replace(type=types.unliteral(each.type[0])) for each in boxes]
-    are_truths = all(each.is_bool and each.facts.is_python for each in operands)
-    are_choices = all(isinstance(each.type, types.EnumMember) for each in operands)
-    if not (are_truths or are_choices or any(each.type == types.none for each in operands)):
-        site.refuse("compares with is; use ==")
-
-
-def _exponent_type(site: Site, base: Operand, exponent: Operand) -> Any:
-    """To a negative power, Python's whole numbers give a float, and NumPy's an error."""
-    are_pythons = all(each.is_number and not each.facts.is_numpy for each in (base, exponent))
-    return types.float64 if are_pythons else exponent.type
-
-
-def _as_exponent(site: Site, base: Operand, exponent: Operand) -> Any:
-    if not exponent.is_number:
-        site.context.nrt.incref(site.builder, exponent.type, exponent.value)
-    return site.cast(exponent, _exponent_type(site, base, exponent))

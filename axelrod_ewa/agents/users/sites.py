@@ -104,6 +104,12 @@ class Site:
     def converted(self, operand: Operand, kind: Any) -> Operand:
         return operand._replace(type=kind, value=self.cast(operand, kind))
 
+    def returned(self, operand: Operand, kind: Any) -> Any:
+        """An operand as the result, for which an array needs a reference of its own."""
+        value = self.cast(operand, kind)
+        self.context.nrt.incref(self.builder, kind, value)
+        return value
+
     def whole(self, operand: Operand) -> Any:
         """A whole number or a truth value in 64 bits, with a sign."""
         value = self.cast(operand, types.int64)

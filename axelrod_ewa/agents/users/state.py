@@ -135,13 +135,15 @@ def check_sharing(survey: Survey, working: Agent, written: Mapping[Any, Line]) -
         for leaf in leaves(value)
         if isinstance(leaf, np.ndarray)
     ]
-    for (name, array), (other, others) in itertools.combinations(arrays, 2):
+    arrays += [("", each) for each in survey.arrays]
+    for (other, others), (name, array) in itertools.combinations(arrays, 2):
         line = written.get(name) or written.get(other)
         if line and np.shares_memory(array, others):
-            raise line_of(survey, max(name, other, key=lambda x: line_of(survey, x).number)).error(
+            both = f"self.{other} and {f'self.{name}' if name else 'a global'}"
+            raise line_of(survey, name or other).error(
                 ValueError,
-                f"makes self.{name} and self.{other} share their numbers, and line {line.number} "
-                "changes them; store a .copy(), or an index",
+                f"makes {both} share their numbers, and line {line.number} changes them; "
+                "store a .copy(), or an index",
             )
 
 

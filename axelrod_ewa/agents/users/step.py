@@ -82,7 +82,8 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
         try:
             methods[name].compile((memory, *[types.int64] * len(_ARGUMENTS[name])))
         except Exception as error:  # Numba raises many kinds for what it cannot compile.
-            raise program.findings.refusal or gist_of(error, survey.methods[name]) from None
+            functions = [survey.methods[name], *survey.users_functions]
+            raise program.findings.refusal or gist_of(error, functions) from None
     (returned,) = {each.return_type for each in methods["act"].nopython_signatures}
     if not isinstance(returned, types.Float):  # 0 could be meant as the move C, or as its chance
         reason = "must always return a float, its chance of playing C: 1.0 for C and 0.0 for D"

@@ -6,7 +6,7 @@ returns as its status and a step returns inside a NaN.
 
 import linecache
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from types import FunctionType
 from typing import NamedTuple
 
@@ -68,12 +68,20 @@ def lines_with(
             yield line_in(function, number)
 
 
-def gist_of(error: Exception, method: FunctionType) -> Exception:
-    """Numba's first word on the cause, and the first line of the user's that it names."""
+def gist_of(error: Exception, functions: Sequence[FunctionType]) -> Exception:
+    """Numba's first word on the cause, and the first line of these functions that it names."""
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     causes = (each.strip() for each in text.splitlines() if "mode pipeline" not in each)
-    line = line_in(method)
-    for file, number in re.findall(r'File "(.+?)", line (\d+)', text)[::-1]:
-        if line.file.endswith(file.lstrip("./\\")):
-            line = line._replace(number=int(number))
-    return line.error(TypeError, f"cannot be compiled: {next(filter(None, causes), repr(error))}")
+    lines = (
+        line_in(function, int(number))
+        for file, number in re.findall(r'File "(.+?)", line (\d+)', text)
+        for function in functions
+        if function.__code__.co_filename.endswith(file.lstrip("./\\"))
+        and any(
+            each.positions[0] == int(number)
+            for each in instructions(function.__code__)
+            if each.positions
+        )
+    )
+    cause = next(filter(None, causes), repr(error))
+    return next(lines, line_in(functions[0])).error(TypeError, f"cannot be compiled: {cause}")
