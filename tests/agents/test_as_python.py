@@ -94,7 +94,8 @@ class Numbers(Agent):
         found[6], found[7] = max(self.nan, 1.0), min((1.0, self.nan, 0.5))
         found[8], found[9] = 1 / self.zeros[0], self.single[0] == 0.1
         found[10], found[11] = self.single[0] * 3, (-self.n) ** 3
-        return 0.5
+        squares = [each**2 / max(each, 1) for each in range(self.n + 1)]
+        return sum(squares) / 4
 
 
 def test_arithmetic_is_pythons():
@@ -102,7 +103,7 @@ def test_arithmetic_is_pythons():
     compiled, plain.found = plain.found.copy(), np.zeros(12)
     vars(plain).update(n=2, yes=True, x=0.285, nan=math.nan)
     with np.errstate(all="ignore"):
-        plain.act()
+        assert [plain.act()] == shown(Numbers(), [])[1] == [0.75]
     np.testing.assert_array_equal(compiled, plain.found)
     assert compiled[[0, 1, 2, 3, 5, 8, 9]].tolist() == [0.5, 0.25, 2, -1, 0.1, math.inf, 1]
 

@@ -6,7 +6,7 @@ statements, which look the same in every version of Python.
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numba
@@ -52,10 +52,16 @@ def _twin(function: FunctionType) -> Any:
     count = code.co_argcount + code.co_kwonlyargcount
     keywords = code.co_varnames[code.co_argcount : count]
     defaults += tuple((function.__kwdefaults__ or {}).get(name) for name in keywords)
-    code = code.replace(co_argcount=count, co_kwonlyargcount=0)
+    code = _without_handlers(code).replace(co_argcount=count, co_kwonlyargcount=0)
     twin = FunctionType(code, function.__globals__, None, defaults, function.__closure__)
     twin.__module__ = "builtins"  # numba imports it, and code from exec may have none
     return twin
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """A ``try`` is refused, but from Python 3.12 a comprehension has a handler too."""
+    constants = (_without_handlers(x) if isinstance(x, CodeType) else x for x in code.co_consts)
+    return code.replace(co_exceptiontable=b"", co_consts=tuple(constants))
 
 
 def _inner_calls(code: Any) -> Iterator[tuple[Any, int, Any]]:
