@@ -40,7 +40,6 @@ from .lab.estimation.mixture.by_group import FrequenciesByGroup as FrequenciesBy
 from .lab.estimation.mixture.results import StrategyFrequencies as StrategyFrequencies
 from .lab.mixed_strategy import MixedStrategy as MixedStrategy
 from .lab.reading.plays import read_plays as read_plays
-from .loading import load as load
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine
 from .machines.named import named_machine as named_machine
@@ -50,9 +49,10 @@ from .play.best_response import BestResponse as BestResponse
 from .play.best_response import best_response as best_response
 from .play.exact import expected_payoffs as expected_payoffs
 from .plots.sweep import plot_sweep as plot_sweep
-from .result_frames import Ranking as Ranking
-from .result_frames import SinkStudy as SinkStudy
-from .result_frames import Sweep as Sweep
+from .results.frames import Ranking as Ranking
+from .results.frames import SinkStudy as SinkStudy
+from .results.frames import Sweep as Sweep
+from .results.loading import load as load
 from .simulation.experiment import Experiment as Experiment
 from .simulation.populations import simulate_populations as simulate_populations
 from .simulation.result import Simulation as Simulation

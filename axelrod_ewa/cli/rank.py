@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
-    from axelrod_ewa.result_frames import Ranking
+    from axelrod_ewa.results.frames import Ranking
 
 _LEADERS, _NEIGHBOURS, _OPPONENTS = 3, 2, 5
 

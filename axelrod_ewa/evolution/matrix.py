@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, log_expit, stdtrit
 
 from axelrod_ewa import checks
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution import fixation, stability
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import Amounts, checked_array, in_order_of, matrix_names
@@ -23,16 +22,18 @@ from axelrod_ewa.evolution.replicator import replicator_frame, velocity
 from axelrod_ewa.evolution.simulated_runs import simulate_runs
 from axelrod_ewa.evolution.stationary import long_run_shares
 from axelrod_ewa.intervals import checked_level
+from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.runs.chunks import RunOptions
-from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
+from axelrod_ewa.runs.files import PathLike, json_ready
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+
 Floats: TypeAlias = NDArray[np.float64]
 
 
-class PayoffMatrix:
+class PayoffMatrix(Result):
     """What each strategy earns against each, and what evolution makes of that.
 
     ``payoff_matrix`` makes one from matches, and the class itself takes any array. Each parameter
@@ -399,13 +400,13 @@ class PayoffMatrix:
         axes = pd.Index(self.names, name="strategy"), pd.Index(self.column_names, name="opponent")
         return pd.DataFrame(self.values, *axes, copy=True)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Canvas = None) -> Axes:
         """Draw ``values`` as a heat map.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -417,7 +418,7 @@ class PayoffMatrix:
         return plot_payoffs(self.to_frame(), ax)
 
     def plot_fixation(
-        self, size: int, selection: float | None = None, mutants: int = 1, ax: Axes | None = None
+        self, size: int, selection: float | None = None, mutants: int = 1, ax: Canvas = None
     ) -> Axes:
         """Draw ``fixation`` as a heat map, red above the neutral chance and blue below it.
 
@@ -429,8 +430,8 @@ class PayoffMatrix:
             The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
         mutants : int, default 1
             How many of the individuals are mutants at the start.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -449,7 +450,7 @@ class PayoffMatrix:
         return plot_fixation(self.fixation(size, selection, mutants), mutants / size, ax)
 
     def plot_invasions(
-        self, size: int, selection: float | None = None, shown: int = 8, ax: Axes | None = None
+        self, size: int, selection: float | None = None, shown: int = 8, ax: Canvas = None
     ) -> Axes:
         """Draw who invades whom, with each strategy's ``stationary`` share of the time.
 
@@ -464,8 +465,8 @@ class PayoffMatrix:
             The strength of the Fermi rule, as in ``fixation``. Without it, fitness is payoff.
         shown : int, default 8
             How many strategies to show, up to 50. Those with the largest shares are chosen.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -492,7 +493,7 @@ class PayoffMatrix:
         time: float | ArrayLike = 100,
         mutation_rate: float | ArrayLike = 0,
         column_start: Amounts | None = None,
-        ax: Axes | None = None,
+        ax: Canvas = None,
     ) -> Axes:
         """Draw ``replicator`` as shares over time, stacked for one population and as lines for two.
 
@@ -510,8 +511,8 @@ class PayoffMatrix:
         column_start : list or dict, optional
             The shares in a second population, which plays the columns. An asymmetric game always
             has one, with equal shares by default.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -532,7 +533,7 @@ class PayoffMatrix:
         self,
         strategies: Iterable[str] | None = None,
         mutation_rate: float = 0,
-        ax: Axes | None = None,
+        ax: Canvas = None,
     ) -> Axes:
         """Draw the replicator dynamics among three strategies, on a triangle.
 
@@ -545,8 +546,8 @@ class PayoffMatrix:
             The names of the three. A matrix of three strategies needs none.
         mutation_rate : float, default 0
             The share of offspring that take another of the three at random.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -573,54 +574,29 @@ class PayoffMatrix:
         payoffs = self.to_frame().loc[names, names].to_numpy()
         return plot_simplex(partial(velocity, payoffs, names, mutation_rate), names, ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write the payoffs to an npz file, with their errors and their settings.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        kept = ["values", "errors", "covariances"]
+    def _contents(self) -> dict[str, Any]:
+        kept = ["names", "column_names", "values", "errors", "covariances"]
         kept += [] if self.is_symmetric else ["column_values", "column_errors"]
-        content = {
-            "names": self.names,
-            "column_names": self.column_names,
-            "made_with": self.settings,
-        }
-        save_arrays(path, "payoff-matrix", json_ready(content), {n: getattr(self, n) for n in kept})
+        contents = {name: getattr(self, name) for name in kept}
+        return contents | {"made_with": json_ready(self.settings)}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a matrix that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        PayoffMatrix
-            One that can do all that the original could.
-        """
-        content, arrays = load_arrays(path, "payoff-matrix")
-        with fields_of(path):
-            labels = {name: content[name] for name in ("names", "column_names")}
-            settings = dict(content["made_with"])
-            if settings.get("turns") == "inf":  # JSON has no number for it
-                settings["turns"] = math.inf
-            return cls(**arrays, **labels, settings=settings)
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        settings = dict(contents.pop("made_with"))
+        if settings.get("turns") == "inf":  # JSON has no number for it
+            settings["turns"] = math.inf
+        labels = {name: contents.pop(name) for name in ("names", "column_names")}
+        return cls(**contents, **labels, settings=settings)
 
     def __repr__(self) -> str:
         return f"<{self._title()}>\n{self.to_frame()!r}"
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         tables = [self.to_frame()]
         if self.is_symmetric:
-            return as_html(self._title(), *tables)
+            return self._title(), *tables
         tables.append(pd.DataFrame(self.column_values, *tables[0].axes))
-        return as_html(f"{self._title()}: the row's payoffs, then the column's", *tables)
+        return f"{self._title()}: the row's payoffs, then the column's", *tables
 
     def _title(self) -> str:
         title = "PayoffMatrix of {:,} × {:,} strategies".format(*self.values.shape)

@@ -10,13 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array, distinct_names
 from axelrod_ewa.intervals import SHARE, Limits, mean_interval, share_interval
-from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_arrays, save_arrays
+from axelrod_ewa.results.result import Canvas, Result, Shown
+from axelrod_ewa.runs.files import json_ready
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
 
 MAX_RUNS = 10_000_000
 _ARRAYS = ("steps", "counts", "mean_shares", "fixation_steps")
@@ -28,7 +29,7 @@ def recorded_intervals(runs: int, strategies: int) -> int:
     return 2 * int(np.clip(5_000_000 // (runs * strategies), 5, 500))
 
 
-class PopulationRuns:
+class PopulationRuns(Result):
     """The numbers of each strategy over time, in independent runs of a finite population.
 
     ``PayoffMatrix.simulate`` and ``MoranProcess.play_many`` return one, and ``MoranProcess.save``
@@ -145,13 +146,13 @@ class PopulationRuns:
         shares = totals / totals.sum(axis=1, keepdims=True)
         return pd.DataFrame(shares, pd.Index(self.steps, name="step"), self.names)
 
-    def plot(self, ax: Axes | None = None, run: int | None = None) -> Axes:
+    def plot(self, ax: Canvas = None, run: int | None = None) -> Axes:
         """Draw the shares over time, stacked.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         run : int, optional
             One run, counting from 0; by default, the mean of all.
 
@@ -164,40 +165,16 @@ class PopulationRuns:
 
         return plot_shares(self.to_frame(run), ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write the runs to an npz file, with their settings.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        content = json_ready({"names": self.names, "made_with": self.settings})
-        save_arrays(path, "population-runs", content, {n: getattr(self, n) for n in _ARRAYS})
+    def _contents(self) -> dict[str, Any]:
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        return {"names": self.names, "made_with": json_ready(self.settings), **arrays}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read the runs that ``save`` wrote.
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        return cls(contents["names"], contents["made_with"], *(contents[name] for name in _ARRAYS))
 
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        PopulationRuns
-            Runs that can do all that the original could.
-        """
-        content, arrays = load_arrays(path, "population-runs")
-        with fields_of(path):
-            return cls(content["names"], content["made_with"], *(arrays[n] for n in _ARRAYS))
-
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self._title(), self.summary())
+    def _shown(self) -> Shown:
+        return self._title(), self.summary()
 
     def _title(self) -> str:
         runs, _, strategies = self.counts.shape

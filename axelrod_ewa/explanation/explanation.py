@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.table import seated_table
-from axelrod_ewa.display import as_html
 from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
 from axelrod_ewa.explanation.wording import in_words, match_in_words, sections
@@ -22,7 +21,7 @@ from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.play.decision_process import Plan, best_plan, shares_of_plan
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.runs.streams import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.agent_opponent import AgentOpponent
@@ -31,11 +30,10 @@ from axelrod_ewa.training.task import TrainingTask
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Result):
     """How a machine behaves, as ``Machine.explain`` finds it.
 
     Printing it gives sentences. Noise counts in the payoffs and in the use of states, while the
@@ -131,7 +129,7 @@ class Explanation:
         derived = {"is_nice": self.is_nice, "field_payoff": self.field_payoff}
         return {**self.settings, **derived, **self._findings()}
 
-    def plot(self, ax: Axes | Figure | None = None, states: int = 24) -> Axes:
+    def plot(self, ax: Canvas = None, states: int = 24) -> Axes:
         """Draw the states that it uses most against the field, and those on the way to them.
 
         Parameters
@@ -158,46 +156,21 @@ class Explanation:
         )
         return plot_diagram(graph_of(self.machine).part(shares), title, ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to an npz file, with its machine and its settings.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        from axelrod_ewa.runs.encoding import save_values
-
+    def _contents(self) -> dict[str, Any]:
         described = {"machine": machine_to_json(self.machine), "settings": self.settings}
-        save_values(path, "explanation", {**described, **self._findings()})
+        return described | self._findings()
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read an explanation that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        Explanation
-            One that is equal to the original.
-        """
-        from axelrod_ewa.runs.encoding import load_values
-
-        saved = load_values(path, "explanation")
-        with fields_of(path):
-            saved["machine"] = machine_from_json(saved["machine"])
-            saved["retaliations"] = [Retaliation(**each) for each in saved["retaliations"]]
-            saved["states"] = [StateUse(**each) for each in saved["states"]]
-            return cls(**saved)
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        contents["machine"] = machine_from_json(contents["machine"])
+        contents["retaliations"] = [Retaliation(**each) for each in contents["retaliations"]]
+        contents["states"] = [StateUse(**each) for each in contents["states"]]
+        return cls(**contents)
 
     def __repr__(self) -> str:
         return in_words(self)
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         import pandas as pd
 
         rows = [
@@ -206,7 +179,7 @@ class Explanation:
             for at, paragraph in enumerate(paragraphs)
         ]
         title = f"{self.machine.name or 'The machine'} in {match_in_words(self)}"
-        return as_html(title, pd.DataFrame(rows, columns=["topic", "finding"]), self.to_frame())
+        return title, pd.DataFrame(rows, columns=["topic", "finding"]), self.to_frame()
 
     def _findings(self) -> dict[str, Any]:
         found = dict(vars(self))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from axelrod_ewa import checks
-from axelrod_ewa.display import as_html
 from axelrod_ewa.games import SEATS, GameLike, Seat
 from axelrod_ewa.machines.drawing import graph_of
 from axelrod_ewa.machines.machine import Machine
@@ -17,16 +16,15 @@ from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.decision_process import Plan, best_plan, machine_of_plan
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.strategies.resolution import Strategy, as_table, label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BestResponse:
+class BestResponse(Result):
     """The most that can be earned against a known strategy, as ``best_response`` finds it.
 
     Attributes
@@ -65,7 +63,7 @@ class BestResponse:
         """
         return machine_of_plan(self._plan, self._opponent, self.settings["noise"])
 
-    def plot(self, ax: Axes | Figure | None = None, states: int = 24) -> Axes:
+    def plot(self, ax: Canvas = None, states: int = 24) -> Axes:
         """Draw the diagram of ``machine`` or, if it is large, of the states that it reaches first.
 
         Parameters
@@ -88,53 +86,27 @@ class BestResponse:
         title = self._title() + f"\nThe first {drawn} of its {total:,} states" * (drawn < total)
         return plot_diagram(graph_of(self.machine).part(dict.fromkeys(range(drawn))), title, ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to an npz file with its settings, however large ``machine`` would be.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        from axelrod_ewa.runs.encoding import save_values
-
+    def _contents(self) -> dict[str, Any]:
         # The plan is kept in place of the machine, which may be too large to build.
         found = {"payoff": self.payoff, "plan": self._plan, "opponent": self._opponent._asdict()}
-        save_values(path, "best-response", {"settings": self.settings, **found})
+        return {"settings": self.settings, **found}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a best response that ``save`` wrote.
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        opponent, plan = Table(**contents["opponent"]), contents["plan"]
+        states = len(opponent.cooperation)
+        fits = np.shape(plan)[1:] == (states,) and np.shape(opponent.successor) == (states, 4)
+        if not (fits and np.isin(opponent.successor, range(states)).all()):
+            raise ValueError("the plan does not fit the opponent's states")
+        return cls(
+            checks.number("payoff", contents["payoff"]), contents["settings"], opponent, plan
+        )
 
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        BestResponse
-            One that can do all that the original could.
-        """
-        from axelrod_ewa.runs.encoding import load_values
-
-        saved = load_values(path, "best-response")
-        with fields_of(path):
-            opponent, plan = Table(**saved["opponent"]), saved["plan"]
-            states = len(opponent.cooperation)
-            fits = np.shape(plan)[1:] == (states,) and np.shape(opponent.successor) == (states, 4)
-            if not (fits and np.isin(opponent.successor, range(states)).all()):
-                raise ValueError("the plan does not fit the opponent's states")
-            return cls(checks.number("payoff", saved["payoff"]), saved["settings"], opponent, plan)
-
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         import pandas as pd
 
         given = {name: each for name, each in self.settings.items() if each is not None}
-        return as_html(self._title(), pd.DataFrame([{**given, "payoff": self.payoff}]))
+        return self._title(), pd.DataFrame([{**given, "payoff": self.payoff}])
 
     def _title(self) -> str:
         return f"Best response to {self.settings['opponent']}: {self.payoff:.6g} per turn"

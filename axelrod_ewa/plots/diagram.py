@@ -10,7 +10,7 @@ from matplotlib.patches import Circle, Polygon
 
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES, Graph, Points, State, place_states
 from axelrod_ewa.plots.routing import RADIUS, place_labels, route_arrows
-from axelrod_ewa.plots.style import BLACK, BLUE, GREY, RED, plain, styled
+from axelrod_ewa.plots.style import BLACK, BLUE, GREY, RED, Canvas, plain, styled
 
 _LINES: dict[str, tuple[str, Any]] = {
     "C": (BLUE, "-"),
@@ -23,9 +23,7 @@ _FADED = 0.35
 _TEXT = 0.105  # The height of labels, in the units of the layout.
 
 
-def plot_diagram(
-    graph: Graph, title: str | None, ax: Axes | Figure | None = None, legend: bool = True
-) -> Axes:
+def plot_diagram(graph: Graph, title: str | None, ax: Canvas = None, legend: bool = True) -> Axes:
     """Draw on ``ax``. An empty figure, or the one made for None, is sized to suit the diagram."""
     if len(graph.states) > MAX_DRAWN_STATES:
         raise ValueError(

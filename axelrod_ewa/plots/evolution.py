@@ -7,22 +7,22 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, TwoSlopeNorm
 
-from axelrod_ewa.plots.style import BESIDE, COLOURS, GREY, HEAT_MAP, plain, short, styled
+from axelrod_ewa.plots.style import BESIDE, COLOURS, GREY, HEAT_MAP, Canvas, plain, short, styled
 
 _MOST_NAMED, _MOST_NUMBERED = 40, 16
 
 
-def plot_payoffs(payoffs: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_payoffs(payoffs: pd.DataFrame, ax: Canvas = None) -> Axes:
     return _heat_map(payoffs, "Payoff per turn", HEAT_MAP, Normalize(), ax)
 
 
-def plot_fixation(chances: pd.DataFrame, neutral: float, ax: Axes | None = None) -> Axes:
+def plot_fixation(chances: pd.DataFrame, neutral: float, ax: Canvas = None) -> Axes:
     highest = max(chances.to_numpy().max(), min(2 * neutral, 1))
     label = f"Chance of fixation ({neutral:.3g} is neutral)"
     return _heat_map(chances, label, "RdBu_r", TwoSlopeNorm(neutral, 0, highest), ax)
 
 
-def plot_shares(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_shares(shares: pd.DataFrame, ax: Canvas = None) -> Axes:
     """One population's shares, stacked; or, if the columns are grouped, two as lines."""
     ax = styled(ax, (7.5, 4))
     if shares.columns.nlevels == 1:
@@ -55,9 +55,7 @@ def _colours(shares: pd.DataFrame) -> list[str]:
     return [*COLOURS[:-1], GREY][: shares.shape[1]]
 
 
-def _heat_map(
-    table: pd.DataFrame, label: str, colours: str, norm: Normalize, ax: Axes | None
-) -> Axes:
+def _heat_map(table: pd.DataFrame, label: str, colours: str, norm: Normalize, ax: Canvas) -> Axes:
     side = float(np.clip(3.5 + 0.35 * len(table), 5, 9))
     ax = styled(ax, (side + 1.2, side))
     image = ax.imshow(table.to_numpy(), cmap=colours, norm=norm, aspect="auto")

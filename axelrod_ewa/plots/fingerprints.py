@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
-from axelrod_ewa.plots.style import plain, short, styled
+from axelrod_ewa.plots.style import Canvas, plain, short, styled
 
 
 class MapStyle(NamedTuple):
@@ -20,7 +20,7 @@ class MapStyle(NamedTuple):
     labels: bool
 
 
-def plot_ashlock(scores: pd.DataFrame, style: MapStyle, ax: Axes | None) -> Axes:
+def plot_ashlock(scores: pd.DataFrame, style: MapStyle, ax: Canvas) -> Axes:
     """``scores`` is ``[x, y]``, over the unit square."""
     ax, margin = styled(ax, (6, 4.8)), 0.5 / (len(scores) - 1)
     image = ax.imshow(scores.T, origin="lower", extent=(-margin, 1 + margin, -margin, 1 + margin))
@@ -28,7 +28,7 @@ def plot_ashlock(scores: pd.DataFrame, style: MapStyle, ax: Axes | None) -> Axes
     return _finished(ax, image, "Score per turn", style)
 
 
-def plot_transitive(rates: pd.DataFrame, style: MapStyle, named: bool, ax: Axes | None) -> Axes:
+def plot_transitive(rates: pd.DataFrame, style: MapStyle, named: bool, ax: Canvas) -> Axes:
     """``rates`` is ``[opponent, turn]``. Unless all are ``named``, only the end rows are."""
     opponents, turns = rates.shape
     ax = styled(ax, (7.5, min(1.8 + 0.16 * opponents, 30 if named else 5)))

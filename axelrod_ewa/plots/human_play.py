@@ -12,14 +12,23 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import Payoffs, payoffs_by_seat
 from axelrod_ewa.plots.simulation import final_payoffs
-from axelrod_ewa.plots.style import BLACK, BLUE, GREY, ORANGE, new_figure, plain, styled
+from axelrod_ewa.plots.style import (
+    BLACK,
+    BLUE,
+    GREY,
+    ORANGE,
+    Canvas,
+    plain,
+    room_for_panels,
+    styled,
+)
 
 _MOST_STRATEGIES = 40
 _MOST_COLUMNS = 3
 
 
 def plot_strategy_shares(
-    shares: pd.Series, intervals: pd.DataFrame | None = None, ax: Axes | None = None
+    shares: pd.Series, intervals: pd.DataFrame | None = None, ax: Canvas = None
 ) -> Axes:
     """A bar for each strategy, with a line from its ``low`` to its ``high``."""
     if len(shares) > _MOST_STRATEGIES:
@@ -39,11 +48,11 @@ def plot_strategy_shares(
 def plot_shares_by_group(
     shares: Mapping[Any, pd.Series],
     intervals: pd.DataFrame | None = None,
-    figure: Figure | None = None,
+    canvas: Canvas = None,
 ) -> Figure:
     """A panel for each group. ``intervals`` is indexed by group and parameter."""
     _check_intervals(intervals, shares, levels=2)
-    figure = figure or new_figure(shares_size(shares.values()))
+    figure = room_for_panels(canvas, shares_size(shares.values()))
     rows, columns = _grid(len(shares))
     for place, (label, own) in enumerate(shares.items(), 1):
         ax = figure.add_subplot(rows, columns, place, sharex=figure.axes[0] if place > 1 else None)
@@ -51,7 +60,7 @@ def plot_shares_by_group(
         if intervals is not None:  # ``loc`` would take neither True nor NaN for a label
             ends = intervals[intervals.index.get_level_values(0).isin([label])].droplevel(0)
         plot_strategy_shares(own, ends, ax).set_title(plain(label))
-    return figure
+    return figure.figure
 
 
 def shares_size(shares: Collection[pd.Series]) -> tuple[float, float]:
@@ -77,11 +86,11 @@ def plot_comparison(
     payoffs: Mapping[Any, Mapping[str, NDArray[np.float64]]],
     games: Mapping[Any, Payoffs],
     distances: pd.DataFrame,
-    figure: Figure | None = None,
+    canvas: Canvas = None,
 ) -> Figure:
     """Figure 8 of Ioannou and Romero. The panel without a distance is the one compared with."""
     columns = len(next(iter(payoffs.values())))
-    figure = figure or new_figure(comparison_size(len(payoffs), columns))
+    figure = room_for_panels(canvas, comparison_size(len(payoffs), columns))
     grid = figure.subplots(len(payoffs), columns, squeeze=False, sharex="row", sharey="row")
     for axes, (treatment, panels) in zip(grid, payoffs.items(), strict=True):
         corners = payoffs_by_seat(games[treatment])
@@ -94,14 +103,14 @@ def plot_comparison(
                 row = distances.loc[treatment].loc[name]
                 detail = f"distance {row.distance:.2f} ({row.low:.2f} to {row.high:.2f})"
             ax.set_title(plain(f"{treatment}: {name}\n{detail}"), fontsize="medium")
-    return figure
+    return figure.figure
 
 
 def comparison_size(rows: int, columns: int) -> tuple[float, float]:
     return 3.3 * columns, 3.3 * rows
 
 
-def plot_held_out(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_held_out(scores: pd.DataFrame, ax: Canvas = None) -> Axes:
     """How far each rule is ``behind`` the best, with two of its ``behind_error`` either way."""
     ax = styled(ax, held_out_size(len(scores)))
     rows = range(len(scores))

@@ -9,14 +9,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from numpy.typing import NDArray
 
-from axelrod_ewa.plots.style import BLUE, GREY, SKY, short, styled
+from axelrod_ewa.plots.style import BLUE, GREY, SKY, Canvas, short, styled
 
 _NEUTRAL_WITHIN = 0.05
 
 
-def plot_invasions(
-    shares: pd.Series, advantage: NDArray[np.float64], ax: Axes | None = None
-) -> Axes:
+def plot_invasions(shares: pd.Series, advantage: NDArray[np.float64], ax: Canvas = None) -> Axes:
     """``advantage[mutant, resident]`` is the chance of fixation over the neutral one."""
     ax = styled(ax, (7.5, 6))
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(shares)) / len(shares)

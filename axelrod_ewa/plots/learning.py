@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
-from axelrod_ewa.plots.style import BESIDE, COLOURS, new_figure, plain, styled
+from axelrod_ewa.plots.style import BESIDE, COLOURS, Canvas, plain, room_for_panels, styled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,14 +15,14 @@ _MOST_PANELS, _MOST_LINES = 8, 200
 _NAMED_COLOURS = [*COLOURS[:6], COLOURS[7]]
 
 
-def plot_learning(course: pd.DataFrame, title: str, figure: Figure | None = None) -> Figure:
+def plot_learning(course: pd.DataFrame, title: str, canvas: Canvas = None) -> Figure:
     """A panel for each quantity. The lines that are highest in the second half are named."""
     quantities = course.quantity.unique()[:_MOST_PANELS]
     if not len(quantities):
         raise ValueError(f"{title} has no state that changes, so there is nothing to draw")
     columns = min(len(quantities), 2)
     rows = -(-len(quantities) // columns)
-    figure = figure or new_figure((6.5 * columns, 3.4 * rows + 0.4))
+    figure = room_for_panels(canvas, (6.5 * columns, 3.4 * rows + 0.4))
     figure.suptitle(plain(title), fontsize="x-large")
     for place, quantity in enumerate(quantities, 1):
         ax = styled(figure.add_subplot(rows, columns, place))
@@ -45,4 +45,4 @@ def plot_learning(course: pd.DataFrame, title: str, figure: Figure | None = None
             ax.legend(drawn, labels, **BESIDE)
         name = quantity.replace("_", " ")
         ax.set(xlabel="Turn", title=plain(name[:1].upper() + name[1:]))
-    return figure
+    return figure.figure

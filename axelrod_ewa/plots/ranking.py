@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from axelrod_ewa.plots.style import BLUE, RED, short, styled
+from axelrod_ewa.plots.style import BLUE, RED, Canvas, short, styled
 
 MAX_ROWS = 250
 _MAX_NAME_LENGTH = 44
@@ -17,7 +17,7 @@ _MAX_NAME_LENGTH = 44
 def plot_ranking(
     ranking: pd.DataFrame,
     highlight: Collection[str] = (),
-    ax: Axes | None = None,
+    ax: Canvas = None,
     level: float = 0.95,
     key: tuple[str, str] = ("This package's players", "Other players"),
 ) -> Axes:

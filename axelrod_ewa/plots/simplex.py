@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from numpy.typing import NDArray
 
-from axelrod_ewa.plots.style import short, styled
+from axelrod_ewa.plots.style import Canvas, short, styled
 
 Floats = NDArray[np.float64]
 
@@ -16,7 +16,7 @@ _GRID = 241
 
 
 def plot_simplex(
-    velocity: Callable[[Floats], Floats], names: Sequence[str], ax: Axes | None = None
+    velocity: Callable[[Floats], Floats], names: Sequence[str], ax: Canvas = None
 ) -> Axes:
     """``velocity`` gives the change of the shares at points ``[..., strategy]``."""
     across, up = np.linspace(0, 1, _GRID), np.linspace(0, _CORNERS[2, 1], _GRID)

@@ -16,8 +16,9 @@ from axelrod_ewa.plots.style import (
     ORANGE,
     RED,
     SKY,
-    new_figure,
+    Canvas,
     plain,
+    room_for_panels,
     styled,
 )
 
@@ -27,10 +28,10 @@ _MOST_POINTS = 1000
 _MOST_BUBBLES = 5000
 
 
-def four_panels(title: str, figure: Figure | None = None) -> tuple[Figure, list[Axes]]:
-    figure = figure or new_figure(FOUR_PANELS_SIZE)
+def four_panels(title: str, canvas: Canvas = None) -> tuple[Figure, list[Axes]]:
+    figure = room_for_panels(canvas, FOUR_PANELS_SIZE)
     figure.suptitle(plain(title), fontsize="x-large")
-    return figure, list(figure.subplots(2, 2).flat)
+    return figure.figure, list(figure.subplots(2, 2).flat)
 
 
 def machine_pairs(frequencies: NDArray[np.float64], ax: Axes | None = None) -> Axes:

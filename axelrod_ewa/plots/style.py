@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from axelrod_ewa.runs.files import PathLike, atomic
+
+Canvas: TypeAlias = Axes | Figure | None
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW, BLACK = COLOURS = (
@@ -38,10 +40,21 @@ def new_figure(size: tuple[float, float]) -> Figure:
     return pyplot.figure(figsize=size, layout="constrained")
 
 
-def styled(ax: Axes | None = None, size: tuple[float, float] = (6, 4)) -> Axes:
-    """``ax`` in our style or, for None, the axes of a new figure."""
-    if ax is None:
-        ax = new_figure(size).add_subplot()
+def room_for_panels(ax: Canvas, size: tuple[float, float]) -> Any:
+    """A figure, or the part of one that takes the place of the given axes."""
+    if not isinstance(ax, Axes):
+        return ax or new_figure(size)
+    if (place := ax.get_subplotspec()) is None:
+        raise ValueError("this plot has several panels, so ax must be a subplot or a figure")
+    room = ax.figure.add_subfigure(place)
+    ax.remove()
+    return room
+
+
+def styled(ax: Canvas = None, size: tuple[float, float] = (6, 4)) -> Axes:
+    """Axes in our style: those that are given, or else new ones that fill the figure."""
+    if not isinstance(ax, Axes):
+        ax = (ax or new_figure(size)).add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_prop_cycle(color=COLOURS)
     ax.set_axisbelow(True)

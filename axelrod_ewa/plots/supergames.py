@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from axelrod_ewa.plots.style import BLUE, ORANGE, new_figure, plain, styled
+from axelrod_ewa.plots.style import BLUE, ORANGE, Canvas, plain, room_for_panels, styled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,8 +20,8 @@ _PANELS = {
 }
 
 
-def plot_supergames(frame: pd.DataFrame, title: str, figure: Figure | None = None) -> Figure:
-    figure = figure or new_figure(SUPERGAMES_SIZE)
+def plot_supergames(frame: pd.DataFrame, title: str, canvas: Canvas = None) -> Figure:
+    figure = room_for_panels(canvas, SUPERGAMES_SIZE)
     figure.suptitle(plain(title), fontsize="x-large")
     for ax, (measure, (heading, unit)) in zip(figure.subplots(1, 3), _PANELS.items(), strict=True):
         styled(ax).xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -38,4 +38,4 @@ def plot_supergames(frame: pd.DataFrame, title: str, figure: Figure | None = Non
         if "cooperation" in measure:
             ax.set_ylim(-0.02, 1.02)
     ax.legend(frameon=False)
-    return figure
+    return figure.figure

@@ -10,13 +10,13 @@ from matplotlib.axis import Axis
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.plots.style import HEAT_MAP, plain, styled
+from axelrod_ewa.plots.style import HEAT_MAP, Canvas, plain, styled
 
 _MOST_NUMBERED = 8  # cells along a side
 _MOST_TICKS = 25
 
 
-def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Canvas = None) -> Axes:
     """Draw one measure of a sweep: as a heat map over two settings, or as points over one.
 
     Parameters
@@ -25,8 +25,8 @@ def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Axes | None 
         The result of ``sweep``, or some of its rows. One or two settings may vary in it.
     measure : str, optional
         The measure to draw; by default, the first.
-    ax : matplotlib.axes.Axes, optional
-        The axes to draw in; by default, those of a new figure.
+    ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+        The axes or the empty figure to draw in; by default, a new figure.
 
     Returns
     -------
@@ -99,7 +99,7 @@ def _places(values: pd.Series, axis: Axis) -> NDArray[np.int64]:
     return places
 
 
-def sweep_lines(lines: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Axes:
+def sweep_lines(lines: Mapping[str, pd.DataFrame], ax: Canvas = None) -> Axes:
     """A line for each frame of ``level`` and ``value``, in a band from ``low`` to ``high``."""
     ax = styled(ax)
     for (label, line), marker in zip(lines.items(), "os^Dv<>p", strict=False):

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.display import as_html
 from axelrod_ewa.games import MIRRORED, SEATS, Payoffs, game_title
-from axelrod_ewa.runs.files import Arrays, PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.results.result import Canvas, Result, Shown
+from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.supergames import Sessions, check_arrays
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Experiment:
+class Experiment(Result):
     """Simulated subjects who played a series of supergames, and kept what they learnt.
 
     ``simulate`` returns one when it is given ``supergames`` or ``prob_end``. A *supergame* is one
@@ -62,7 +62,7 @@ class Experiment:
         self.lengths, self.subjects = arrays["lengths"], arrays["subjects"]
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:  # type: ignore[override]
         """What the run was made with, including the seed. The strategies are in ``rules``."""
         return self._design.described() | self._sessions._asdict()
 
@@ -143,13 +143,15 @@ class Experiment:
         """
         return self._summarised(self._counts().transpose(1, 0, 2, 3), level)
 
-    def plot(self, figure: Figure | None = None) -> Figure:
+    def plot(self, ax: Canvas = None, *, figure: Figure | None = None) -> Figure:
         """Draw cooperation and payoffs by supergame, with 95% intervals.
 
         Parameters
         ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in; by default, a new one.
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -158,49 +160,27 @@ class Experiment:
         """
         from axelrod_ewa.plots.supergames import plot_supergames
 
-        return plot_supergames(self.to_frame(), game_title(self.game), figure)
+        return plot_supergames(self.to_frame(), game_title(self.game), figure or ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write an npz file with the play, the settings and the seed.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write.
-        """
-        settings = {**self._design.to_json(), "sessions": self._sessions._asdict()}
+    def _contents(self) -> dict[str, Any]:
         arrays = {"lengths": self.lengths, "subjects": self.subjects, "moves": self._moves}
-        save_arrays(path, "experiment", settings, arrays)
+        return {**self._design.to_json(), "sessions": self._sessions._asdict(), **arrays}
 
     @classmethod
-    def load(cls, path: PathLike) -> Experiment:
-        """Read a file that ``save`` wrote.
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        design = replace(Design.from_json(contents), keeps_learning=True)
+        sessions = Sessions(**contents["sessions"])
+        check_arrays(sessions, contents)
+        return cls(design, sessions, contents)
 
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        Experiment
-            The run. A strategy that is code of your own, or of Axelrod's, comes back as its name.
-        """
-        content, arrays = load_arrays(path, "experiment")
-        with fields_of(path):
-            design = replace(Design.from_json(content), keeps_learning=True)
-            sessions = Sessions(**content["sessions"])
-            check_arrays(sessions, arrays)
-            return cls(design, sessions, arrays)
-
-    def __repr__(self) -> str:
+    def _title(self) -> str:
         sizes = f"{2 * self.pairs:,} subjects, {self.supergames:,} supergames"
-        return f"<Experiment in {self.game.name}: {sizes}>"
+        return f"Experiment in {self.game.name}: {sizes}"
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         sizes = f"{2 * self.pairs:,} subjects, {self.supergames:,} supergames, seed {self.seed}"
         title = f"{game_title(self.game)}: {sizes}. Means per turn, with 95% intervals."
-        return as_html(title, self.summary())
+        return title, self.summary()
 
     def _counts(self) -> NDArray[np.int64]:
         """``[session, supergame, all turns or the first, outcome]``."""

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.watching import watch
-from axelrod_ewa.display import as_html
 from axelrod_ewa.games import (
     MIRRORED,
     SEATS,
@@ -21,7 +20,7 @@ from axelrod_ewa.games import (
     game_title,
     payoffs_by_seat,
 )
-from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.pairs import pair_streams
 from axelrod_ewa.simulation.records import Record, check_record
@@ -32,10 +31,11 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+
 FINAL_TURNS = 200  # the paper's measure of where play has settled
 
 
-class Simulation:
+class Simulation(Result):
     """What ``simulate`` and ``simulate_populations`` return: the play of many pairs.
 
     Means over the pairs cover every turn. Arrays with a row for each pair cover the *traced* turns,
@@ -84,7 +84,7 @@ class Simulation:
         self.noise, self.seed = design.noise, design.seed
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:  # type: ignore[override]
         """What the run was made with, including the seed. The strategies are in ``rules``."""
         return {**self._design.described(), "pairs": self.pairs, **(self._matching or {})}
 
@@ -261,7 +261,7 @@ class Simulation:
         return watch(seated, (MIRRORED[outcomes] if index else outcomes).tolist(), every)
 
     def plot_learner(
-        self, pair: int = 0, seat: Seat = "row", figure: Figure | None = None
+        self, pair: int = 0, seat: Seat = "row", ax: Canvas = None, *, figure: Figure | None = None
     ) -> Figure:
         """Draw ``over_time`` for one learner, with a panel for each quantity.
 
@@ -271,8 +271,10 @@ class Simulation:
             The pair's number, from 0.
         seat : {"row", "column"}
             Which of the two to draw.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in.
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -282,9 +284,9 @@ class Simulation:
         from axelrod_ewa.plots.learning import plot_learning
 
         title = f"{game_title(self.game)}: the {SEATS[checked_seat(seat)]} player of pair {pair}"
-        return plot_learning(self.over_time(pair, seat), title, figure)
+        return plot_learning(self.over_time(pair, seat), title, figure or ax)
 
-    def plot(self, figure: Figure | None = None) -> Figure:
+    def plot(self, ax: Canvas = None, *, figure: Figure | None = None) -> Figure:
         """Draw the four panels of Ioannou and Romero's figures.
 
         They show which machines met, the choice probabilities, the pairs' final payoffs, and
@@ -293,8 +295,10 @@ class Simulation:
 
         Parameters
         ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in; by default, a new one.
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -303,7 +307,7 @@ class Simulation:
         """
         from axelrod_ewa.plots import simulation as draw
 
-        figure, axes = draw.four_panels(game_title(self.game), figure)
+        figure, axes = draw.four_panels(game_title(self.game), figure or ax)
         pairs, probabilities, final, progress = axes
         labels, by_seat = self.option_labels, self.choice_probabilities
         choosers = [seat for seat in (0, 1) if len(labels[seat]) > 1]
@@ -332,45 +336,25 @@ class Simulation:
             draw.outcome_progression(self.outcome_shares, self._design.timeline.period, pairs)
         return figure
 
-    def save(self, path: PathLike) -> None:
-        """Write an npz file with the play, the settings and the seed.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write.
-        """
+    def _contents(self) -> dict[str, Any]:
         settings = {**self._design.to_json(), "pairs": self.pairs, "matching": self._matching}
-        save_arrays(path, "simulation", settings, self._record._asdict())
+        return settings | self._record._asdict()
 
     @classmethod
-    def load(cls, path: PathLike) -> Simulation:
-        """Read a file that ``save`` wrote.
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        design = Design.from_json(contents)
+        record = Record(*(contents[name] for name in Record._fields))
+        pairs = checks.count("pairs", contents["pairs"])
+        check_record(record, design.timeline, pairs, design.machine_counts)
+        return cls(design, record, contents["matching"])
 
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
+    def _title(self) -> str:
+        return f"Simulation of {self.game.name}: {self.pairs:,} pairs, {self.turns:,} turns"
 
-        Returns
-        -------
-        Simulation
-            The run. A strategy that is code of your own, or of Axelrod's, comes back as its name.
-        """
-        content, arrays = load_arrays(path, "simulation")
-        with fields_of(path):
-            design, record = Design.from_json(content), Record(**arrays)
-            pairs = checks.count("pairs", content["pairs"])
-            check_record(record, design.timeline, pairs, design.machine_counts)
-            return cls(design, record, content["matching"])
-
-    def __repr__(self) -> str:
-        return f"<Simulation of {self.game.name}: {self.pairs:,} pairs, {self.turns:,} turns>"
-
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         sizes = f"{self.pairs:,} pairs, {self.turns:,} turns, seed {self.seed}"
         span = f"Means per turn over the last {min(FINAL_TURNS, self.turns)}, with 95% intervals"
-        return as_html(f"{game_title(self.game)}: {sizes}. {span}.", self.summary())
+        return f"{game_title(self.game)}: {sizes}. {span}.", self.summary()
 
     def _count_final_outcomes(self, turns: int) -> NDArray[np.int64]:
         """``[pair, outcome]``, counted without unpacking."""

@@ -15,7 +15,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
-from axelrod_ewa.result_frames import Sweep
+from axelrod_ewa.results.frames import Sweep
 from axelrod_ewa.runs.chunks import RunOptions, rehearse, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.streams import resolve_seed

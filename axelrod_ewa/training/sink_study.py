@@ -25,7 +25,7 @@ from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, p
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcement
 
 if TYPE_CHECKING:
-    from axelrod_ewa.result_frames import SinkStudy
+    from axelrod_ewa.results.frames import SinkStudy
 
 METHODS = ("evolution", "reinforcement")
 THESIS_OPPONENTS: tuple[Strategy, ...] = (*(step / 20 for step in range(21)), "tit-for-tat")
@@ -99,7 +99,7 @@ def sink_study(
     """
     import pandas as pd
 
-    from axelrod_ewa.result_frames import SinkStudy
+    from axelrod_ewa.results.frames import SinkStudy
 
     method = checks.option("method", method, METHODS)
     states = checks.count("states", states, 1, MAX_STATES)

@@ -8,7 +8,7 @@ import pytest
 from matplotlib import pyplot
 
 from axelrod_ewa.cli.main import COMMANDS, main
-from axelrod_ewa.loading import RESULT_TYPES
+from axelrod_ewa.results.loading import RESULT_TYPES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

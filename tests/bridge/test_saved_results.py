@@ -1,7 +1,10 @@
 """Every kind of result saves with its settings, and comes back from ``load`` able to draw."""
 
+import copy
 import json
+import pickle
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import axelrod as axl
@@ -9,10 +12,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
-from axelrod_ewa.loading import RESULT_TYPES
 from axelrod_ewa.plots.ranking import plot_ranking
+from axelrod_ewa.results.loading import RESULT_TYPES
+from axelrod_ewa.results.result import Result
 from axelrod_ewa.runs.files import format_of
 
 RELEASED = Path(__file__).parents[1] / "version-1"
@@ -106,7 +111,42 @@ def test_every_format_has_a_file_from_its_release_that_still_opens_and_draws():
     kinds = {file: format_of(file) for file in files if file.suffix != ".csv"}
     assert set(kinds.values()) == set(RESULT_TYPES)
     for file in kinds:
-        assert ewa.load(file).plot().figure.axes
+        result, empty, shared = ewa.load(file), Figure(), Figure()
+        assert result.plot(ax=empty).figure is empty and empty.axes
+        left, right = shared.subplots(1, 2)
+        assert result.plot(ax=right).figure.figure is shared and not left.has_data()
+        assert any(ax.has_data() for ax in shared.axes)
+
+
+@pytest.mark.parametrize("name", ["ranking", "sweep", "sink-study"])
+def test_a_sorted_or_copied_frame_still_saves_and_draws(name, tmp_path):
+    result = ewa.load(RELEASED / f"{name}.npz")
+    backwards = result.sort_values(list(result.select_dtypes("number")), ascending=False)
+    copies = result.copy(), copy.deepcopy(result), pickle.loads(pickle.dumps(result))
+    for made in (*copies, backwards.reset_index(drop=True), backwards.head(1)):
+        made.save(tmp_path / "made.npz")
+        loaded = ewa.load(tmp_path / "made.npz")
+        assert (type(loaded), loaded.settings) == (type(result), result.settings)
+        pd.testing.assert_frame_equal(loaded, made, check_exact=True)
+    assert backwards.plot(Figure()).get_xlabel() == result.plot(Figure()).get_xlabel()
+
+
+def test_a_new_kind_of_result_needs_no_saving_code(tmp_path, monkeypatch):
+    @dataclass(repr=False)
+    class Census(Result):
+        counts: pd.DataFrame
+        settings: dict
+
+        def to_frame(self):
+            return self.counts
+
+    monkeypatch.setitem(RESULT_TYPES, "census", "Census")
+    monkeypatch.setattr(ewa, "Census", Census, raising=False)
+    census = Census(pd.DataFrame({"count": [3, 4]}, [AWKWARD, "b"]), {"turns": np.inf})
+    census.save(tmp_path / "census.npz")
+    loaded = ewa.load(tmp_path / "census.npz")
+    assert loaded.counts.equals(census.counts) and loaded.settings == census.settings
+    assert repr(loaded) == "<Census>" and "&lt;b&gt;" in loaded._repr_html_()
 
 
 def test_a_commands_folder_loads_if_it_holds_one_result(tmp_path):
@@ -140,7 +180,9 @@ def test_a_result_frame_is_still_an_ordinary_frame(tmp_path):
     study = RESULTS["sink study"]()
     assert study.plot(x="generations", y="sinks", kind="scatter").get_xlabel() == "generations"
     assert study.plot.scatter("sinks", "generations").get_xlabel() == "sinks"
-    assert type(study[study.sinks > 0]) is pd.DataFrame
+    for other in (study[["sinks"]], study.describe(), study.T, pd.concat([study, study])):
+        assert type(other) is pd.DataFrame
+    assert study.set_index("opponent").plot().get_xlabel() == "opponent"
     with pytest.raises(ValueError, match="to_csv"):
         study.save(tmp_path / "study.csv")
 

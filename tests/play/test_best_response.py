@@ -8,7 +8,7 @@ from pytest import approx
 
 from axelrod_ewa import Machine, Payoffs, best_response, expected_payoffs, load, named_machine
 from axelrod_ewa.play import decision_process
-from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.results.encoding import load_values, save_values
 from tests.generators import games, machines
 from tests.oracles import exact as oracle
 

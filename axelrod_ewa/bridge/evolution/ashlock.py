@@ -18,31 +18,31 @@ from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.conversion import NotCompilable, compile_player
 from axelrod_ewa.bridge.entries import as_player
 from axelrod_ewa.bridge.evolution.fingerprints import (
+    Fingerprint,
     against_first,
-    check_played,
     checked_seed,
     resolved,
     run_options,
     write_matches,
 )
 from axelrod_ewa.bridge.players.live_seat import Performer
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.plots.fingerprints import MapStyle, plot_ashlock
-from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.results.result import Canvas
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.resolution import Strategy, label
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
 
 _FINEST_STEP = 0.001
 
 
-class AshlockFingerprint(axl.AshlockFingerprint):
+class AshlockFingerprint(Fingerprint, axl.AshlockFingerprint):
     """Ashlock's picture of a strategy: its score against a probe, over the unit square.
 
     At a point (x, y) with x + y < 1, the probe plays C with chance x, D with chance y, and
@@ -162,7 +162,7 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         pandas.DataFrame
             The score per turn, ``[x, y]``.
         """
-        check_played(self)
+        self._check_played()
         side = [point.y for point in self.points if point.x == 0]
         scores = np.reshape([*self.data.values()], (len(side), len(side)))
         return pd.DataFrame(scores, pd.Index(side, name="x"), pd.Index(side, name="y"))
@@ -174,7 +174,7 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         title: str | None = None,
         colorbar: bool = True,
         labels: bool = True,
-        ax: Axes | None = None,
+        ax: Canvas = None,
     ) -> Figure:
         """Draw the scores as a heat map. It takes Axelrod's arguments, in Axelrod's order.
 
@@ -188,8 +188,8 @@ class AshlockFingerprint(axl.AshlockFingerprint):
             The figure's title.
         colorbar, labels : bool, default True
             Whether to show the scale of colours, and the axes with their labels.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -199,45 +199,18 @@ class AshlockFingerprint(axl.AshlockFingerprint):
         style = MapStyle(cmap, interpolation, title, colorbar, labels)
         return cast("Figure", plot_ashlock(self.to_frame(), style, ax).figure)
 
-    def save(self, path: PathLike) -> None:
-        """Write the scores to an npz file, with their errors and their settings.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        check_played(self)
+    def _contents(self) -> dict[str, Any]:
+        self._check_played()
         arrays = {name: np.array([*getattr(self, name).values()]) for name in ("data", "errors")}
-        save_arrays(path, "ashlock-fingerprint", self.settings, arrays)
+        return self.settings | arrays
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a fingerprint that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        AshlockFingerprint
-            One that can plot and tabulate, but has only the names of its players.
-        """
-        settings, arrays = load_arrays(path, "ashlock-fingerprint")
-        loaded = object.__new__(cls)
-        with fields_of(path):
-            loaded.strategy, loaded.probe = settings["strategy"], settings["probe"]
-            loaded._lay_out(settings["step"])
-            loaded._keep(settings, arrays["data"], arrays["errors"])
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        loaded, data, errors = object.__new__(cls), contents.pop("data"), contents.pop("errors")
+        loaded.strategy, loaded.probe = contents["strategy"], contents["probe"]
+        loaded._lay_out(contents["step"])
+        loaded._keep(contents, data, errors)
         return loaded
-
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self._title(), *[self.to_frame()] if hasattr(self, "data") else [])
 
     def _title(self) -> str:
         title = f"AshlockFingerprint of {label(self.strategy)} against {self.probe}"

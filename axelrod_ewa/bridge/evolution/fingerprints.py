@@ -1,4 +1,4 @@
-"""What the two fingerprints share: Axelrod's arguments, checked and put in our terms."""
+"""What the two fingerprints share: their display, and Axelrod's arguments put in our terms."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.tournament import Tournament
 from axelrod_ewa.evolution.pairings import Pairings
+from axelrod_ewa.results.result import Result, Shown
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
@@ -43,6 +44,12 @@ def write_matches(pairings: Pairings, opponents: Sequence[axl.Player], filename:
     tournament.play(False, filename, progress_bar=pairings.running["progress_bar"])
 
 
-def check_played(fingerprint: object) -> None:
-    if not hasattr(fingerprint, "data"):
-        raise ValueError("there is nothing to show yet; call fingerprint() first")
+class Fingerprint(Result):
+    """It has its ``data`` and their ``errors`` once its ``fingerprint`` has run."""
+
+    def _check_played(self) -> None:
+        if not hasattr(self, "data"):
+            raise ValueError("there is nothing to show yet; call fingerprint() first")
+
+    def _shown(self) -> Shown:
+        return super()._shown() if hasattr(self, "data") else (self._title(),)

@@ -23,10 +23,10 @@ from axelrod_ewa.bridge.evolution.moran_run import (
 )
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
 from axelrod_ewa.bridge.tournament.tournament import entered
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
 from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.games import GameLike
+from axelrod_ewa.results.result import Canvas, Displayed, Shown
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import recorded_seed
@@ -36,10 +36,11 @@ from axelrod_ewa.strategies.resolution import Strategies
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+
 MAX_PLAYERS = 2_000
 
 
-class MoranProcess:
+class MoranProcess(Displayed):
     """A population that evolves by Moran's process, with every match played afresh.
 
     In each step the players meet, one is chosen to reproduce in proportion to its score, and its
@@ -328,13 +329,13 @@ class MoranProcess:
         self._run.reset()
         self.populations, self.score_history = [self.population_distribution()], []
 
-    def populations_plot(self, ax: Axes | None = None) -> Axes:
+    def populations_plot(self, ax: Canvas = None) -> Axes:
         """Draw the strategies' shares at each step, stacked.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -370,13 +371,10 @@ class MoranProcess:
         until_fixation = self.stop_on_fixation and self.fixated
         played_run(self.populations, self.settings, until_fixation).save(path)
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         counts = {"at first": self.populations[0], "now": self.populations[-1]}
         table = pd.DataFrame(counts).fillna(0).astype(int)
-        return as_html(self._title(), table.rename_axis("strategy"))
+        return self._title(), table.rename_axis("strategy")
 
     def _title(self) -> str:
         title = f"MoranProcess of {len(self.initial_players):,} players at step {len(self) - 1:,}"

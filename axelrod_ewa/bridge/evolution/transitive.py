@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import axelrod as axl
 import numpy as np
@@ -13,29 +13,28 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.evolution.fingerprints import (
+    Fingerprint,
     against_first,
-    check_played,
     checked_seed,
     resolved,
     run_options,
     write_matches,
 )
 from axelrod_ewa.bridge.tournament.tournament import entered
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.plots.fingerprints import MapStyle, plot_transitive
-from axelrod_ewa.runs.files import PathLike, fields_of, load_arrays, save_arrays
+from axelrod_ewa.results.result import Canvas
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.names import machine_named
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, label, listed
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-class TransitiveFingerprint(axl.TransitiveFingerprint):
+class TransitiveFingerprint(Fingerprint, axl.TransitiveFingerprint):
     """How often a strategy cooperates in each turn, against each of several opponents.
 
     The class takes what ``axl.TransitiveFingerprint`` takes. Rates are exact where both players are
@@ -151,7 +150,7 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         pandas.DataFrame
             A row for each opponent, and a column for each turn, counting from 1.
         """
-        check_played(self)
+        self._check_played()
         opponents = pd.Index(self.settings["opponents"], name="opponent")
         turns = pd.RangeIndex(1, self.settings["turns"] + 1, name="turn")
         return pd.DataFrame(self.data, opponents, turns, copy=True)
@@ -164,7 +163,7 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         colorbar: bool = True,
         labels: bool = True,
         display_names: bool = False,
-        ax: Axes | None = None,
+        ax: Canvas = None,
     ) -> Figure:
         """Draw the rates as a heat map. It takes Axelrod's arguments, in Axelrod's order.
 
@@ -180,8 +179,8 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
             Whether to show the scale of colours, and the axes with their labels.
         display_names : bool, default False
             Whether to name every opponent, and not only the first and the last.
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, on a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -191,47 +190,18 @@ class TransitiveFingerprint(axl.TransitiveFingerprint):
         style = MapStyle(cmap, interpolation, title, colorbar, labels)
         return cast("Figure", plot_transitive(self.to_frame(), style, display_names, ax).figure)
 
-    def save(self, path: PathLike) -> None:
-        """Write the rates to an npz file, with their errors and their settings.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to write. Any file that is already there is replaced.
-        """
-        check_played(self)
-        arrays = {"data": self.data, "errors": self.errors}
-        save_arrays(path, "transitive-fingerprint", self.settings, arrays)
+    def _contents(self) -> dict[str, Any]:
+        self._check_played()
+        return self.settings | {"data": self.data, "errors": self.errors}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a fingerprint that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        TransitiveFingerprint
-            One that can plot and tabulate, but has only the names of its players.
-        """
-        settings, arrays = load_arrays(path, "transitive-fingerprint")
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
         loaded = object.__new__(cls)
-        with fields_of(path):
-            loaded.strategy, loaded.opponents = settings["strategy"], settings["opponents"]
-            shape = len(loaded.opponents), settings["turns"]
-            loaded.data = checked_array("data", arrays["data"], shape)
-            loaded.errors = arrays["errors"]
-        loaded.settings = settings
+        loaded.strategy, loaded.opponents = contents["strategy"], contents["opponents"]
+        shape = len(loaded.opponents), contents["turns"]
+        loaded.data = checked_array("data", contents.pop("data"), shape)
+        loaded.errors, loaded.settings = contents.pop("errors"), contents
         return loaded
-
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self._title(), *[self.to_frame()] if hasattr(self, "data") else [])
 
     def _title(self) -> str:
         count = len(self.opponents)

@@ -21,6 +21,7 @@ from axelrod_ewa.bridge.axelrod_internals import seed_of, set_seed_alone
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.games import SEATS, Seat, as_payoffs, checked_seat
 from axelrod_ewa.machines.notation import checked_name
+from axelrod_ewa.results.result import Canvas
 from axelrod_ewa.signatures import PlayerSignature
 
 if TYPE_CHECKING:
@@ -217,13 +218,15 @@ class AgentPlayer(axl.Player):
             )
         return watch(self._opening, self._outcomes(0), every)
 
-    def plot(self, figure: Figure | None = None) -> Figure:
+    def plot(self, ax: Canvas = None, *, figure: Figure | None = None) -> Figure:
         """Draw ``over_time``, with a panel for each quantity.
 
         Parameters
         ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in.
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -232,7 +235,7 @@ class AgentPlayer(axl.Player):
         """
         from axelrod_ewa.plots.learning import plot_learning
 
-        return plot_learning(self.over_time(), str(self), figure)
+        return plot_learning(self.over_time(), str(self), figure or ax)
 
     def __repr__(self) -> str:
         if self._given_name:

@@ -4,8 +4,8 @@ import base64
 
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.results.display import as_html
 
 _FACTS = ("method", "game", "turns", "noise", "objective", "steps", "seed")
 _SCORES = ("score", "standard_error", "held_out_score", "held_out_standard_error")

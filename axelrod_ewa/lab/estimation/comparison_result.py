@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.labels import saveable_label
 from axelrod_ewa.lab.reading.histories import Floats
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
 
 SUBJECTS = "subjects"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(ResultOfSubjects):
     """How far each model's final payoffs are from the subjects', as ``compare_plays`` finds.
 
     Attributes
@@ -66,13 +65,15 @@ class Comparison:
         """The seed that was used, even if none was given."""
         return int(self.settings["seed"])
 
-    def plot(self, figure: Figure | None = None) -> Figure:
+    def plot(self, ax: Canvas = None, *, figure: Figure | None = None) -> Figure:
         """Draw each model's final payoffs beside the subjects', in a row for each treatment.
 
         Parameters
         ----------
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in; by default, a new one.
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -81,55 +82,29 @@ class Comparison:
         """
         from axelrod_ewa.plots.human_play import plot_comparison
 
-        return plot_comparison(self.payoffs, self.games, self.distances, figure)
+        return plot_comparison(self.payoffs, self.games, self.distances, figure or ax)
 
-    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
-        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
-
-        Treatments whose labels are not numbers or text, such as dates, are saved as text.
-
-        Parameters
-        ----------
-        path : str or path
-            The file, which is in NumPy's npz format.
-        with_subjects : bool, default False
-            Whether to keep each subject's final payoffs, which ``plot`` draws beside the models'.
-        """
+    def _contents(self, with_subjects: bool = False) -> dict[str, Any]:
         payoffs = {
             saveable_label(treatment): {
                 name: points for name, points in each.items() if with_subjects or name != SUBJECTS
             }
             for treatment, each in self.payoffs.items()
         }
-        values = {
+        return {
             "settings": self.settings,
             "distances": self.distances.rename(index=saveable_label),
             "payoffs": payoffs,
             "games": {saveable_label(name): (g.row, g.column) for name, g in self.games.items()},
         }
-        save_values(path, "comparison", values)
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a file that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file.
-
-        Returns
-        -------
-        Comparison
-            The result as it was saved.
-        """
-        values = load_values(path, "comparison")
-        with fields_of(path):
-            games = {name: Payoffs(*each) for name, each in dict(values["games"]).items()}
-            return cls(values["distances"], values["payoffs"], games, values["settings"])
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        games = {name: Payoffs(*each) for name, each in dict(contents["games"]).items()}
+        return cls(contents["distances"], contents["payoffs"], games, contents["settings"])
 
     def __repr__(self) -> str:
         return self.distances.round(3).to_string()
 
-    def _repr_html_(self) -> str:
-        return as_html("Distances from the subjects' final payoffs per turn", self.distances)
+    def _shown(self) -> Shown:
+        return "Distances from the subjects' final payoffs per turn", self.distances

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.lab.estimation.rules import as_agent
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.simulation.saved_strategies import (
     SavedStrategy,
     strategy_from_json,
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit:
+class Fit(Result):
     """Rules with the parameters that ``fit`` estimated, and their scores on held-out subjects.
 
     Attributes
@@ -86,13 +84,13 @@ class Fit:
         """The seed that was used, even if none was given."""
         return int(self.settings["seed"])
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Canvas = None) -> Axes:
         """Draw how far each rule is behind the best, with two standard errors either way.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, in a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -103,45 +101,21 @@ class Fit:
 
         return plot_held_out(self.scores, ax)
 
-    def save(self, path: PathLike) -> None:
-        """Write it to one file, which ``ewa.load`` reads.
-
-        The package's own rules and machines come back whole. Of any other rule, such as a class of
-        your own, only the name is kept, since loading never runs code; its ``estimates`` remain.
-
-        Parameters
-        ----------
-        path : str or path
-            The file, which is in NumPy's npz format.
-        """
+    def _contents(self) -> dict[str, Any]:
         rules = {
             name: strategy_to_json(rule, rule if type(rule) is SavedStrategy else as_agent(rule))
             for name, rule in self.rules.items()
         }
-        save_values(path, "fit", vars(self) | {"rules": rules})
+        return super()._contents() | {"rules": rules}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a file that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file.
-
-        Returns
-        -------
-        Fit
-            The result as it was saved.
-        """
-        values = load_values(path, "fit")
-        with fields_of(path):
-            rules = {name: strategy_from_json(each) for name, each in dict(values["rules"]).items()}
-            return cls(values["estimates"], values["scores"], rules, values["settings"])
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        rules = {name: strategy_from_json(each) for name, each in dict(contents["rules"]).items()}
+        return cls(contents["estimates"], contents["scores"], rules, contents["settings"])
 
     def __repr__(self) -> str:
         tables = (self.estimates, self.scores)
         return "\n\n".join(table.round(4).to_string() for table in tables)
 
-    def _repr_html_(self) -> str:
-        return as_html(f"Fitted rules, of which {self.best} is best", self.estimates, self.scores)
+    def _shown(self) -> Shown:
+        return f"Fitted rules, of which {self.best} is best", self.estimates, self.scores

@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 import axelrod_ewa as ewa
 from axelrod_ewa.lab import SIMULATED_PLAYS
 from axelrod_ewa.lab.estimation.mixture import search
-from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.results.encoding import load_values, save_values
 from tests.lab.subjects import about_subjects
 
 QUIET = {"seed": 1, "workers": 1, "progress_bar": False}

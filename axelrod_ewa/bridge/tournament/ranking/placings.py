@@ -13,7 +13,7 @@ from axelrod_ewa.bridge.tournament.ranking.field_scores import FieldScores, fiel
 from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.tournament import Tournament
 from axelrod_ewa.games import as_payoffs
-from axelrod_ewa.result_frames import Ranking
+from axelrod_ewa.results.frames import Ranking
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.strategies.resolution import Strategies, listed
 

@@ -6,7 +6,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.ranking.placings import TABLES, RankingJob
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.intervals import checked_level
-from axelrod_ewa.result_frames import Ranking
+from axelrod_ewa.results.frames import Ranking
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.resolution import Strategies

@@ -11,8 +11,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
 from axelrod_ewa.play.possibilities import EVERY_OUTCOME
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, save_json, save_table
+from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
 
 RECORD, STATISTICS = "tournament.json", "statistics.npz"
 TABLES = ("ranking", "pairs", "curves")
@@ -30,10 +29,10 @@ def save_tables(
     save_json(Path(folder, RECORD), "tournament", json_ready(record))
 
 
-def save_statistics(
-    folder: PathLike, statistics: PairStatistics, settings: dict[str, Any], reasons: dict[int, str]
-) -> None:
-    values = {
+def statistics_to_values(
+    statistics: PairStatistics, settings: dict[str, Any], reasons: dict[int, str]
+) -> dict[str, Any]:
+    return {
         # The pairs are kept once, as an array: there can be millions.
         "settings": settings | {"edges": settings["edges"] and np.array(settings["edges"])},
         "reasons": reasons,
@@ -43,28 +42,21 @@ def save_statistics(
         "whole_scores": statistics.whole_scores,
         "possible": statistics.possible,
     }
-    save_values(Path(folder, STATISTICS), "tournament-statistics", values)
 
 
-def load_statistics(folder: PathLike) -> tuple[PairStatistics, dict[str, Any], dict[int, str]]:
-    """What ``save_statistics`` was given."""
-    values = load_values(path := Path(folder, STATISTICS), "tournament-statistics")
-    with fields_of(path):
-        settings, edges = values["settings"], values["edges"]
-        # A file of 0.2.0 does not say where the players' own chance had a part.
-        is_random = bool(0 < settings["noise"] < 1 or 0 < (settings["prob_end"] or 0) < 1)
-        tally = Tally(**{"chancy": np.full(len(edges), is_random), **values["tally"]})
-        possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
-        scoring = Scoring(**values["scoring"])
-        if possible.shape != (len(edges),) or not np.isin(possible, range(EVERY_OUTCOME + 1)).all():
-            raise ValueError("possible must have a set of outcomes for each pair")
-        size = len(settings["players"])
-        for name, empty in new_tally(0, scoring)._asdict().items():
-            if getattr(tally, name).shape != (shape := (len(edges), *empty.shape[1:])):
-                raise ValueError(f"{name} must have the shape {shape}")
-        for extreme in (edges.min(), edges.max()):
-            checks.count("each player in edges", extreme, 0, size - 1)
-        if settings["edges"] is not None:
-            settings["edges"] = settings["edges"].tolist()
-        statistics = PairStatistics(size, edges, tally, scoring, values["whole_scores"], possible)
-        return statistics, settings, values["reasons"]
+def statistics_from_values(values: Mapping[str, Any]) -> PairStatistics:
+    settings, edges = values["settings"], values["edges"]
+    # A file of 0.2.0 does not say where the players' own chance had a part.
+    is_random = bool(0 < settings["noise"] < 1 or 0 < (settings["prob_end"] or 0) < 1)
+    tally = Tally(**{"chancy": np.full(len(edges), is_random), **values["tally"]})
+    possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
+    scoring = Scoring(**values["scoring"])
+    if possible.shape != (len(edges),) or not np.isin(possible, range(EVERY_OUTCOME + 1)).all():
+        raise ValueError("possible must have a set of outcomes for each pair")
+    size = len(settings["players"])
+    for name, empty in new_tally(0, scoring)._asdict().items():
+        if getattr(tally, name).shape != (shape := (len(edges), *empty.shape[1:])):
+            raise ValueError(f"{name} must have the shape {shape}")
+    for extreme in (edges.min(), edges.max()):
+        checks.count("each player in edges", extreme, 0, size - 1)
+    return PairStatistics(size, edges, tally, scoring, values["whole_scores"], possible)

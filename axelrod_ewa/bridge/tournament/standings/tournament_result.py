@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,16 +16,16 @@ from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
 from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_tables import TournamentTables
-from axelrod_ewa.display import as_html
 from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.games import OUTCOMES, as_payoffs, game_title
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, Result, Shown
+from axelrod_ewa.runs.files import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class TournamentResult(LazyResultSet):
+class TournamentResult(Result, LazyResultSet):
     """What ``Tournament.play`` returns: an ``axl.ResultSet`` with intervals, frames and a figure.
 
     It has every attribute and method of Axelrod's class, such as ``ranked_names``, ``scores`` and
@@ -172,15 +172,15 @@ class TournamentResult(LazyResultSet):
         names = self._names(*(index[cell] for index in statistics.cells))
         return pd.DataFrame(names | columns | _shares(outcomes[played])).astype({"last_turn": int})
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Canvas = None) -> Axes:
         """Draw the players' mean scores with their 95% intervals, highest first.
 
         The rank follows the median, so close players can stand in another order there.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, in a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -206,11 +206,11 @@ class TournamentResult(LazyResultSet):
         tables = {"ranking": self.to_frame(), "pairs": self.pair_frame()}
         if self._statistics.scoring.bins > 1:
             tables["curves"] = self.curve_frame()
-        saved.save_statistics(folder, self._statistics, self.settings, self._reasons)
+        super().save(Path(folder, saved.STATISTICS))
         saved.save_tables(folder, tables, {**self.settings, "not_compiled": self.not_compiled})
 
     @classmethod
-    def load(cls, path: PathLike) -> TournamentResult | TournamentTables:
+    def load(cls, path: PathLike) -> TournamentResult | TournamentTables:  # type: ignore[override]
         """Read a folder that ``save`` wrote.
 
         Parameters
@@ -225,17 +225,25 @@ class TournamentResult(LazyResultSet):
         """
         if not Path(path, saved.STATISTICS).exists():
             return TournamentTables.load(path)
-        statistics, settings, reasons = saved.load_statistics(path)
-        with fields_of(Path(path, saved.STATISTICS)):
-            return cls(settings["players"], statistics, settings, reasons)
+        return super().load(Path(path, saved.STATISTICS))
 
-    def __repr__(self) -> str:
-        return f"<TournamentResult: {self.num_players} players, {self.repetitions} repetitions>"
+    def _contents(self) -> dict[str, Any]:
+        return saved.statistics_to_values(self._statistics, self.settings, self._reasons)
 
-    def _repr_html_(self) -> str:
+    @classmethod
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        statistics, settings = saved.statistics_from_values(contents), contents["settings"]
+        if settings["edges"] is not None:
+            settings["edges"] = settings["edges"].tolist()
+        return cls(settings["players"], statistics, settings, contents["reasons"])
+
+    def _title(self) -> str:
+        return f"TournamentResult: {self.num_players} players, {self.repetitions} repetitions"
+
+    def _shown(self) -> Shown:
         sizes = f"{self.num_players:,} players, {self.repetitions:,} repetitions"
         table = self.to_frame().drop(columns="player")
-        return as_html(f"{game_title(self.settings['game'])}: {sizes}. Scores are per turn.", table)
+        return f"{game_title(self.settings['game'])}: {sizes}. Scores are per turn.", table
 
     @cached_property
     def _pair_samples(self) -> ScoreSamples:

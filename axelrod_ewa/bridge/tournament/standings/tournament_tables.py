@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 import pandas as pd
 
 from axelrod_ewa.bridge.tournament.standings.saved import RECORD, STATISTICS, TABLES, save_tables
-from axelrod_ewa.display import as_html
+from axelrod_ewa.results.result import Canvas, Result
 from axelrod_ewa.runs.files import PathLike, fields_of, load_json, load_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class TournamentTables:
+class TournamentTables(Result):
     """A tournament as version 0.1.0 saved it: its settings and its tables, with 95% intervals.
 
     ``load`` gives one for a folder without ``statistics.npz``. Such a folder does not hold the
@@ -116,13 +116,13 @@ class TournamentTables:
             raise ValueError("the tournament was played without curve_bins, so it has no curves")
         return self._tables["curves"].copy()
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Canvas = None) -> Axes:
         """Draw the players' mean scores with their 95% intervals, highest first.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, in a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
 
         Returns
         -------
@@ -139,8 +139,5 @@ class TournamentTables:
             "see its to_frame() and pair_frame(), or play it again"
         )
 
-    def __repr__(self) -> str:
-        return f"<TournamentTables: {len(self.players)} players>"
-
-    def _repr_html_(self) -> str:
-        return as_html(f"Tournament of {len(self.players):,} players", self.to_frame())
+    def _title(self) -> str:
+        return f"TournamentTables: {len(self.players)} players"

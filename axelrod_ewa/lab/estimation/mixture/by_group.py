@@ -9,25 +9,27 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.lab.estimation.labels import saveable_label
 from axelrod_ewa.lab.estimation.mixture import resampling, results
 from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
+from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
 from axelrod_ewa.runs.chunks import RunOptions, part_of
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+
 _SUMMARY = "subjects choices tremble gamma log_likelihood aic bic icl free_parameters"
 
 
-class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
+class FrequenciesByGroup(ResultOfSubjects, dict[Any, StrategyFrequencies]):
     """A dict of each group's ``StrategyFrequencies``, which also treats all of them together.
 
-    ``strategy_frequencies`` returns one if it is given ``by``.
+    ``strategy_frequencies`` returns one if it is given ``by``. Once it is saved and loaded, it
+    needs to have been saved ``with_subjects`` for ``bootstrap``, ``test_fit`` and ``simulate``, and
+    for each group's ``posterior``.
 
     Attributes
     ----------
@@ -164,15 +166,23 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
             [each._simulated(None, random) for each in self.values()], ignore_index=True
         )
 
-    def plot(self, figure: Figure | None = None, intervals: pd.DataFrame | None = None) -> Figure:
+    def plot(
+        self,
+        ax: Canvas = None,
+        intervals: pd.DataFrame | None = None,
+        *,
+        figure: Figure | None = None,
+    ) -> Figure:
         """Draw each group's shares as bars, in a panel of its own.
 
         Parameters
         ----------
-        figure : matplotlib.figure.Figure, optional
-            An empty figure to draw in; by default, a new one.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         intervals : pandas.DataFrame, optional
             The table from ``bootstrap``, whose intervals are drawn as lines.
+        figure : matplotlib.figure.Figure, optional
+            An empty figure, in place of ``ax``.
 
         Returns
         -------
@@ -182,60 +192,31 @@ class FrequenciesByGroup(dict[Any, StrategyFrequencies]):
         from axelrod_ewa.plots.human_play import plot_shares_by_group
 
         shares = {label: each.shares for label, each in self.items()}
-        return plot_shares_by_group(shares, intervals, figure)
+        return plot_shares_by_group(shares, intervals, figure or ax)
 
-    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
-        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
-
-        Labels that are not numbers or text, such as dates, are saved as text.
-
-        Parameters
-        ----------
-        path : str or path
-            The file, which is in NumPy's npz format.
-        with_subjects : bool, default False
-            Whether to keep the plays too, with every column. A loaded estimate needs them for
-            ``bootstrap``, ``test_fit`` and ``simulate``, and for each group's ``posterior``.
-        """
+    def _contents(self, with_subjects: bool = False) -> dict[str, Any]:
         if with_subjects:
-            values = results.whole_values(list(self.values()))
-        else:
-            estimates = {
-                saveable_label(label): results.anonymous_values(each)
-                for label, each in self.items()
-            }
-            values = {"estimates": estimates, "free_parameters": self.free_parameters}
-        save_values(path, "frequencies-by-group", values)
+            return results.whole_values(list(self.values()))
+        estimates = {
+            saveable_label(label): results.anonymous_values(each) for label, each in self.items()
+        }
+        return {"estimates": estimates, "free_parameters": self.free_parameters}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a file that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file.
-
-        Returns
-        -------
-        FrequenciesByGroup
-            The result as it was saved.
-        """
-        values = load_values(path, "frequencies-by-group")
-        with fields_of(path):
-            if "mixtures" in values:
-                return cls(results.from_whole_values(values))
-            saved = dict(values["estimates"]).items()
-            estimates = {label: results.from_anonymous_values(each) for label, each in saved}
-            return cls(estimates, values["free_parameters"])
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        if "mixtures" in contents:
+            return cls(results.from_whole_values(contents))
+        saved = dict(contents["estimates"]).items()
+        estimates = {label: results.from_anonymous_values(each) for label, each in saved}
+        return cls(estimates, contents["free_parameters"])
 
     def __repr__(self) -> str:
         table = self._parameters().round(4).to_string()
         return "\n".join([table, self._measures(), *ties_by_group(self)])
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         title = "; ".join([f"Strategy frequencies: {self._measures()}", *ties_by_group(self)])
-        return as_html(title, self._parameters(), self.summary)
+        return title, self._parameters(), self.summary
 
     def _parameters(self) -> pd.DataFrame:
         table = pd.concat([each.parameters for each in self.values()], axis=1, sort=False)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.lab.estimation.mixture import reporting, resampling, saving
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares, logit_prior
@@ -20,9 +19,9 @@ from axelrod_ewa.lab.estimation.mixture.search import Maximum, criteria
 from axelrod_ewa.lab.estimation.mixture.simulation import MixtureSimulator, as_plays
 from axelrod_ewa.lab.estimation.mixture.specification import Specification
 from axelrod_ewa.lab.reading.histories import Floats, as_histories
+from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
 from axelrod_ewa.runs.chunks import RunOptions
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed
 
 if TYPE_CHECKING:
@@ -34,8 +33,11 @@ class NoSubjectsError(ValueError, AttributeError):
 
 
 @dataclass(eq=False, repr=False)
-class StrategyFrequencies:
+class StrategyFrequencies(ResultOfSubjects):
     """The share of subjects who follow each strategy, as ``strategy_frequencies`` estimates it.
+
+    Once it is saved and loaded, it needs to have been saved ``with_subjects`` for ``prior``,
+    ``posterior``, ``bootstrap`` and ``test_fit``, and to simulate without ``like``.
 
     Attributes
     ----------
@@ -207,13 +209,13 @@ class StrategyFrequencies:
         """
         return self._simulated(like, np.random.default_rng(resolve_seed(seed)))
 
-    def plot(self, ax: Axes | None = None, intervals: pd.DataFrame | None = None) -> Axes:
+    def plot(self, ax: Canvas = None, intervals: pd.DataFrame | None = None) -> Axes:
         """Draw the shares as bars, or the 40 largest if there are more.
 
         Parameters
         ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw; by default, in a new figure.
+        ax : matplotlib.axes.Axes or matplotlib.figure.Figure, optional
+            The axes or the empty figure to draw in; by default, a new figure.
         intervals : pandas.DataFrame, optional
             The table from ``bootstrap``, whose intervals are drawn as lines.
 
@@ -226,52 +228,23 @@ class StrategyFrequencies:
 
         return plot_strategy_shares(self.shares, intervals, ax)
 
-    def save(self, path: PathLike, *, with_subjects: bool = False) -> None:
-        """Write it to one file, which ``ewa.load`` reads, with nothing about a single subject.
-
-        Labels that are not numbers or text, such as dates, are saved as text.
-
-        Parameters
-        ----------
-        path : str or path
-            The file, which is in NumPy's npz format.
-        with_subjects : bool, default False
-            Whether to keep the plays too, with every column. A loaded estimate needs them for
-            ``prior``, ``posterior``, ``bootstrap`` and ``test_fit``, and to simulate without
-            ``like``.
-        """
+    def _contents(self, with_subjects: bool = False) -> dict[str, Any]:
         if with_subjects:
-            values = whole_values([self]) | {"group": self._group}
-        else:
-            values = {"estimate": anonymous_values(self)}
-        save_values(path, "strategy-frequencies", values)
+            return whole_values([self]) | {"group": self._group}
+        return {"estimate": anonymous_values(self)}
 
     @classmethod
-    def load(cls, path: PathLike) -> StrategyFrequencies:
-        """Read a file that ``save`` wrote.
-
-        Parameters
-        ----------
-        path : str or path
-            The file.
-
-        Returns
-        -------
-        StrategyFrequencies
-            The result as it was saved.
-        """
-        values = load_values(path, "strategy-frequencies")
-        with fields_of(path):
-            if "mixtures" in values:
-                return list(from_whole_values(values).values())[values["group"]]
-            return from_anonymous_values(values["estimate"])
+    def _from_contents(cls, contents: dict[str, Any]) -> StrategyFrequencies:
+        if "mixtures" in contents:
+            return list(from_whole_values(contents).values())[contents["group"]]
+        return from_anonymous_values(contents["estimate"])
 
     def __repr__(self) -> str:
         return "\n".join([self.parameters.round(4).to_string(), self._measures(), *ties(self)])
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> Shown:
         title = "; ".join([f"Strategy frequencies: {self._measures()}", *ties(self)])
-        return as_html(title, self.parameters.to_frame())
+        return title, self.parameters.to_frame()
 
     def _measures(self) -> str:
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"

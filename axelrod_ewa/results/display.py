@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def as_html(title: str, *tables: pd.DataFrame) -> str:
-    """A result's ``_repr_html_``: a heading over its main tables. Users' text stays text."""
+    """A heading over some tables. Users' text stays text."""
     import pandas as pd
 
     shown = [

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axelrod_ewa.runs.encoding import load_values, save_values
+from axelrod_ewa.results.encoding import load_values, save_values
 from axelrod_ewa.runs.files import save_arrays
 
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.just("@")

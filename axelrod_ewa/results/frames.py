@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 
-from axelrod_ewa.display import as_html
 from axelrod_ewa.intervals import UNLIMITED, mean_interval, unseen_departures
-from axelrod_ewa.runs.encoding import load_values, save_values
-from axelrod_ewa.runs.files import PathLike, fields_of
+from axelrod_ewa.results.result import Canvas, Result, Shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,20 +26,23 @@ class _Plotter(pd.plotting.PlotAccessor):
         return super().__call__(*given, **named)
 
 
-class _ResultFrame(pd.DataFrame):
-    """Any frame that is made from one, such as a selection of its rows, is a plain frame."""
+class _ResultFrame(Result, pd.DataFrame):
+    """A frame that is made from one result is still a result, if it keeps all the columns."""
 
-    _format: ClassVar[str]
-    _title: ClassVar[str]
+    _heading: ClassVar[str]
+    _own_columns: tuple[str, ...] = ()
+    _metadata: ClassVar = ["_own_columns"]  # what pandas hands on to a frame made from this one
+
+    __repr__ = pd.DataFrame.__repr__
 
     @classmethod
     def _of(cls, frame: pd.DataFrame, settings: dict[str, Any]) -> Self:
         result = cls(frame)
-        result.attrs = settings
+        result.attrs, result._own_columns = settings, tuple(frame)
         return result
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:  # type: ignore[override]
         """What the result was made with, including the seed. It is also the frame's ``attrs``."""
         return self.attrs
 
@@ -52,44 +52,32 @@ class _ResultFrame(pd.DataFrame):
 
         With pandas's arguments, such as ``x`` and ``y``, it plots as any frame does.
         """
-        return _Plotter(self)
+        return _Plotter(self) if self._has_its_columns() else pd.plotting.PlotAccessor(self)
 
-    def save(self, path: PathLike) -> None:
-        """Write the table and its settings to an npz file.
+    @property
+    def _constructor(self) -> type[Self]:
+        return type(self)
 
-        Parameters
-        ----------
-        path : str or path
-            The file to write. For a spreadsheet, use ``to_csv`` instead.
-        """
-        if Path(path).suffix.lower() == ".csv":
-            raise ValueError("save writes an npz file, with the settings; to_csv writes a CSV file")
-        table = pd.DataFrame(self)
-        save_values(path, self._format, {"settings": self.attrs, "table": table})
+    def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> pd.DataFrame:
+        """The last step in pandas's making of one frame from another."""
+        super().__finalize__(other, method, **options)
+        return self if self._has_its_columns() else pd.DataFrame(self).__finalize__(self)
+
+    def _has_its_columns(self) -> bool:
+        return bool(self._own_columns) and set(self._own_columns) <= set(self.columns)
+
+    def _contents(self) -> dict[str, Any]:
+        return {"settings": self.attrs, "table": pd.DataFrame(self)}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a file that ``save`` wrote.
+    def _from_contents(cls, contents: dict[str, Any]) -> Self:
+        return cls._of(contents["table"], dict(contents["settings"]))
 
-        Parameters
-        ----------
-        path : str or path
-            The file to read.
-
-        Returns
-        -------
-        Self
-            The table, with its settings.
-        """
-        values = load_values(path, cls._format)
-        with fields_of(path):
-            return cls._of(values["table"], dict(values["settings"]))
-
-    def _draw(self, ax: Axes | None = None) -> Axes:
+    def _draw(self, ax: Canvas = None) -> Axes:
         raise NotImplementedError
 
-    def _repr_html_(self) -> str:
-        return as_html(self._title, pd.DataFrame(self))
+    def _shown(self) -> Shown:
+        return self._heading, pd.DataFrame(self)
 
 
 class Sweep(_ResultFrame):
@@ -115,9 +103,9 @@ class Sweep(_ResultFrame):
     'noise'
     """
 
-    _format, _title = "sweep", "Sweep: each measure's mean, with its confidence interval"
+    _heading = "Sweep: each measure's mean, with its confidence interval"
 
-    def _draw(self, ax: Axes | None = None, measure: str | None = None) -> Axes:
+    def _draw(self, ax: Canvas = None, measure: str | None = None) -> Axes:
         from axelrod_ewa.plots.sweep import plot_sweep
 
         return plot_sweep(self, measure, ax)
@@ -157,7 +145,7 @@ class SinkStudy(_ResultFrame):
     >>> ax = study.plot()
     """
 
-    _format, _title = "sink-study", "Sink study: a row for each trained machine"
+    _heading = "Sink study: a row for each trained machine"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """The mean of each column over the runs against each opponent.
@@ -180,7 +168,7 @@ class SinkStudy(_ResultFrame):
         ]
         return pd.DataFrame(rows, columns=["opponent", "measure", "mean", "low", "high"])
 
-    def _draw(self, ax: Axes | None = None, measure: str = "sinks") -> Axes:
+    def _draw(self, ax: Canvas = None, measure: str = "sinks") -> Axes:
         from axelrod_ewa.plots.sweep import plot_sweep
 
         ax = plot_sweep(self.summary(), measure, ax)
@@ -231,9 +219,9 @@ class Ranking(_ResultFrame):
     >>> ax = standings.plot()
     """
 
-    _format, _title = "ranking", "Ranking: scores are per turn"
+    _heading = "Ranking: scores are per turn"
 
-    def _draw(self, ax: Axes | None = None) -> Axes:
+    def _draw(self, ax: Canvas = None) -> Axes:
         from axelrod_ewa.plots.ranking import plot_ranking
 
         level, rows = self.attrs["level"], pd.DataFrame(self)

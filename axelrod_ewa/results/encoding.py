@@ -13,15 +13,32 @@ import pandas as pd
 
 from axelrod_ewa.runs.files import Arrays, PathLike, fields_of, load_arrays, save_arrays
 
+# These hold only plain JSON and arrays, and give each array its own name for ``numpy.load``.
+_FLAT_FORMATS = (
+    "simulation",
+    "experiment",
+    "payoff-matrix",
+    "population-runs",
+    "ashlock-fingerprint",
+    "transitive-fingerprint",
+)
+
 
 def save_values(path: PathLike, kind: str, values: Mapping[str, Any]) -> None:
     """Numbers, text, None, and lists, tuples, dicts, arrays, series and frames of them."""
     arrays: Arrays = {}
-    save_arrays(path, kind, {"values": _encoded(values, arrays)}, arrays)
+    if kind in _FLAT_FORMATS:
+        arrays = {name: each for name, each in values.items() if isinstance(each, np.ndarray)}
+        content = {name: each for name, each in values.items() if name not in arrays}
+    else:
+        content = {"values": _encoded(values, arrays)}
+    save_arrays(path, kind, content, arrays)
 
 
 def load_values(path: PathLike, kind: str) -> dict[str, Any]:
     content, arrays = load_arrays(path, kind)
+    if kind in _FLAT_FORMATS:
+        return content | arrays
     with fields_of(path):
         return dict(_decoded(content["values"], arrays))
 

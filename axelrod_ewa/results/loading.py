@@ -6,7 +6,7 @@ from typing import Any
 import axelrod_ewa
 from axelrod_ewa.runs.files import PathLike, format_of
 
-# For each format, the public type that reads it.
+# For each format, the public type that reads it. A type with two writes the later one.
 RESULT_TYPES = {
     "machine": "Machine",
     "best-response": "BestResponse",
@@ -65,6 +65,12 @@ def load(path: PathLike) -> Any:
         raise ValueError(f"{path} {found or unknown}{advice}")
     result_type = getattr(axelrod_ewa, RESULT_TYPES[kind])
     return result_type.load(path.parent if kind.startswith("tournament") else path)
+
+
+def format_of_type(result_type: type) -> str:
+    """The format that a type of result writes. A subclass writes that of its base."""
+    formats = {name: kind for kind, name in RESULT_TYPES.items()}
+    return next(formats[each.__name__] for each in result_type.__mro__ if each.__name__ in formats)
 
 
 def _only_result_in(folder: Path) -> Path:

@@ -1,0 +1,1 @@
+"""What every result shares: its settings, saving, loading and display."""
