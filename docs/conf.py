@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from jupyter_client import AsyncKernelManager
+from numpydoc.xref import DEFAULT_LINKS
 
 import axelrod_ewa
 
@@ -32,6 +33,12 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # the docstrings give the types
 autosummary_generate = False
 numpydoc_show_class_members = False
+# Our classes are links wherever they are given as types. Python's own types stay plain words.
+numpydoc_xref_param_type = True
+numpydoc_xref_ignore = "all"
+numpydoc_xref_aliases = {word: word for word in DEFAULT_LINKS} | {
+    name: f"axelrod_ewa.{name}" for name in axelrod_ewa.__all__ if name[0].isupper()
+}
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

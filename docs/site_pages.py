@@ -1,7 +1,8 @@
 """A Sphinx extension for what the site has and plain Markdown lacks.
 
 It writes a page for each public name, links those names wherever a page mentions them, and takes
-the navigation from the lists in the ``index.md`` pages. So no list is kept twice.
+the navigation from the tables of ``reference/api.md`` and the ``index.md`` pages. So no list is
+kept twice.
 """
 
 import inspect
@@ -11,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from docutils import nodes
-from sphinx.addnodes import pending_xref
+from sphinx.addnodes import download_reference, pending_xref
 from sphinx.application import Sphinx
 
 import axelrod_ewa as ewa
@@ -20,23 +21,18 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     import axelrod as axl
 
-# A name goes under the first heading that lists its module's package.
-GROUPS = {
-    "Games": ("games", "bridge.games"),
-    "Learning rules": ("agents",),
-    "Players": ("bridge.players",),
-    "Machines": ("machines", "play", "explanation", "training"),
-    "Simulations": ("simulation", "plots.sweep"),
-    "Tournaments": ("bridge.tournament",),
-    "Evolution": ("evolution", "bridge.evolution"),
-    "Lab data": ("lab",),
-    "Loading, and results that are frames": ("",),
-}
+GROUP_TABLE = re.compile(r"^\| Group \| Names \|\n(?:\|.*\n)+", re.M)
 
 
-def group_of(name: str) -> str:
-    module = getattr(ewa, name).__module__.removeprefix("axelrod_ewa.")
-    return next(heading for heading, packages in GROUPS.items() if module.startswith(packages))
+def groups(app: Sphinx) -> dict[str, list[str]]:
+    """The public names under each heading."""
+    page = Path(app.srcdir, "reference", "api.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.+) \| (`.+`) \|$", page, re.M)
+    return {heading: re.findall(r"`(\w+)`", names) for heading, names in rows}
+
+
+def page_of_group(heading: str) -> str:
+    return f"{heading.lower().replace(' ', '-')}-group"
 
 
 def page_of(name: str) -> str:
@@ -73,31 +69,38 @@ def documentation_of(name: str) -> str:
     return text
 
 
-def write_reference(app: Sphinx) -> None:
-    folder = Path(app.srcdir, "reference", "api")
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for name in ewa.__all__:
-        page = f"{name}\n{'=' * len(name)}\n\n{documentation_of(name)}"
-        (folder / f"{page_of(name)}.rst").write_text(page, "utf-8")
+def summary_table(names: Iterable[str]) -> list[str]:
+    rows = [f"   ~axelrod_ewa.{name}" for name in names]
+    return ["```{eval-rst}", ".. autosummary::", "   :signatures: none", "", *rows, "```"]
 
 
 def hidden_toctree(pages: Iterable[str]) -> list[str]:
     return ["", "```{toctree}", ":hidden:", "", *pages, "```"]
 
 
+def write_reference(app: Sphinx) -> None:
+    """A page for each name, under a page for each group, which the sidebar then shows."""
+    folder = Path(app.srcdir, "reference", "api")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name in ewa.__all__:
+        page = f"{name}\n{'=' * len(name)}\n\n{documentation_of(name)}"
+        (folder / f"{page_of(name)}.rst").write_text(page, "utf-8")
+    for heading, names in groups(app).items():
+        lines = [f"# {heading}", *summary_table(names), *hidden_toctree(map(page_of, names))]
+        (folder / f"{page_of_group(heading)}.md").write_text("\n".join(lines), "utf-8")
+
+
 def add_lists(app: Sphinx, docname: str, source: list[str]) -> None:
-    """List the public names by group, and give each part the pages that its index lists."""
-    lines = []
+    """Summarise the public names by group, and give each part the pages that its index lists."""
     if re.fullmatch(r"[^/]+/index", docname):
-        lines = hidden_toctree(re.findall(r"^\| \[.*?\]\(([\w-]+)\.md\)", source[0], re.M))
+        pages = re.findall(r"^\| \[.*?\]\(([\w-]+)\.md\)", source[0], re.M)
+        source[0] += "\n".join(hidden_toctree(pages))
     elif docname == "reference/api":
-        for heading in GROUPS:
-            names = [name for name in ewa.__all__ if group_of(name) == heading]
-            lines += ["", f"## {heading}", "```{eval-rst}", ".. autosummary::"]
-            lines += ["   :signatures: none", "", *(f"   ~axelrod_ewa.{name}" for name in names)]
-            lines += ["```", *hidden_toctree(f"api/{page_of(name)}" for name in names)]
-    source[0] += "\n".join(lines)
+        lines = hidden_toctree(f"api/{page_of_group(heading)}" for heading in groups(app))
+        for heading, names in groups(app).items():
+            lines += ["", f"## {heading}", *summary_table(names)]
+        source[0] = GROUP_TABLE.sub("", source[0]) + "\n".join(lines)
 
 
 def shorten_signature(
@@ -110,19 +113,36 @@ def shorten_signature(
     return (shorter, returns) if changes else None
 
 
+def documented(name: str, member: str | None) -> str:
+    """The member, under the class whose page has it. Anything else is on the name's own page."""
+    kind = getattr(ewa, name, None)
+    bases = filter(is_public, kind.__mro__) if inspect.isclass(kind) else []
+    owners = [base for base in bases if member in own_members(base)]
+    return f"{owners[0].__name__}.{member}" if owners else name
+
+
 def link_public_names(app: Sphinx, doctree: nodes.document) -> None:
-    """Link ``ewa.simulate`` and ``EWALite``. An ``ewa.name`` that does not exist is a warning."""
+    """Link ``ewa.simulate`` and ``Machine.moore``. An unknown ``ewa.name`` is a warning."""
     for literal in list(doctree.findall(nodes.literal)):
-        found = re.fullmatch(r"(ewa\.)?([A-Za-z]\w*)([.(].*)?", literal.astext())
+        found = re.fullmatch(r"(ewa\.)?([A-Za-z]\w*)(?:\.(\w+))?([.(].*)?", literal.astext())
         if not found or not isinstance(literal.parent, nodes.paragraph):
             continue
-        prefix, name, _ = found.groups()
+        prefix, name, member, _ = found.groups()
         # A bare word such as "rank" or "fit" is as likely to be a column or a command.
         if prefix or (name in ewa.__all__ and not re.fullmatch("[a-z]+", name)):
-            link = pending_xref(refdomain="py", reftype="obj", reftarget=f"axelrod_ewa.{name}")
-            link["refwarn"] = True
+            target = f"axelrod_ewa.{documented(name, member)}"
+            link = pending_xref(refdomain="py", reftype="obj", reftarget=target, refwarn=True)
             literal.replace_self(link)
             link += literal
+
+
+def offer_notebook(app: Sphinx, doctree: nodes.document) -> None:
+    """Put a link to a notebook's own file under its title."""
+    file = app.env.doc2path(app.env.docname)
+    if file.suffix == ".ipynb":
+        link = download_reference(reftarget=file.name, refdoc=app.env.docname)
+        link += nodes.inline(text="Download this notebook")
+        doctree.next_node(nodes.section).insert(1, nodes.paragraph("", "", link))
 
 
 def link_figures(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -140,4 +160,5 @@ def setup(app: Sphinx) -> None:
     app.connect("source-read", add_lists)
     app.connect("autodoc-process-signature", shorten_signature, priority=400)
     app.connect("doctree-read", link_public_names)
+    app.connect("doctree-read", offer_notebook, priority=400)  # before Sphinx collects downloads
     app.connect("doctree-resolved", link_figures)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from matplotlib import pyplot
 
+import axelrod_ewa as ewa
 from axelrod_ewa.cli.main import COMMANDS, main
 from axelrod_ewa.results.loading import RESULT_TYPES
 
@@ -42,7 +43,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize(("page", "names"), [("commands", COMMANDS), ("formats", RESULT_TYPES)])
-def test_the_reference_lists_every_command_and_format(page, names):
+@pytest.mark.parametrize(
+    ("page", "names"), [("api", ewa.__all__), ("commands", COMMANDS), ("formats", RESULT_TYPES)]
+)
+def test_the_reference_lists_every_name_command_and_format(page, names):
     text = (ROOT / "docs" / "reference" / f"{page}.md").read_text("utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []
