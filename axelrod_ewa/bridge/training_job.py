@@ -33,47 +33,7 @@ from axelrod_ewa.training.task import TrainingTask
 class TrainingJob:
     """Its ``settings`` hold all that fixes the course of the run, and so not its budget.
 
-    Each player's ``train`` shows these options, and those of ``run``, as its own.
-
-    Parameters
-    ----------
-    opponents : strategy or list of strategies
-        Axelrod players, machines, learning rules or their names, or the name of a field:
-        "classics", "first-tournament", "short-run" or "all". For a machine that is hard to
-        exploit, add "own-best-response" and "own-copy".
-    weights : list of float, optional
-        One for each entry of ``opponents``; equal by default. Each member of a field gets the
-        field's weight.
-    held_out : strategy or list of strategies, optional
-        Opponents to be scored against, and never trained against. They are taken out of any field.
-    game : str, Payoffs or axelrod.Game, default "axelrod"
-        The game.
-    seat : {"row", "column"}, optional
-        The machine's seat, which an asymmetric game needs.
-    objective : {"score", "difference", "joint"}, default "score"
-        What to maximise: its own payoff per turn, its own less its opponent's, or their sum.
-    turns : int, default 200
-        The length of each match, up to 10,000.
-    noise : float, default 0
-        The chance that noise turns each move into its opposite.
-    states : int, default 18
-        The most states that the machine may have, up to 512.
-    reads_own_move : bool, optional
-        Whether its transitions depend on its own last move too; by default, only under noise.
-    population : int, optional
-        How many machines learn side by side, each on one core; 2 by default.
-    steps : int, optional
-        The budget in steps, each a fixed amount of work. It is 60 unless ``seconds`` is given.
-    seconds : float, optional
-        The budget in seconds of search. Training stops at whichever limit comes first.
-    patience : int, optional
-        Stop early after this many steps without a better machine.
-    seed : int, optional
-        With the number of steps taken, it fixes the machine. By default one is drawn and recorded.
-    workers, executor, progress_bar, checkpoint : optional
-        How to run the job, which never changes its result: the number of threads (by default, one
-        for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
-        progress; and a folder that keeps finished work, so that the same call resumes.
+    ``EvolutionaryFSM.train`` describes these options, and those of ``run``.
     """
 
     def __init__(

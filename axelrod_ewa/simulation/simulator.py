@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from inspect import signature
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
@@ -31,6 +31,72 @@ MAX_PAIRS = 100_000_000
 _USUAL_TURNS, _USUAL_SESSION = 1000, 10
 
 
+@overload
+def simulate(
+    game: GameLike,
+    rule: Strategy | None = None,
+    opponent_rule: Strategy | None = None,
+    *,
+    pairs: int = 500,
+    turns: int | None = None,
+    prob_end: None = None,
+    noise: float = 0,
+    seed: int | None = None,
+    trace: int | None = None,
+    shared_clock: bool = True,
+    supergames: None = None,
+    partners: Literal["new", "fixed"] | None = None,
+    session_pairs: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **settings: Any,
+) -> Simulation: ...
+@overload
+def simulate(
+    game: GameLike,
+    rule: Strategy | None = None,
+    opponent_rule: Strategy | None = None,
+    *,
+    pairs: int = 500,
+    turns: int | None = None,
+    prob_end: float,
+    noise: float = 0,
+    seed: int | None = None,
+    trace: int | None = None,
+    shared_clock: bool = True,
+    supergames: int | Iterable[int] | None = None,
+    partners: Literal["new", "fixed"] | None = None,
+    session_pairs: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **settings: Any,
+) -> Experiment: ...
+@overload
+def simulate(
+    game: GameLike,
+    rule: Strategy | None = None,
+    opponent_rule: Strategy | None = None,
+    *,
+    pairs: int = 500,
+    turns: int | None = None,
+    prob_end: float | None = None,
+    noise: float = 0,
+    seed: int | None = None,
+    trace: int | None = None,
+    shared_clock: bool = True,
+    supergames: int | Iterable[int],
+    partners: Literal["new", "fixed"] | None = None,
+    session_pairs: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = True,
+    checkpoint: PathLike | None = None,
+    **settings: Any,
+) -> Experiment: ...
 def simulate(
     game: GameLike,
     rule: Strategy | None = None,
@@ -51,7 +117,7 @@ def simulate(
     progress_bar: bool = True,
     checkpoint: PathLike | None = None,
     **settings: Any,
-) -> Any:
+) -> Simulation | Experiment:
     """Play many independent pairs of two strategies, by default two of the paper's EWA learners.
 
     Each pair plays one long match, as in Ioannou and Romero (2012). With ``supergames`` or

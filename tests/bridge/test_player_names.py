@@ -1,8 +1,10 @@
 """Players with names of their own, and the signatures that show their options."""
 
+import ast
 import inspect
 import pickle
 from functools import partial
+from typing import get_args, get_type_hints
 
 import axelrod as axl
 import cloudpickle
@@ -10,6 +12,8 @@ import pytest
 from axelrod.strategy_transformers import FlipTransformer
 
 import axelrod_ewa as ewa
+from axelrod_ewa.agents.catalogue import our_agents
+from axelrod_ewa.agents.ewa.keywords import LearningKeywords
 from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.training_job import TrainingJob
 
@@ -114,13 +118,38 @@ def test_a_signature_shows_the_settings_of_the_classes_own_rule():
     assert defaults(ewa.EvolutionaryFSM) == {"machine": None, "name": None}
 
 
-@pytest.mark.parametrize("special", ["actions", "averaged_reinforcement", "fictitious_play"])
-def test_a_special_rule_has_the_defaults_that_it_shows(special):
-    make = getattr(ewa.LearningRule, special)
-    assert make(**defaults(make)) == make()
+def typed_keywords(function):
+    (keywords,) = get_args(get_type_hints(function)["settings"])
+    return keywords.__optional_keys__
+
+
+@pytest.mark.parametrize("name", ["EWALite", *our_agents()])
+def test_a_learner_is_written_out_with_each_setting_typed(name):
+    kind = getattr(ewa, name)
+    source = ast.walk(ast.parse(inspect.getsource(kind)))
+    declared = next(each.args for each in source if getattr(each, "name", "") == "__init__")
+    typed = {each.arg for each in declared.kwonlyargs if each.annotation}
+    typed |= LearningKeywords.__optional_keys__ if declared.kwarg else set()
+    assert typed == defaults(kind).keys() - {"rule"}
+    assert type(kind.default_rule.player()) is kind
+
+
+def test_a_special_rule_types_each_setting_that_it_leaves_open():
+    settings = ewa.LearningRule().settings().keys()
+    assert typed_keywords(ewa.LearningRule.actions) == settings
+    for make in (ewa.LearningRule.averaged_reinforcement, ewa.LearningRule.fictitious_play):
+        assert typed_keywords(make) == settings - {"decay", "attention"}
 
 
 @pytest.mark.parametrize("kind", [ewa.EvolutionaryFSM, ewa.ReinforcementFSM])
-def test_training_takes_every_option_that_it_shows(kind):
-    given = {"opponents": "Defector", "steps": 1, **QUIET}
-    assert kind.train(**defaults(kind.train) | given).training == kind.train(**given).training
+def test_training_passes_on_every_option_of_the_job_with_its_default(kind, monkeypatch):
+    options = defaults(TrainingJob) | defaults(TrainingJob.run)
+    for own in ("self", "method", "kind", "crossover"):
+        del options[own]
+    assert options.items() <= defaults(kind.train).items()
+    received = {}
+    monkeypatch.setattr(TrainingJob, "__init__", lambda _, opponents, **o: received.update(o))
+    monkeypatch.setattr(TrainingJob, "run", lambda _, **o: received.update(o) or kind().machine)
+    given = {name: f"the {name}" for name in options.keys() - {"opponents"}}
+    kind.train("Defector", **given)
+    assert given.items() <= received.items()

@@ -109,7 +109,8 @@ def test_examples_run(name, tmp_path, monkeypatch):
 def test_signatures_show_every_option_in_the_usual_order(name):
     for each, value in callables(name).items():
         parameters = inspect.signature(value).parameters
-        hidden = [key for key, p in parameters.items() if p.kind is p.VAR_KEYWORD]
+        passed_on = [p for p in parameters.values() if p.kind is p.VAR_KEYWORD]
+        hidden = [p for p in passed_on if "Unpack[" not in str(p.annotation)]
         assert not hidden or each in OPEN_ENDED, each
         shared = [key for key in parameters if key in ORDER]
         assert shared == sorted(shared, key=ORDER.index) or each in OWN_ORDER, each

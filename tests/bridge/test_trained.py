@@ -160,8 +160,8 @@ def test_a_field_leaves_out_those_that_cannot_play():
         ("Grudger", {"game": "3,0,0,2,2,0,0,3"}, "seat"),
         ("Grudger", {"crossover": True, "population": 1}, "population must be"),
         ("Grudger", {"generations": 5}, "generations"),
-        ("Grudger", {"step": 5}, "train has no option 'step'; did you mean 'steps'"),
-        ("Grudger", {"method": "thesis"}, "EvolutionaryFSM.train has no option 'method'$"),
+        ("Grudger", {"step": 5}, "unexpected keyword argument 'step'"),
+        ("Grudger", {"method": "thesis"}, "unexpected keyword argument 'method'"),
     ],
 )
 def test_bad_input_is_named(opponents, options, message):

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import brief
 from axelrod_ewa.agents.ewa.agent import EWAAgent
+from axelrod_ewa.agents.ewa.keywords import LearningKeywords, SharedKeywords
 from axelrod_ewa.agents.ewa.machine_set import MachineSet
 from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, in_units, units_for
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES
-from axelrod_ewa.signatures import settings_of, spell_out
 
 MAX_CLUSTER_LENGTH = 100_000
 _OPTIONS = {
@@ -151,19 +151,16 @@ class LearningRule(EWAAgent):
             raise ValueError("belief_sensitivity has no part in beliefs='recent'; leave it out")
 
     @classmethod
-    def actions(cls, **settings: Any) -> LearningRule:
+    def actions(cls, **settings: Unpack[LearningKeywords]) -> LearningRule:
         """Make a learner that chooses between the two moves, and learns after every turn.
 
         This is Ioannou and Romero's benchmark, and the self-tuning EWA of Camerer, Ho and Chong.
 
         Parameters
         ----------
-        machines : list of strategies, optional
-            What the learner chooses among; by default, All-C and All-D.
-        cluster_length : int or (int, int), default 1
-            The turns for which it keeps to one choice.
         **settings
-            As for ``LearningRule``.
+            As for ``LearningRule``. By default the ``machines`` are All-C and All-D, and the
+            ``cluster_length`` is 1.
 
         Returns
         -------
@@ -177,10 +174,12 @@ class LearningRule(EWAAgent):
         >>> [machine.name for machine in rule.machines], rule.cluster_length
         (['All-C', 'All-D'], 1)
         """
-        return cls(**{"machines": _ACTIONS, "cluster_length": 1, **settings})
+        return cls(**(LearningKeywords(machines=_ACTIONS, cluster_length=1) | settings))
 
     @classmethod
-    def averaged_reinforcement(cls, decay: float = 1, **settings: Any) -> LearningRule:
+    def averaged_reinforcement(
+        cls, decay: float = 1, **settings: Unpack[SharedKeywords]
+    ) -> LearningRule:
         """Make a learner that reinforces only the machine that it played.
 
         It is the special case of EWA with ``attention=0``, which ignores forgone payoffs.
@@ -206,7 +205,7 @@ class LearningRule(EWAAgent):
         return cls(decay=decay, attention=0, **settings)
 
     @classmethod
-    def fictitious_play(cls, decay: float = 1, **settings: Any) -> LearningRule:
+    def fictitious_play(cls, decay: float = 1, **settings: Unpack[SharedKeywords]) -> LearningRule:
         """Make a learner that credits every machine with what it would have earned.
 
         This is weighted fictitious play, the special case of EWA with ``attention=1``.
@@ -280,9 +279,3 @@ def _checked_lengths(length: Any) -> int | tuple[int, int]:
     shortest = checks.count("the shortest cluster_length", length[0], 1, MAX_CLUSTER_LENGTH)
     longest = checks.count("the longest cluster_length", length[1], shortest, MAX_CLUSTER_LENGTH)
     return shortest if shortest == longest else (shortest, longest)
-
-
-spell_out(LearningRule.actions, settings_of(LearningRule.actions()))
-_BUT_ATTENTION = [each for each in settings_of(LearningRule()) if each.name != "attention"]
-spell_out(LearningRule.averaged_reinforcement, _BUT_ATTENTION)
-spell_out(LearningRule.fictitious_play, _BUT_ATTENTION)

@@ -18,11 +18,10 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, end_match, seed_agent
 from axelrod_ewa.agents.watching import learnt_by, watch
 from axelrod_ewa.bridge.axelrod_internals import seed_of, set_seed_alone
-from axelrod_ewa.bridge.players.machine_player import ACTIONS
+from axelrod_ewa.bridge.players.machine_player import ACTIONS, PlayerSignature
 from axelrod_ewa.games import SEATS, Seat, as_payoffs, checked_seat
 from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.results.result import Canvas
-from axelrod_ewa.signatures import PlayerSignature
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,35 +1,30 @@
-"""This package's learners as Axelrod players."""
+"""This package's learners as Axelrod players.
+
+Each declares its keywords for editors, but runs the ``__init__`` of ``AgentPlayer``. A player that
+overrides any of that class's methods might play otherwise than its rule, and so is not compiled.
+"""
 
 from __future__ import annotations
 
-from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.catalogue import our_agents
+from axelrod_ewa.agents.ewa.keywords import LearningKeywords
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.q_learning import QLearning
+from axelrod_ewa.agents.s_plus_plus.learning import SPlusPlusLearning
+from axelrod_ewa.agents.teacher.teaching import BayesianTeaching
 from axelrod_ewa.agents.watching import learnt_by
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import Seat
-from axelrod_ewa.signatures import describe_parameters, docstring_of, sections
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-PlayerClass = TypeVar("PlayerClass", bound=type[AgentPlayer])
-
-
-def _with_settings_described(kind: PlayerClass) -> PlayerClass:
-    """Complete a docstring's parameters from those of the rule and of ``AgentPlayer``."""
-    describe_parameters(kind, AgentPlayer, type(kind.default_rule))
-    return kind
-
-
-@_with_settings_described
 class EWALite(AgentPlayer):
     """An Axelrod player that learns which strategy to play, by experience-weighted attraction.
 
@@ -47,6 +42,19 @@ class EWALite(AgentPlayer):
     ----------
     rule : LearningRule, optional
         The rule to follow; by default, the paper's. Any settings that are given replace its own.
+    seat, keeps_learning, name : optional
+        As for ``AgentPlayer``: its seat in an asymmetric game, whether what it learns carries over
+        to its next match, and what to call it in results.
+    machines : list of strategies, optional
+        What the learner chooses among; by default, the paper's 26 machines of up to two states.
+    cluster_length : int or (int, int), default 20
+        The turns for which it keeps to one machine before it learns and chooses again.
+    sensitivity, initial_attractions, initial_experience, decay, attention, choice : optional
+        As for ``LearningRule``.
+    belief_sensitivity, forgone, unattended, opponent_machines : optional
+        As for ``LearningRule``.
+    payoff_units, scaled_sensitivity, beliefs : optional
+        As for ``LearningRule``.
 
     Examples
     --------
@@ -60,6 +68,18 @@ class EWALite(AgentPlayer):
 
     name = "EWA-lite"
     default_rule = LearningRule()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            rule: LearningRule | None = None,
+            *,
+            seat: Seat | None = None,
+            keeps_learning: bool = False,
+            name: str | None = None,
+            **settings: Unpack[LearningKeywords],
+        ) -> None: ...
 
     @property
     def attractions(self) -> NDArray[np.float64]:
@@ -102,7 +122,6 @@ class EWALite(AgentPlayer):
         return np.array([*learnt_by(self._caught_up())[quantity].values()])
 
 
-@_with_settings_described
 class ActionEWALite(EWALite):
     """An Axelrod player that learns which move to make, by experience-weighted attraction.
 
@@ -115,10 +134,19 @@ class ActionEWALite(EWALite):
     rule : LearningRule, optional
         The rule to follow; by default, ``LearningRule.actions()``. Any settings that are given
         replace its own.
+    seat, keeps_learning, name : optional
+        As for ``AgentPlayer``: its seat in an asymmetric game, whether what it learns carries over
+        to its next match, and what to call it in results.
     machines : list of strategies, optional
         What the learner chooses among; by default, All-C and All-D.
     cluster_length : int or (int, int), default 1
         The turns for which it keeps to one choice before it learns and chooses again.
+    sensitivity, initial_attractions, initial_experience, decay, attention, choice : optional
+        As for ``LearningRule``.
+    belief_sensitivity, forgone, unattended, opponent_machines : optional
+        As for ``LearningRule``.
+    payoff_units, scaled_sensitivity, beliefs : optional
+        As for ``LearningRule``.
 
     Examples
     --------
@@ -134,48 +162,159 @@ class ActionEWALite(EWALite):
     default_rule = LearningRule.actions()
 
 
+class QLearner(AgentPlayer):
+    """An Axelrod player that learns the worth of each move by Watkins's Q-learning.
+
+    It learns the discounted value of each move after each of the last few outcomes. It makes the
+    move that it values most, but with a small and falling chance it moves at random.
+
+    Parameters
+    ----------
+    rule : QLearning, optional
+        The rule to follow; by default, ``QLearning()``. Any settings that are given
+        replace its own.
+    seat, keeps_learning, name : optional
+        As for ``AgentPlayer``: its seat in an asymmetric game, whether what it learns carries over
+        to its next match, and what to call it in results.
+    memory, learning_rate, discount, exploration, exploration_decay : optional
+        As for ``QLearning``.
+
+    Examples
+    --------
+    It learns to defect on most turns against an opponent who always does.
+
+    >>> import axelrod as axl
+    >>> import axelrod_ewa as ewa
+    >>> learner = ewa.QLearner()
+    >>> _ = axl.Match((learner, axl.Defector()), turns=500, seed=1).play()
+    >>> learner.defections > learner.cooperations
+    True
+    """
+
+    name = QLearning.name
+    default_rule = QLearning()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            rule: QLearning | None = None,
+            *,
+            seat: Seat | None = None,
+            keeps_learning: bool = False,
+            name: str | None = None,
+            memory: int = ...,
+            learning_rate: float = ...,
+            discount: float = ...,
+            exploration: float = ...,
+            exploration_decay: float = ...,
+        ) -> None: ...
+
+
+class SPlusPlus(AgentPlayer):
+    """An Axelrod player that learns which expert to follow, by our reading of S++.
+
+    An expert is a ready-made way to play. The learner follows one at a time, and keeps it for as
+    long as it earns what it aspires to. ``SPlusPlusLearning`` describes the experts, and where this
+    reading of Crandall and others (2018) comes from.
+
+    Parameters
+    ----------
+    rule : SPlusPlusLearning, optional
+        The rule to follow; by default, ``SPlusPlusLearning()``. Any settings that are given
+        replace its own.
+    seat, keeps_learning, name : optional
+        As for ``AgentPlayer``: its seat in an asymmetric game, whether what it learns carries over
+        to its next match, and what to call it in results.
+    persistence, allowance : optional
+        As for ``SPlusPlusLearning``.
+
+    Examples
+    --------
+    It learns to defect on most turns against an opponent who always does.
+
+    >>> import axelrod as axl
+    >>> import axelrod_ewa as ewa
+    >>> learner = ewa.SPlusPlus()
+    >>> _ = axl.Match((learner, axl.Defector()), turns=500, seed=1).play()
+    >>> learner.defections > learner.cooperations
+    True
+    """
+
+    name = SPlusPlusLearning.name
+    default_rule = SPlusPlusLearning()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            rule: SPlusPlusLearning | None = None,
+            *,
+            seat: Seat | None = None,
+            keeps_learning: bool = False,
+            name: str | None = None,
+            persistence: float = ...,
+            allowance: float = ...,
+        ) -> None: ...
+
+
+class BayesianTeacher(AgentPlayer):
+    """An Axelrod player that holds beliefs about its opponent, and plans to teach or exploit it.
+
+    It weighs four hypotheses by Bayes's rule: that the opponent is a fixed strategy, has habits
+    that can be counted, is a learner who can be taught, or is a copy of itself.
+
+    Parameters
+    ----------
+    rule : BayesianTeaching, optional
+        The rule to follow; by default, ``BayesianTeaching()``. Any settings that are given
+        replace its own.
+    seat, keeps_learning, name : optional
+        As for ``AgentPlayer``: its seat in an asymmetric game, whether what it learns carries over
+        to its next match, and what to call it in results.
+    discount, curiosity, allowance : optional
+        As for ``BayesianTeaching``.
+
+    Examples
+    --------
+    It learns to defect on most turns against an opponent who always does.
+
+    >>> import axelrod as axl
+    >>> import axelrod_ewa as ewa
+    >>> learner = ewa.BayesianTeacher()
+    >>> _ = axl.Match((learner, axl.Defector()), turns=500, seed=1).play()
+    >>> learner.defections > learner.cooperations
+    True
+    """
+
+    name = BayesianTeaching.name
+    default_rule = BayesianTeaching()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            rule: BayesianTeaching | None = None,
+            *,
+            seat: Seat | None = None,
+            keeps_learning: bool = False,
+            name: str | None = None,
+            discount: float = ...,
+            curiosity: float = ...,
+            allowance: float = ...,
+        ) -> None: ...
+
+
+_PLAYERS: dict[type, type[AgentPlayer]] = {
+    type(kind.default_rule): kind for kind in (EWALite, QLearner, SPlusPlus, BayesianTeacher)
+}
+
+
 def player_of(
     agent: Agent, seat: Seat | None, keeps_learning: bool, name: str | None
 ) -> AgentPlayer:
     """An agent in the package's own player for it, if there is one."""
-    kind: type[AgentPlayer] = AgentPlayer
-    if type(agent) is LearningRule:
-        kind = ActionEWALite if agent.machines == ActionEWALite.default_rule.machines else EWALite
-    elif player_name := vars(type(agent)).get("player_name"):
-        kind = _player_class(player_name)
+    kind = _PLAYERS.get(type(agent), AgentPlayer)
+    if type(agent) is LearningRule and agent.machines == ActionEWALite.default_rule.machines:
+        kind = ActionEWALite
     return kind(agent, seat=seat, keeps_learning=keeps_learning, name=name)
-
-
-def __getattr__(name: str) -> type[AgentPlayer]:
-    """The player for any other agent of the package, under the agent's ``player_name``."""
-    if name.startswith("_") or name not in our_agents():
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _player_class(name)
-
-
-@cache
-def _player_class(name: str) -> type[AgentPlayer]:
-    agent = our_agents()[name]
-    parts = {
-        "": f"{sections(agent)['']}\n\nThis is ``{agent.__name__}`` as an ``AgentPlayer``.",
-        "Parameters": _RULE.format(agent.__name__),
-        "Examples": _EXAMPLE.format(name),
-    }
-    members = {"name": agent.name, "default_rule": agent(), "__module__": __name__}
-    kind = type(name, (AgentPlayer,), {**members, "__doc__": docstring_of(parts)})
-    return _with_settings_described(kind)
-
-
-_RULE = """\
-rule : {0}, optional
-    The rule to follow; by default, ``{0}()``.
-    Any settings that are given replace its own."""
-_EXAMPLE = """\
-It learns to defect on most turns against an opponent who always does.
-
->>> import axelrod as axl
->>> import axelrod_ewa as ewa
->>> learner = ewa.{0}()
->>> _ = axl.Match((learner, axl.Defector()), turns=500, seed=1).play()
->>> learner.defections > learner.cooperations
-True"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import reprlib
 from dataclasses import replace
 from functools import lru_cache
@@ -15,13 +16,31 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.signatures import PlayerSignature
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 ACTIONS = (axl.Action.C, axl.Action.D)
+
+
+class PlayerSignature:
+    """A player class's ``__signature__``, which Axelrod's metaclass would hide from ``help``.
+
+    A learner's ``**settings`` show as those of its class's own rule, with that rule's values.
+    """
+
+    def __get__(self, player: object, kind: Any) -> inspect.Signature:
+        _, *parameters = inspect.signature(kind.__init__).parameters.values()
+        # A user's own __init__ may do anything with its keywords.
+        is_ours = kind.__init__.__module__.startswith("axelrod_ewa.")
+        if is_ours and (rule := getattr(kind, "default_rule", None)):
+            parameters[-1:] = [
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value)
+                for name, value in rule.settings().items()
+                if all(name != each.name for each in parameters[:-1])
+            ]
+        return inspect.Signature(parameters)
 
 
 class MachinePlayer(FSMPlayer):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,11 +13,11 @@ from typing import Any, Self
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
 from axelrod_ewa.bridge.training_job import TrainingJob
-from axelrod_ewa.games import NAMED_GAMES, GameLike, as_payoffs
+from axelrod_ewa.games import NAMED_GAMES, GameLike, Seat, as_payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.runs.chunks import RunOptions
-from axelrod_ewa.signatures import keywords_of, spell_out
+from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.methods import REINFORCEMENT_METHODS
 
@@ -44,16 +44,9 @@ class _TrainedPlayer(MachinePlayer):
         return self.machine.training or {}
 
     @classmethod
-    def _train(
-        cls, opponents: Strategies, name: str | None, options: dict[str, Any], **own: Any
-    ) -> Self:
+    def _trained(cls, job: TrainingJob, name: str | None, running: RunOptions) -> Self:
         checked_name(name)
-        for key in options.keys() - _SHARED_OPTIONS.keys():
-            nearest = difflib.get_close_matches(key, [*_SHARED_OPTIONS, *own, "name"], n=1)
-            advice = "".join(f"; did you mean {each!r}?" for each in nearest if each != key)
-            raise TypeError(f"{cls.__name__}.train has no option {key!r}{advice}")
-        running = {key: options.pop(key) for key in RunOptions.__annotations__ if key in options}
-        player = cls(TrainingJob(opponents, **own, **options).run(**running), name=name)
+        player = cls(job.run(**running), name=name)
         if player.training["stopped_by"] == "interrupt":
             warnings.warn("training was interrupted; this is the best machine so far", stacklevel=3)
         return player
@@ -92,7 +85,24 @@ class EvolutionaryFSM(_TrainedPlayer):
         name: str | None = None,
         kind: str = "mealy",
         crossover: bool = False,
-        **options: Any,
+        weights: Iterable[float] | None = None,
+        held_out: Strategies | None = None,
+        game: GameLike = "axelrod",
+        seat: Seat | None = None,
+        objective: str = "score",
+        turns: int = 200,
+        noise: float = 0,
+        states: int = 18,
+        reads_own_move: bool | None = None,
+        population: int | None = None,
+        steps: int | None = None,
+        seconds: float | None = None,
+        patience: int | None = None,
+        seed: int | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
     ) -> Self:
         """Evolve a machine that scores well against the given opponents.
 
@@ -102,12 +112,51 @@ class EvolutionaryFSM(_TrainedPlayer):
 
         Parameters
         ----------
+        opponents : strategy or list of strategies
+            Axelrod players, machines, learning rules or their names, or the name of a field:
+            "classics", "first-tournament", "short-run" or "all". For a machine that is hard to
+            exploit, add "own-best-response" and "own-copy".
         name : str, optional
             What to call the player in results; by default, its machine's fingerprint.
         kind : {"mealy", "moore"}, default "mealy"
             Whether the machine's transitions carry its moves, or its states do.
         crossover : bool, default False
             Whether the worst member gives way to a child of the best two instead.
+        weights : list of float, optional
+            One for each entry of ``opponents``; equal by default. Each member of a field gets the
+            field's weight.
+        held_out : strategy or list of strategies, optional
+            Opponents to be scored against, and never trained against. They are taken out of any
+            field.
+        game : str, Payoffs or axelrod.Game, default "axelrod"
+            The game.
+        seat : {"row", "column"}, optional
+            The machine's seat, which an asymmetric game needs.
+        objective : {"score", "difference", "joint"}, default "score"
+            What to maximise: its own payoff per turn, its own less its opponent's, or their sum.
+        turns : int, default 200
+            The length of each match, up to 10,000.
+        noise : float, default 0
+            The chance that noise turns each move into its opposite.
+        states : int, default 18
+            The most states that the machine may have, up to 512.
+        reads_own_move : bool, optional
+            Whether its transitions depend on its own last move too; by default, only under noise.
+        population : int, optional
+            How many machines learn side by side, each on one core; 2 by default.
+        steps : int, optional
+            The budget in steps, each a fixed amount of work. It is 60 unless ``seconds`` is given.
+        seconds : float, optional
+            The budget in seconds of search. Training stops at whichever limit comes first.
+        patience : int, optional
+            Stop early after this many steps without a better machine.
+        seed : int, optional
+            With the number of steps taken, it fixes the machine. By default one is drawn and
+            recorded.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
 
         Returns
         -------
@@ -123,9 +172,30 @@ class EvolutionaryFSM(_TrainedPlayer):
         >>> round(player.training["score"], 2), player.machine.n_states
         (5.0, 1)
         """
-        return cls._train(
-            opponents, name, options, method="evolution", kind=kind, crossover=crossover
+        job = TrainingJob(
+            opponents,
+            method="evolution",
+            kind=kind,
+            crossover=crossover,
+            weights=weights,
+            held_out=held_out,
+            game=game,
+            seat=seat,
+            objective=objective,
+            turns=turns,
+            noise=noise,
+            states=states,
+            reads_own_move=reads_own_move,
+            population=population,
+            steps=steps,
+            seconds=seconds,
+            patience=patience,
+            seed=seed,
         )
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return cls._trained(job, name, running)
 
     @classmethod
     def pretrained(cls, game: GameLike = "axelrod", *, name: str | None = None) -> Self:
@@ -189,7 +259,24 @@ class ReinforcementFSM(_TrainedPlayer):
         *,
         name: str | None = None,
         method: str = "policy-gradient",
-        **options: Any,
+        weights: Iterable[float] | None = None,
+        held_out: Strategies | None = None,
+        game: GameLike = "axelrod",
+        seat: Seat | None = None,
+        objective: str = "score",
+        turns: int = 200,
+        noise: float = 0,
+        states: int = 18,
+        reads_own_move: bool | None = None,
+        population: int | None = None,
+        steps: int | None = None,
+        seconds: float | None = None,
+        patience: int | None = None,
+        seed: int | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
     ) -> Self:
         """Learn a Moore machine that scores well against the given opponents.
 
@@ -199,12 +286,24 @@ class ReinforcementFSM(_TrainedPlayer):
 
         Parameters
         ----------
+        opponents : strategy or list of strategies
+            Axelrod players, machines, learning rules or their names, or the name of a field:
+            "classics", "first-tournament", "short-run" or "all". For a machine that is hard to
+            exploit, add "own-best-response" and "own-copy".
         name : str, optional
             What to call the player in results; by default, its machine's fingerprint.
         method : {"policy-gradient", "thesis"}, default "policy-gradient"
             Williams's REINFORCE, or the rule of Pipes's thesis (2022). The thesis's rule keeps its
             last machine and not its best, takes up to 180 states, has no population, and cannot
             read its own move.
+        weights, held_out, game, seat, objective, turns, noise : optional
+            The field and the matches, as for ``EvolutionaryFSM.train``.
+        states, reads_own_move, population, steps, seconds, patience, seed : optional
+            The machine and the search, as for ``EvolutionaryFSM.train``.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
 
         Returns
         -------
@@ -221,7 +320,28 @@ class ReinforcementFSM(_TrainedPlayer):
         5.0
         """
         method = checks.option("method", method, REINFORCEMENT_METHODS)
-        return cls._train(opponents, name, options, method=method)
+        job = TrainingJob(
+            opponents,
+            method=method,
+            weights=weights,
+            held_out=held_out,
+            game=game,
+            seat=seat,
+            objective=objective,
+            turns=turns,
+            noise=noise,
+            states=states,
+            reads_own_move=reads_own_move,
+            population=population,
+            steps=steps,
+            seconds=seconds,
+            patience=patience,
+            seed=seed,
+        )
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return cls._trained(job, name, running)
 
     @classmethod
     def pretrained(
@@ -253,15 +373,6 @@ class ReinforcementFSM(_TrainedPlayer):
         """
         method = checks.option("method", method, REINFORCEMENT_METHODS)
         return cls(_shipped(method, _shipped_name(game, list(NAMED_GAMES))), name=name)
-
-
-_SHARED_OPTIONS = {
-    each.name: each
-    for each in keywords_of(TrainingJob, TrainingJob.run)
-    if each.name not in ("method", "kind", "crossover")
-}
-spell_out(EvolutionaryFSM.train, _SHARED_OPTIONS.values(), TrainingJob)
-spell_out(ReinforcementFSM.train, _SHARED_OPTIONS.values(), TrainingJob)
 
 
 def _shipped_name(game: GameLike, names: list[str]) -> str:
