@@ -3,15 +3,12 @@
 --field times only the short-run field, and --all-pairs has Axelrod play all of it.
 """
 
-import os
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from functools import partial
-from unittest import mock
 
 import numpy as np
 from timing import best_seconds, report
@@ -25,8 +22,7 @@ with quick_axelrod_import():
 from axelrod.strategies.finite_state_machines import FSMPlayer
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_players
-from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
+from axelrod_ewa.bridge.entries import as_players, contestants_of
 
 
 def ranking(tournament, players, **settings):
@@ -78,16 +74,14 @@ def thousand_machines():
     report("1,000 machines, noise 0.05, 10 repetitions", f"{seconds:.1f} s, {peak:.2f} GB")
 
 
-def exploring(field):
-    """The kernels must be compiled already."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        mock.patch.dict(os.environ, AXELROD_EWA_CACHE=folder),
-    ):
-        start = time.process_time()
-        for noise in (0, 0.05):
-            compile_entrants(field, AxelrodSettings(noise=noise), progress_bar=False)
-    report("Exploring them, without and with noise", f"{time.process_time() - start:.1f} s")
+def translating(field):
+    """It must come first, since programs are remembered."""
+    ranking(ewa.Tournament, [axl.Random(0.25), axl.MetaHunter(), axl.EvolvedANN()], turns=1)
+    start = time.process_time()
+    contestants_of(field, AxelrodSettings(), progress_bar=False)
+    report(
+        f"Compiling the {len(field)} short-run strategies", f"{time.process_time() - start:.1f} s"
+    )
 
 
 def whole_field(field):
@@ -102,12 +96,12 @@ def whole_field(field):
     for noise in (0, 0.05):
         seconds = best_seconds(partial(ranking, ewa.Tournament, field, noise=noise), 1)
         report(f"All {len(pairs):,} pairs, 10 repetitions, noise {noise}", f"{seconds:.1f} s")
-    exploring(field)
 
 
 def main():
     warnings.simplefilter("ignore", RuntimeWarning)
     field = as_players(["short-run"])
+    translating(field)
     tables = [player for player in field if isinstance(player, FSMPlayer | axl.MemoryOnePlayer)]
     tables = [player for player in tables if not isinstance(player, axl.SecondByMikkelson)]
     learners = [ewa.EWALite(), ewa.ActionEWALite(), *as_players(["classics"])]
@@ -127,7 +121,7 @@ def main():
         axl.MemoryDecay(),
         axl.SecondByHarrington(),
     ]
-    beside_axelrod("Five that do not compile, 1 repetition", five, repeats=3, repetitions=1)
+    beside_axelrod("Five slow ones, one in Python, 1 repetition", five, repeats=3, repetitions=1)
     beside_egttools()
     subprocess.run([sys.executable, __file__, "--machines"], check=True)
     whole_field(field)

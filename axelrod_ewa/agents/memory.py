@@ -52,7 +52,7 @@ def is_storable(value: Any) -> bool:
     )
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where the data of a number or an array lie."""
 
     word: int
@@ -69,7 +69,7 @@ class Layout:
     def __init__(self, attributes: Mapping[str, Any], constants: Collection[str]) -> None:
         self.constants = frozenset(constants)
         self.attributes = {name: _contiguous(value) for name, value in attributes.items()}
-        self.places: dict[str, list[Place]] = {}
+        self.places: dict[str, list[Location]] = {}
         header, contents = [0] * SEED, []
         end = SEED + words_for(tuple(self.attributes.values()))
         for name, value in self.attributes.items():
@@ -85,7 +85,7 @@ class Layout:
                 else:
                     word, end = end, end + -(-data.nbytes // 8)
                     header += [word - len(header), *data.shape]
-                places.append(Place(word, data.dtype, data.shape))
+                places.append(Location(word, data.dtype, data.shape))
                 contents.append((8 * word, data.tobytes()))
             if name not in self.constants:
                 self.places[name] = places

@@ -26,6 +26,10 @@ from axelrod_ewa.runs import numba_internals
 Experience = Mapping[str, Mapping[int, NDArray[Any]]]
 
 
+class PlayAgainInPython(Exception):
+    """What an agent's ``check`` raises if only the player that it was compiled from can go on."""
+
+
 class SeatedAgent:
     """Kernels play copies of ``memory``, which are valid for as long as this object lives.
 

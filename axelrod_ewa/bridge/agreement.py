@@ -28,7 +28,7 @@ def confirm_agreement(ours: type, axelrods: type, play: Callable[[Any], object])
 
 def _agree(ours: type, axelrods: type, play: Callable[[Any], object]) -> bool:
     """The players are tables, with and without chance, and one that plays in Python."""
-    kinds = axl.Random, axl.GTFT, axl.WinStayLoseShift, axl.Defector, axl.Inverse
+    kinds = axl.Random, axl.GTFT, axl.WinStayLoseShift, axl.Defector, axl.SecondByHarrington
     for match in {"turns": 8}, {"turns": 12, "prob_end": 0.1, "noise": 0.1}:
         first, second = (
             play(each([kind() for kind in kinds], **match, seed=1)) for each in (ours, axelrods)

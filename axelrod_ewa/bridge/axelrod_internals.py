@@ -23,7 +23,8 @@ _C, _D = axl.Action.C, axl.Action.D
 MOVES = [(own, other) for own in (_C, _D) for other in (_C, _D)]  # by outcome
 # The attributes in which a player keeps its history, its generator and that generator's seed.
 HISTORY, GENERATOR, SEED = "_history", "_random", "_seed"
-HISTORY_PRIVATES = (HISTORY, "_plays", "_coplays", "_actions", "_state_distribution")
+PLAYS = "_plays"  # of a history
+HISTORY_PRIVATES = (HISTORY, PLAYS, "_coplays", "_actions", "_state_distribution")
 # The members that each class had when it was last found unpatched.
 _unpatched: dict[type, list[Any]] = {}
 

@@ -1,5 +1,7 @@
 """Strategies, and fields of them, as the Axelrod players that enter a tournament or a training."""
 
+from collections.abc import Sequence
+
 import axelrod as axl
 
 from axelrod_ewa import checks
@@ -8,6 +10,7 @@ from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.named_players import FIELDS, named_player
 from axelrod_ewa.bridge.playable import describe_failures, failure, remembered_failures
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+from axelrod_ewa.bridge.players.contestants import Contestants
 from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
 from axelrod_ewa.games import SEATS
@@ -78,3 +81,12 @@ def playable_players(
         raise ValueError(describe_failures(asked_for, settings.game))
     note = f"Left out, as {describe_failures(left_out, settings.game)}" if left_out else None
     return players, note
+
+
+def contestants_of(
+    players: Sequence[axl.Player], settings: AxelrodSettings, progress_bar: bool
+) -> Contestants:
+    """In an asymmetric game, every player is there as the row, and then again as the column."""
+    seats = [0] if settings.payoffs.is_symmetric else [0, 1]
+    performers = [performer_of(player, settings, seat) for seat in seats for player in players]
+    return Contestants(performers, progress_bar=progress_bar)

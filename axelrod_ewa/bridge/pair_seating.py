@@ -1,7 +1,6 @@
 """Any strategies as the agents of the match loop, where some of them are Axelrod's players."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import axelrod as axl
@@ -11,18 +10,14 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.compilation.compiled import NotCompilable
 from axelrod_ewa.bridge.entries import as_player, performer_of
-from axelrod_ewa.bridge.playable import describe_failures, failure
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.bridge.players.contestants import IN_PYTHON, Contestants, Entrant
 from axelrod_ewa.bridge.players.in_python import SeatedPlayer
 from axelrod_ewa.bridge.players.live_seat import Performer
-from axelrod_ewa.bridge.players.seating import compiled_agent
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.strategies.resolution import (
     Place,
     Resolved,
@@ -40,9 +35,13 @@ class PairSeating(Seating):
     ) -> None:
         self.places, self.keeps_learning = places, keeps_learning
         self.settings = AxelrodSettings(match.payoffs, match.turns, match.prob_end, match.noise)
-        self.performers = _Performers(places, self.settings, keeps_learning)
-        entrants = [self._entrant(at, match) for at in range(len(places))]
-        self.contestants = Contestants(self.performers, entrants)
+        self.performers = _MadeOnDemand(places, self.settings, keeps_learning)
+        given, tables = dict[int, SeatedAgent](), dict[int, SeatedAgent]()
+        for at, place in enumerate(places):
+            if not (is_player := isinstance(place.strategy, axl.Player)) or place.table:
+                (tables if is_player else given)[at] = as_seated(place, match, keeps_learning)
+        self.contestants = Contestants(self.performers, given, tables, are_seeded=True)
+        self.told = [told_in(place.seat, match, keeps_learning) for place in places]
 
     def __call__(self, row: int, column: int, in_python: bool = False) -> list[SeatedAgent]:
         chosen = self.contestants.entrants_of(np.array([row, column])).tolist()
@@ -54,24 +53,16 @@ class PairSeating(Seating):
                     entrants[1 - seat] = None
         is_live = not any(entrants)
         return [
-            entrant.seated if entrant else self._in_python(at, other, is_live)
+            self._told(at, entrant) if entrant else self._in_python(at, other, is_live)
             for entrant, at, other in zip(entrants, (row, column), (column, row), strict=True)
         ]
 
     def needs_python(self, pairs: NDArray[np.int64]) -> bool:
         return bool((self.contestants.entrants_of(pairs) == IN_PYTHON).any())
 
-    def _entrant(self, at: int, match: MatchSettings) -> Entrant | None:
-        place = self.places[at]
-        if place.table or not isinstance(place.strategy, axl.Player):
-            return Entrant(as_seated(place, match, self.keeps_learning), True)
-        player, settings = self.performers[at].player, self.performers[at].settings
-        with python_play(), suppress(NotCompilable):
-            told = told_in(place.seat, match, self.keeps_learning)
-            return Entrant(compiled_agent(player, settings).moved_to(told), True)
-        if error := failure(player, settings):
-            raise ValueError(describe_failures({player.name: error}, self.settings.game))
-        return None
+    def _told(self, at: int, entrant: Entrant) -> SeatedAgent:
+        is_learner = isinstance(self.places[at].strategy, AgentPlayer) and not self.places[at].table
+        return entrant.seated.moved_to(self.told[at]) if is_learner else entrant.seated
 
     def _in_python(self, at: int, other: int, is_live: bool) -> SeatedPlayer:
         rival, strategy = self.performers[other] if is_live else None, self.places[at].strategy
@@ -82,7 +73,7 @@ class PairSeating(Seating):
         return SeatedPlayer(self.performers[at], rival, name, self.keeps_learning, learner)
 
 
-class _Performers(Sequence[Performer]):
+class _MadeOnDemand(Sequence[Performer]):
     """A machine, a table or a rule is made into a player only if a pair needs one."""
 
     def __init__(

@@ -7,7 +7,7 @@ import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.compilation.identity import holds_only_library_code, is_library_class
+from axelrod_ewa.bridge.players.conduct import runs_users_code
 from axelrod_ewa.bridge.remembered import cache_path
 from axelrod_ewa.games import GameLike, game_title
 from axelrod_ewa.runs.files import load_arrays, save_arrays
@@ -23,8 +23,11 @@ def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
     """
     if not (
         type(player).__module__.startswith("axelrod.")
-        and holds_only_library_code(player)
-        and all(is_library_class(type(game)) for game in settings.games)
+        and not runs_users_code(player)
+        and all(
+            type(game).__module__.startswith(("axelrod.", "axelrod_ewa."))
+            for game in settings.games
+        )
         and axl.Classifiers.obey_axelrod(player)
     ):
         return None

@@ -12,11 +12,11 @@ from typing import Any
 import axelrod as axl
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest, identified, play_alike
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.play.loop import PlayAgainInPython
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder, recorded_seed

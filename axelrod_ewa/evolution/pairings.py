@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.seated import PlayAgainInPython, SeatedAgent
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.games import payoffs_by_seat
 from axelrod_ewa.identity.digest import digest, identified
@@ -23,7 +23,6 @@ from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
-from axelrod_ewa.play.loop import PlayAgainInPython
 from axelrod_ewa.play.many_pairs import TablePairs
 from axelrod_ewa.play.possibilities import Bits, chance_outcomes, mean_limits, repertoire
 from axelrod_ewa.play.python_play import python_play

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
@@ -203,7 +204,15 @@ def explain(
         TrainingTask.checked(game, seat, "score", turns, noise, 1, None),
         resolve_seed(seed),
     )
-    named = _field(opponents, task, progress_bar)
+    named, shows_progress = (
+        _field(opponents, task, progress_bar),
+        progress_bar and opponents is not None,
+    )
+    try:
+        states = state_use(machine, named, task, seed, shows_progress)
+    except PlayAgainInPython:
+        named = _field(opponents, task, progress_bar, in_python=True)
+        states = state_use(machine, named, task, seed, shows_progress)
     table = table_of(machine)
     # The plan serves in place of its machine, which under noise has a great many states.
     best_payoff, plan = best_plan(table, task, 1 - task.seat)
@@ -221,12 +230,12 @@ def explain(
         best_response_moves=_planned_moves(plan, table),
         cooperator_payoff=float(cooperator[MIRRORED] @ task.payoffs.by_outcome(1 - task.seat)),
         payoff_against_copy=float(outcome_shares(table, table, task) @ task.rewards),
-        states=state_use(machine, named, task, seed, progress_bar and opponents is not None),
+        states=states,
     )
 
 
 def _field(
-    opponents: Strategies | None, task: TrainingTask, progress_bar: bool
+    opponents: Strategies | None, task: TrainingTask, progress_bar: bool, in_python: bool = False
 ) -> list[tuple[str, AgentOpponent]]:
     if opponents is None:
         return [(str(each.name), _as_agent(table_of(each))) for each in PAPER_MACHINES]
@@ -236,7 +245,7 @@ def _field(
     if not players:
         raise ValueError("field must hold at least one opponent")
     for (player, _), (_, found) in zip(
-        players, as_opponents(players, task, progress_bar), strict=True
+        players, as_opponents(players, task, progress_bar, in_python), strict=True
     ):
         if not isinstance(found, Table | AgentOpponent):
             raise ValueError(f"{found} is an opponent for training only; leave it out of field")

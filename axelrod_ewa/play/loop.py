@@ -14,10 +14,6 @@ from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, Generator, next_fraction
 _BITS_OF_ONE = 0x3FF << 52
 
 
-class PlayAgainInPython(Exception):
-    """What an agent's ``check`` raises if only the player that it was compiled from can go on."""
-
-
 @lean_kernel
 def play_turns(
     row: Memory,

@@ -2,10 +2,12 @@
 
 # ruff: noqa: NPY002
 
+import pickle
 import random
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +28,12 @@ def python_play() -> Iterator[None]:
         finally:
             random.setstate(pythons)
             np.random.set_state(numpys)
+
+
+def generator_states() -> object:
+    """Equal before and after code that draws from no global generator."""
+    numpys: Any = np.random.get_state(legacy=False)
+    return random.getstate(), pickle.dumps(numpys)
 
 
 def seed_global_generators(seed: int) -> None:

@@ -19,6 +19,13 @@ _IS_SEEDED = _POSITION + 1
 GENERATOR_LENGTH = _IS_SEEDED + 1
 
 
+def rigged_generator(word: int) -> Generator:
+    """One whose next few hundred words are all this one. Its last two entries say how far it is."""
+    generator = np.full(GENERATOR_LENGTH, word, np.uint32)
+    generator[_POSITION:] = _SIZE, 1
+    return generator
+
+
 @lean_kernel(forceinline=True)
 def seed_generator(generator: Generator, seed: np.uint32) -> None:
     generator[0], generator[_POSITION], generator[_IS_SEEDED] = seed, _END, 0

@@ -9,8 +9,8 @@ from inspect import signature
 from typing import Any, Literal, overload
 
 from axelrod_ewa import checks
+from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.play.loop import PlayAgainInPython
 from axelrod_ewa.runs.chunks import RunOptions, joined, part_of, run_chunks
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.streams import resolve_seed

@@ -69,7 +69,7 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
 
 def as_table(strategy: Strategy, settings: MatchSettings | None = _ENDLESS_MATCH) -> Table:
     """The table that plays exactly as the strategy does in such a match or, for None, in any."""
-    found = _fixed(strategy, settings is None or settings.noise > 0)
+    found = _fixed(strategy, settings, settings is None or settings.noise > 0)
     if isinstance(found, Machine | Table):
         return table_of(found)
     from axelrod_ewa.bridge.conversion import table_for_match
@@ -83,7 +83,7 @@ def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Mac
         return named_machine(int(strategy))
     if isinstance(strategy, str) and settings is None:
         refuse_namesakes_spelling(strategy)
-    found = _fixed(strategy, settings is not None and settings.noise > 0)
+    found = _fixed(strategy, settings, settings is not None and settings.noise > 0)
     if isinstance(found, Machine):
         return found
     if isinstance(found, Table):
@@ -213,13 +213,18 @@ def label(strategy: Strategy) -> float | str:
     return float(strategy) if isinstance(strategy, Real) else str(strategy)
 
 
-def _fixed(strategy: Strategy, noisy: bool) -> Machine | Table | axl.Player:
-    found = resolve(strategy, noisy)
-    if is_agent(found):
-        raise NoTableError(
-            f"{found} learns, so it has no fixed table; play it with simulate or in a Tournament"
-        )
-    return found
+def _fixed(
+    strategy: Strategy, match: MatchSettings | None, noisy: bool
+) -> Machine | Table | axl.Player:
+    if not is_agent(found := resolve(strategy, noisy)):
+        return found
+    from axelrod_ewa.translation.agent_tables import agent_table
+
+    try:
+        return agent_table(found, match, noisy).table
+    except NoTableError as reason:
+        advice = "play it with simulate or in a Tournament"
+        raise NoTableError(f"{found} has no exact table: {reason}; {advice}") from None
 
 
 def _from_number(number: Real) -> Machine | Table:

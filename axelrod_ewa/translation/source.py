@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import linecache
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -25,6 +26,8 @@ def definition_of(function: FunctionType) -> Definition | None:
             if is_reread:
                 linecache.checkcache(code.co_filename)
             text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+            if not text and sys.argv[:1] == ["-c"]:
+                text = sys.orig_argv[-len(sys.argv)]
             if definition := _matching(code, text):
                 _found[code] = definition
                 break

@@ -4,6 +4,7 @@
 
 Each meets itself and a panel, in alternating seats; with --round-robin, everyone meets everyone.
 The long-run strategies, which take Axelrod a hundred times as long, have a short case of their own.
+CI runs the case "sample", which has a panel of two.
 """
 
 import sys
@@ -28,6 +29,7 @@ CASES = {
     "chicken": {**ENDING, "noise": 0.1, "game": ewa.Chicken()},
     "fractions": {"turns": 60, "noise": 0.05, "game": axl.Game(3.1, -0.2, 5.3, 0.7)},
     "1000-turns": {"turns": 1000, "noise": 0.01, "repetitions": 1},
+    "sample": {"turns": 60, "noise": 0.05},
     "long-run": {"turns": 10, "noise": 0.1, "repetitions": 1},
 }
 # Axelrod's time to build a result grows with the square of its players, so they go in batches.
@@ -47,6 +49,8 @@ def check(name, round_robin):
     few = panel()
     if name == "long-run":  # Each reset of a large team builds every strategy.
         field, few = [kind() for kind in axl.long_run_time_strategies], [axl.Random()]
+    if name == "sample":
+        few = few[3:5]
     size = len(field) if round_robin else BATCH
     pairs, in_python, wrong = 0, 0, set()
     for start in range(0, len(field), size):

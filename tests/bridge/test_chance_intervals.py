@@ -48,7 +48,8 @@ def test_a_players_own_chance_counts_where_it_is_reached(tmp_path):
     assert ewa.load(tmp_path).pair_frame().equals(result.pair_frame())
 
 
-def test_a_player_in_python_has_a_width_only_if_it_draws():
+@pytest.mark.parametrize("recorded", [False, True])
+def test_a_player_in_python_has_a_width_only_if_it_draws(recorded, tmp_path):
     class Kind(axl.Player):
         def strategy(self, opponent):
             return axl.Action.C
@@ -59,7 +60,8 @@ def test_a_player_in_python_has_a_width_only_if_it_draws():
         def strategy(self, opponent):
             return self._random.random_choice(1 - 1e-9)
 
-    result = ewa.Tournament.against([Kind(), Fickle()], [axl.Defector()], turns=3).play()
+    tournament = ewa.Tournament.against([Kind(), Fickle()], [axl.Defector()], turns=3)
+    result = tournament.play(filename=tmp_path / "moves.csv" if recorded else None)
     assert (np.ptp(result.confidence_intervals(), axis=1) > 0).tolist() == [0, 1, 1]
 
 

@@ -123,19 +123,3 @@ def test_no_built_in_is_taken_for_a_users_code(monkeypatch):
     assert conduct.runs_users_code(axl.SequencePlayer(random.random))
     monkeypatch.setattr(axl.strategies[0], "helper", name_of, raising=False)
     assert conduct.runs_users_code(axl.strategies[0]())
-
-
-def test_what_a_player_may_change_outside_itself():
-    def strategy(self, opponent):
-        global TOTAL
-        nonlocal calls
-        TOTAL = calls = self.own = Nosy.shared = opponent.mark = 1
-        LOG.append(1)
-
-    calls = 0
-    changes = conduct.may_change(mine(strategy))
-    assert changes.stored == {"TOTAL", "calls", "shared", "mark"}
-    assert "LOG" in changes.mentioned
-    assert not changes.anything
-    assert conduct.may_change(mine(lambda self, other: setattr(other, LOG[0], 1))).anything
-    assert conduct.may_change(axl.Grudger()) == (set(), set(), False)

@@ -27,9 +27,11 @@ def examples(page):
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
-    for language, block in examples(page):
+    for number, (language, block) in enumerate(examples(page)):
         if language == "python":
-            exec(compile(block, short_name(page), "exec"), namespace)
+            # As in a notebook, each block has a source that the translator can find.
+            (cell := tmp_path / f"block_{number}.py").write_text(block, "utf-8")
+            exec(compile(block, cell, "exec"), namespace)
             continue
         for line in re.findall(r"^\$ (.*)", block.replace("\\\n", " "), re.M):
             program, *arguments = shlex.split(line, comments=True)

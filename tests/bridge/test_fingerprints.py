@@ -16,7 +16,12 @@ SAVED = Path(__file__).parents[1] / "version-1"
 
 
 def in_python(kind):
-    return type(f"Own{kind.__name__}", (kind,), {})
+    class Own(kind):
+        def strategy(self, opponent):
+            np.cumsum([0])  # which does not translate
+            return super().strategy(opponent)
+
+    return Own
 
 
 def values(scores):

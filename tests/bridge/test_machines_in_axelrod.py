@@ -89,7 +89,7 @@ def test_inspect_converts_a_built_in_for_the_match_at_hand(capsys):
     match.play()
     payoff = json.loads(capsys.readouterr().out)["match"]["payoff"]
     assert payoff == pytest.approx(match.final_score_per_turn()[0])
-    assert main(arguments) == 2
+    assert main(["inspect", "Forgiver", "--opponent", "All-C"]) == 2
     assert "Give turns" in capsys.readouterr().err
 
 

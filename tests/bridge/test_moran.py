@@ -20,6 +20,7 @@ class Sulker(axl.Player):
     classifier = axl.Random.classifier
 
     def strategy(self, opponent):
+        np.cumsum([0])  # which does not translate
         return self._random.random_choice(1 / (1 + opponent.defections))
 
 

@@ -8,12 +8,10 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.agents.memory import FAILURE
-from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.seated import PlayAgainInPython, SeatedAgent
 from axelrod_ewa.agents.table import ANY_MATCH, TableAgent
-from axelrod_ewa.bridge import pair_seating
-from axelrod_ewa.bridge.tournament.matches import entrants
+from axelrod_ewa.bridge.players.seating import CompiledPlayer
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.play.loop import PlayAgainInPython
 from tests.bridge.test_live_play import ENGINES, Lingering, in_matrix, in_simulation
 
 
@@ -42,12 +40,11 @@ class GivingUp(SeatedAgent):
 
 
 def compile_touchy(monkeypatch):
-    def compiled(player, settings, usual=entrants.compiled_agent):
-        return GivingUp() if isinstance(player, Touchy) else usual(player, settings)
+    def ready_made(compiled, usual=CompiledPlayer.ready_made.func):
+        return GivingUp() if isinstance(compiled.player, Touchy) else usual(compiled)
 
     GivingUp.times = 0
-    for module in (entrants, pair_seating):
-        monkeypatch.setattr(module, "compiled_agent", compiled)
+    monkeypatch.setattr(CompiledPlayer, "ready_made", property(ready_made))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

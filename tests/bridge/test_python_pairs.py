@@ -9,8 +9,7 @@ import axelrod as axl
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.compilation import cache
-from axelrod_ewa.bridge.tournament.matches import entrants, jobs, processes
+from axelrod_ewa.bridge.tournament.matches import jobs, processes
 
 C, D = axl.Action.C, axl.Action.D
 pytestmark = pytest.mark.filterwarnings("ignore:.*build_results")
@@ -84,9 +83,8 @@ def pools(monkeypatch):
     sizes, real = [], processes.process_pool
     monkeypatch.setattr(processes, "_start_method", lambda: "fork")
     monkeypatch.setattr(processes, "_REPAYS_FORK", 0)
-    for module in (jobs, entrants):
-        monkeypatch.setattr(module, "worker_count", lambda workers: workers or 2)
-        monkeypatch.setattr(module, "process_pool", lambda size: sizes.append(size) or real(size))
+    monkeypatch.setattr(jobs, "worker_count", lambda workers: workers or 2)
+    monkeypatch.setattr(jobs, "process_pool", lambda size: sizes.append(size) or real(size))
     return sizes
 
 
@@ -96,7 +94,11 @@ forks = pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods()
 @forks
 def test_built_ins_use_every_core_unasked_and_a_users_class_stays(pools):
     seen = []
-    players = [axl.Inverse(), axl.Random(), mine(lambda self, other: seen.append(1) or C)]
+    players = [
+        axl.SecondByHarrington(),
+        axl.Random(),
+        mine(lambda self, other: seen.append(1) or C),
+    ]
 
     def play(players, workers):
         return ewa.Tournament(players, turns=5, repetitions=1, seed=1).play(workers=workers)
@@ -107,14 +109,6 @@ def test_built_ins_use_every_core_unasked_and_a_users_class_stays(pools):
     seen.clear()
     assert play(players, 2) == alone
     assert (pools, len(seen)) == ([2], 20)
-
-
-@forks
-def test_a_cold_cache_is_filled_on_every_core(pools, tmp_path, monkeypatch):
-    monkeypatch.setenv("AXELROD_EWA_CACHE", str(tmp_path))
-    players, misses = [axl.FirstByDavis(rounds) for rounds in range(12)], cache.misses()
-    assert not ewa.Tournament(players, turns=5).play(workers=2).not_compiled
-    assert (pools, cache.misses() - misses) == ([2], 8)
 
 
 def test_a_script_is_never_run_again_unasked(monkeypatch):
@@ -139,7 +133,7 @@ def test_a_player_that_keeps_its_own_account_of_turns_is_still_told_of_each():
         def strategy(self, opponent):
             return axl.Action.D if self.sucker_turns % 2 else axl.Action.C
 
-    players = [axl.Inverse(), Counting(), axl.Alternator()]
+    players = [axl.SecondByHarrington(), Counting(), axl.Alternator()]
     ours, axelrods = (
         kind(players, turns=20, noise=0.1, repetitions=2, seed=1).play(progress_bar=False).scores
         for kind in (ewa.Tournament, axl.Tournament)

@@ -60,9 +60,7 @@ def test_each_player_gets_the_result_of_its_own_whole_round_robin(match):
         expected = whole.to_frame().set_index("name")
         found = standings[standings["player"] == position].set_index("name")
         scores = ["mean_score", "low", "high", "median_score"]
-        gaps = abs(found[scores] - expected.loc[found.index, scores])
-        assert (gaps.loc[str(player)] < 1e-12).all()
-        assert (gaps[["mean_score", "median_score"]] < 1e-12).all(axis=None)
+        assert np.allclose(found[scores], expected.loc[found.index, scores], rtol=0, atol=1e-12)
         ranks = expected["median_score"].round(9).rank(method="min", ascending=False)
         assert found["rank"].to_dict() == ranks.to_dict()
         assert found.index[found["newcomer"]].tolist() == [str(player)]

@@ -1,7 +1,6 @@
 """Earlier work is reused only for the same players, and records remake it."""
 
 import json
-import random
 import time
 
 import axelrod as axl
@@ -144,28 +143,30 @@ def test_seeds_in_an_asymmetric_game_follow_neither_addresses_nor_order():
     assert forwards == backwards[::-1]
 
 
-class Dice(axl.Player):
-    name = "Dice"
+TURNS_ASKED = []
 
+
+class Noting(axl.Player):
     def strategy(self, opponent):
-        return random.choice([C, D])
+        TURNS_ASKED.append(len(opponent.history))
+        return C
 
 
-def dice_wrapper(player, opponent, action):
-    return random.choice([C, D])
+def noting_wrapper(player, opponent, action):
+    return Noting().strategy(opponent)
 
 
 @pytest.mark.parametrize(
     "player",
-    [StrategyTransformerFactory(dice_wrapper)()(axl.Cooperator)(), axl.MetaMajority(team=[Dice])],
+    [
+        StrategyTransformerFactory(noting_wrapper)()(axl.Cooperator)(),
+        axl.MetaMajority(team=[Noting]),
+    ],
 )
 def test_no_trial_match_runs_a_users_code(player):
-    results = []
-    for kind in (ewa.Tournament, axl.Tournament):
-        random.seed(1)
-        each = kind([player, axl.Random()], turns=20, repetitions=2, seed=1)
-        results.append(each.play(**QUIET).scores)
-    assert results[0] == results[1]
+    TURNS_ASKED.clear()
+    ewa.Tournament([player, axl.Random()], turns=20, repetitions=2, edges=[(0, 1)]).play(**QUIET)
+    assert [*range(20)] * 2 == TURNS_ASKED
 
 
 @pytest.mark.parametrize("settings", [{"turns": 9}, {"prob_end": 0.2, "game": SEXES, "noise": 0.1}])

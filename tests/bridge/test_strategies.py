@@ -63,8 +63,8 @@ def test_a_table_that_holds_for_a_while_is_not_used_for_ever():
 @pytest.mark.parametrize(
     ("strategy", "message"),
     [
-        (axl.GoByMajority(), "whole history. A Tournament can play it"),
-        (type("Mine", (axl.TitForTat,), {})(), "compilable = True"),
+        (axl.Inverse(), "whole history. A Tournament can play it"),
+        (type("Mine", (axl.Player,), {"strategy": lambda *_: print()})(), "line .*print"),
         ("EWALite", "play it with simulate or in a Tournament"),
         ("classics", "is a field"),
         ("Grimm", "did you mean 'Grim'"),

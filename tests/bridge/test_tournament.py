@@ -20,7 +20,9 @@ SEXES = ewa.Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
 def mixed_field():
     machine = ewa.MachinePlayer(ewa.named_machine("Win-Stay Lose-Shift"))
     ours = [ewa.EWALite(cluster_length=(2, 5)), ewa.ActionEWALite(), machine]
-    return ours + as_players(["Random", "ForgetfulFoolMeOnce", "MEM2", "Inverse", "Alexei"])
+    return ours + as_players(
+        ["Random", "ForgetfulFoolMeOnce", "MEM2", "SecondByHarrington", "Alexei"]
+    )
 
 
 def play(players, **settings):
@@ -45,8 +47,7 @@ def test_results_equal_axelrods_in_every_attribute(settings):
     assert differences(ours, theirs) == []
     assert ours == theirs
     assert ours.summarise() == theirs.summarise()
-    is_short = settings.get("turns") == 9 or settings.get("prob_end") == 1  # MEM2 then has a table
-    assert list(ours.not_compiled) == (["Inverse"] if is_short else ["MEM2", "Inverse"])
+    assert list(ours.not_compiled) == ["Second by Harrington"]
 
 
 @pytest.mark.parametrize(("start", "noise"), [(0, 0), (3, 0.1)])
@@ -97,10 +98,10 @@ def test_changed_strategies_are_never_played_from_a_parents_table():
     retuned.p, rewired.strategy = 0.9, lambda opponent: D
     compiled = [retuned, rewired, axl.SecondByMikkelson(), axl.Random(0), axl.Cycler("DCC")]
     compiled += [axl.EvolvableFSMPlayer(num_states=3, seed=1), axl.ReactivePlayer((0.9, 0.2))]
+    compiled += [Contrary(), transformers.FlipTransformer(name_prefix=None)(axl.Predator)()]
+    compiled += [transformers.DualTransformer()(axl.WinShiftLoseStay)()]
     changed = [
-        *(Contrary(), Wavering(), Impatient(), axl.Darwin()),
-        transformers.FlipTransformer(name_prefix=None)(axl.Predator)(),
-        transformers.DualTransformer()(axl.WinShiftLoseStay)(),
+        *(Wavering(), Impatient(), axl.Darwin()),
         transformers.RetaliationTransformer(2)(axl.Cooperator)(),
     ]
     results = []

@@ -26,6 +26,7 @@ class Handshaker(axl.Player):
     classifier = axl.Player.classifier | {"stochastic": False}
 
     def strategy(self, opponent):
+        np.cumsum([0])  # which keeps it in Python
         return C if len(self.history) < 2 or opponent.history[:2] == [D, C] else D
 
 

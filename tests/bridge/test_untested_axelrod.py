@@ -52,10 +52,11 @@ def test_a_version_that_plays_alike_is_used(name, untested):
 
 @pytest.mark.parametrize("name", JOBS)
 def test_a_version_that_draws_noise_otherwise_is_refused_every_time(name, untested, monkeypatch):
-    def flip(self, action, threshold):
-        return action.flip() if self.random() > 1 - threshold else action
+    def play(self, player, coplayer, noise=0, usual=axl.Match.simultaneous_play):
+        self._random.random()
+        return usual(self, player, coplayer, noise)
 
-    monkeypatch.setattr(axl.RandomGenerator, "random_flip", flip)
+    monkeypatch.setattr(axl.Match, "simultaneous_play", play)
     for _ in range(2):
         with pytest.raises(RuntimeError, match=rf"plays a {name} in another way.*axelrod==4"):
             played(name)

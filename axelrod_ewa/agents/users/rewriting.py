@@ -31,7 +31,7 @@ from axelrod_ewa.agents.users.sites import Findings, Operand, Site
 from axelrod_ewa.agents.users.stops import Line, Stop, status_of
 
 
-class Program:
+class Rewritten:
     """The jitted functions of one agent."""
 
     def __init__(self, flow: Flow) -> None:
@@ -67,7 +67,7 @@ def _status_at(routine: Routine, statement: Any) -> int:
 class _Rewriter:
     """It builds each block's ``body`` anew, a statement at a time."""
 
-    def __init__(self, program: Program, routine: Routine) -> None:
+    def __init__(self, program: Rewritten, routine: Routine) -> None:
         self.program, self.flow, self.routine = program, program.flow, routine
         self.code = routine.code
         assignments = [each for each in routine.statements() if isinstance(each, ir.Assign)]

@@ -16,7 +16,7 @@ from axelrod_ewa.agents.survey import Survey
 from axelrod_ewa.agents.users import numba_ir
 from axelrod_ewa.agents.users.flow import Flow
 from axelrod_ewa.agents.users.rebinding import UsersMemory, settle
-from axelrod_ewa.agents.users.rewriting import Program
+from axelrod_ewa.agents.users.rewriting import Rewritten
 from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, Line, gist_of, line_in
 from axelrod_ewa.runs.kernels import OPTIONS
 from axelrod_ewa.runs.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
@@ -72,7 +72,7 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
         if survey.methods[name].__code__.co_argcount != 1 + len(moves):
             reason = f"must take ({', '.join(['self', *moves])})"
             raise line_in(survey.methods[name]).error(TypeError, reason)
-    program = Program(Flow(survey, layout.attributes))
+    program = Rewritten(Flow(survey, layout.attributes))
     methods = {name: program.jitted(each) for name, each in program.flow.entries.items()}
     if survey.inherited:
         for name in methods:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.conversion import NotCompilable, compile_player
+from axelrod_ewa.bridge.conversion import NotCompilable
 from axelrod_ewa.bridge.entries import as_player
 from axelrod_ewa.bridge.evolution.fingerprints import (
     Fingerprint,
@@ -26,6 +26,7 @@ from axelrod_ewa.bridge.evolution.fingerprints import (
     write_matches,
 )
 from axelrod_ewa.bridge.players.live_seat import Performer
+from axelrod_ewa.bridge.players.seating import CompiledPlayer
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.games import GameLike
@@ -138,7 +139,11 @@ class AshlockFingerprint(Fingerprint, axl.AshlockFingerprint):
         ):
             with suppress(NotCompilable):
                 # The probe's moves are overruled just as noise would overrule them.
-                table = compile_player(self.probe, settings.from_seat(1), noisy=True).form
+                table = (
+                    CompiledPlayer(self.probe, settings.from_seat(1))
+                    .exact_table(is_noisy=True)
+                    .table
+                )
                 probes = _probe_tables(table, np.array(self.points))
         probes = probes or [_probe_player(self.probe, point) for point in self.points]
         running = run_options(processes, executor, progress_bar, checkpoint)

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.entries import contestants_of
 from axelrod_ewa.bridge.evolution.axelrod_matches import AxelrodMatches
 from axelrod_ewa.bridge.evolution.neighbours import Pairs
 from axelrod_ewa.bridge.players import conduct
 from axelrod_ewa.bridge.players.contestants import IN_PYTHON
-from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
 from axelrod_ewa.bridge.tournament.matches.python_pairs import compiled_pairs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
@@ -53,10 +53,12 @@ class Species:
         scoring = Scoring(settings.scores().astype(np.float64), 1, 1, settings.longest)
         self.entrants = np.full((count, count, 2), IN_PYTHON)  # [row's species, column's, seat]
         if match_class is axl.Match:
-            contestants = compile_entrants(self.founders, settings, progress_bar=True)[0]
+            contestants = contestants_of(self.founders, settings, progress_bar=True)
             pairs = np.moveaxis(np.indices((count, count)), 0, -1)
             pairs[..., 1] += self.both_seats * count
             self.entrants = contestants.entrants_of(pairs)
+            for owner in contestants.carrying_over():
+                keeps_learning[owner % count] = True
             self.compiled_pairs = compiled_pairs(contestants, settings, scoring, record=False)
         # One that keeps learning differs from its kin, so each is a Python object of its own.
         self.entrants[keeps_learning] = self.entrants[:, keeps_learning] = IN_PYTHON

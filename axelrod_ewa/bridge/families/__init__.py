@@ -1,1 +1,1 @@
-"""Families of Axelrod's players, as agents that take their parameters from the live object."""
+"""The few kinds of Axelrod's players that do not translate, or would be too slow if they did."""

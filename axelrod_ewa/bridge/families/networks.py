@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.native import call_c
-from axelrod_ewa.bridge.compilation.sources import is_tested
-from axelrod_ewa.bridge.compilation.stored import runs_strategy_of
+from axelrod_ewa.bridge.families.known_code import code_digest, runs
 
+_KNOWN = {"a1b6531b07a1cf07"}
 # The inputs, in Axelrod's order. Each is a pair, for C and for D, but the last.
 _FIRST, _SECOND, _OWN_LAST, _OWN_EARLIER, _OTHER_LAST, _OTHER_EARLIER = range(0, 12, 2)
 _OTHER_TOTAL, _OWN_TOTAL, _TURNS = 12, 14, 16
@@ -104,7 +104,8 @@ def _axelrods_move(address: int) -> float:
 
 
 def network_agent(ready: axl.Player) -> NetworkAgent | None:
-    if not (runs_strategy_of(ready, ann.ANN) and is_tested(ann.__name__)):
+    is_network = runs(ready, ann.ANN, "strategy", "update_history", "set_seed")
+    if not is_network or code_digest([ann.ANN.strategy, ann.split_weights]) not in _KNOWN:
         return None
     network = Network(
         ready.input_to_hidden_layer_weights,

@@ -1,6 +1,5 @@
 """Axelrod's teams, whose members each propose a move."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import axelrod as axl
@@ -11,24 +10,37 @@ from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.memory import PENDING
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import seed_agent
-from axelrod_ewa.bridge.axelrod_settings import is_stochastic
-from axelrod_ewa.bridge.compilation.compiled import NotCompilable
-from axelrod_ewa.bridge.compilation.sources import is_tested
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.families.known_code import code_digest
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
+from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.play.loop import intended_move, new_generators
 from axelrod_ewa.runs.mersenne import next_below, next_seed, seed_generator
+from axelrod_ewa.translation.agent import without_scratch
+from axelrod_ewa.translation.reading.outside import in_class, snapshot
+from axelrod_ewa.translation.reading.values import NotCompilable
 
 # How a team decides.
 _MAJORITY, _MINORITY, _WINNER, _ENSEMBLE, _HUNTER = range(5)
 _DECISIONS = {
-    axl.MetaMajority.meta_strategy: _MAJORITY,
-    axl.MetaMinority.meta_strategy: _MINORITY,
-    axl.MetaWinner.meta_strategy: _WINNER,
-    axl.MetaWinnerEnsemble.meta_strategy: _ENSEMBLE,
-    axl.MetaHunter.meta_strategy: _HUNTER,
-    axl.MetaHunterAggressive.meta_strategy: _HUNTER,
+    axl.MetaMajority: _MAJORITY,
+    axl.MetaMinority: _MINORITY,
+    axl.MetaWinner: _WINNER,
+    axl.MetaWinnerEnsemble: _ENSEMBLE,
+    axl.MetaHunter: _HUNTER,
+    axl.MetaHunterAggressive: _HUNTER,
 }
-_NICE = (axl.NiceMetaWinner.strategy, axl.NiceMetaWinnerEnsemble.strategy)
+_NICE = (axl.NiceMetaWinner, axl.NiceMetaWinnerEnsemble)
+_PLAYING: tuple[str, ...] = (
+    "strategy",
+    "meta_strategy",
+    "update_history",
+    "update_histories",
+    "_update_scores",
+)
+_PLAYING += ("set_seed", "receive_match_attributes")
+_KNOWN = {"620873af57213db3"}
 _HUNTERS_PATIENCE = 100
 
 
@@ -45,23 +57,26 @@ class TeamAgent(Agent):
     members: tuple[SeatedAgent, ...]
     rules: TeamRules
 
-    constants = ("rules", "first_memories", "bounds")
+    constants = ("rules", "first_memories", "first_bounds", "bounds")
 
     def setup(self, match: MatchAttributes) -> None:
         size = len(self.members)
-        self.first_memories = np.concatenate([each.memory for each in self.members])
+        heads = [without_scratch(each) for each in self.members]
+        self.first_memories = np.concatenate(heads)
+        self.first_bounds = np.cumsum([0, *map(len, heads)])
         self.bounds = np.cumsum([0, *(len(each.memory) for each in self.members)])
-        self.memories = np.zeros_like(self.first_memories)
-        self.generators = new_generators(size + 1)  # the team's own is last
         self.proposals, self.scores = np.zeros(size, np.int64), np.zeros(size)
         self.standings = np.arange(size)  # best first
         self.played = self.provoked = self.seen = 0
+        self.generators = new_generators(size + 1)  # the team's own is last
+        self.memories = np.zeros(self.bounds[-1], np.uint64)
 
     def reset(self) -> None:
-        for word in range(len(self.memories)):
-            self.memories[word] = self.first_memories[word]
         seed_generator(self.generators[-1], np.uint32(self._seed))
         for member in range(len(self.scores)):
+            first = self.first_bounds[member]
+            for word in range(self.first_bounds[member + 1] - first):
+                self.memories[self.bounds[member] + word] = self.first_memories[first + word]
             seed = next_seed(self.generators[-1])
             seed_generator(self.generators[member], seed)
             seed_agent(self.memories[self.bounds[member] :], np.uint64(seed))
@@ -81,7 +96,7 @@ class TeamAgent(Agent):
             memory = self.memories[self.bounds[member] :]
             move = intended_move(memory, np.int64(memory[PENDING]), self.generators[member])
             if move < 0:
-                raise ValueError("Axelrod's code for a member of this team raises an error")
+                raise ValueError
             self.proposals[member], for_d = move, for_d + move
         if rules.decision == _MAJORITY:
             defects = 2 * for_d > size
@@ -122,31 +137,63 @@ class TeamAgent(Agent):
         return self.rules.shortlist > 1 or any(each.is_stochastic for each in self.members)
 
     @property
+    def scratch_words(self) -> int:
+        return sum(len(each.memory) for each in self.members)
+
+    @property
     def turn_cost(self) -> float:
         return sum(1 + each.agent.turn_cost for each in self.members)
 
 
-def team_agent(
-    ready: axl.Player, compiled: Callable[[axl.Player], SeatedAgent]
-) -> TeamAgent | None:
-    kind = type(ready)
-    decision = _DECISIONS.get(getattr(kind, "meta_strategy", None))
-    if decision is None or kind.strategy not in (axl.MetaPlayer.strategy, *_NICE):
+class Team(NamedTuple):
+    rules: TeamRules
+    members: list[axl.Player]
+
+
+def team_of(player: axl.Player, settings: AxelrodSettings) -> Team | None:
+    """None unless it is one of Axelrod's own teams, whose code is as we know it."""
+    kind = type(player)
+    if not isinstance(player, axl.MetaPlayer) or not vars(player).keys().isdisjoint(_PLAYING):
         return None
-    if not is_tested(kind.__module__) or not ready.team:
+    known = [
+        each
+        for each in (*_DECISIONS, *_NICE)
+        if all(in_class(kind, name) is in_class(each, name) for name in _PLAYING)
+    ]
+    code = [in_class(each, name) for each in (*_DECISIONS, *_NICE) for name in _PLAYING]
+    if not known or not all(is_library_code(in_class(kind, name)) for name in set_up.SETTING_UP):
         return None
-    draws = decision == _ENSEMBLE and not ready.singular
-    shortlist = max(1, int(len(ready.team) * 0.08)) if draws else 0
+    if code_digest(code) not in _KNOWN:
+        return None
+    set_up.check_usual(player)
+    decision = next(_DECISIONS[each] for each in known[0].__mro__ if each in _DECISIONS)
+    members = _members_of_clone(player)
+    draws = decision == _ENSEMBLE and len({type(each) for each in members}) > 1
+    shortlist = max(1, int(len(members) * 0.08)) if draws else 0
     payoffs = np.zeros(4)
     if decision in (_WINNER, _ENSEMBLE):
-        scores = ready.match_attributes["game"].scores
+        scores = (settings.attributes.get("game") or axl.DefaultGame).scores
         payoffs[:] = [scores[own, other][0] for own in ACTIONS for other in ACTIONS]
-    members = []
-    for member in ready.team:
-        try:
-            members.append(compiled(member))
-        except NotCompilable as reason:
-            raise NotCompilable(f"its member {member} does not compile: {reason}") from None
-    rules = TeamRules(decision, shortlist, kind.strategy in _NICE, payoffs)
-    agent = TeamAgent(tuple(members), rules)
-    return agent if is_stochastic(ready) or not agent.is_stochastic else None
+    return (
+        Team(TeamRules(decision, shortlist, known[0] in _NICE, payoffs), members)
+        if members
+        else None
+    )
+
+
+def _members_of_clone(player: axl.Player) -> list[axl.Player]:
+    """Making a team makes every strategy there is, so the classes that it chose are remembered."""
+    key, kinds = snapshot([type(player), player.init_kwargs]), [type(each) for each in player.team]
+    if _chosen.get(key, (None, None))[1] != kinds:
+        _chosen[key] = player, [type(each) for each in player.clone().team]
+    return [kind() for kind in _chosen[key][1]]
+
+
+_chosen: dict[bytes, tuple[axl.Player, list[type]]] = {}
+
+
+def team_agent(team: Team, members: list[SeatedAgent], is_seeded: bool) -> TeamAgent:
+    agent = TeamAgent(tuple(members), team.rules)
+    if agent.is_stochastic and not is_seeded:
+        raise NotCompilable("it draws random numbers but is not classified as stochastic")
+    return agent

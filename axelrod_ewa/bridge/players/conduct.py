@@ -4,7 +4,6 @@ import ast
 import inspect
 from collections.abc import Iterator
 from types import FunctionType
-from typing import NamedTuple
 
 import axelrod as axl
 
@@ -12,7 +11,6 @@ from axelrod_ewa.bridge.axelrod_internals import is_unpatched
 from axelrod_ewa.bridge.players.opponent_uses import OpponentUses
 from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.players.tampering import (
-    REFLECTION,
     SETTING_UP,
     SHOWN,
     is_self,
@@ -23,14 +21,6 @@ from axelrod_ewa.translation.source import definition_of
 
 # With a method of its own by one of these names, a class can show whatever it likes.
 _HOOKS = {"update_history", "clone", "__new__", "__getattr__", "__getattribute__", "__setattr__"}
-
-
-class Changes(NamedTuple):
-    """What the users' code in a player might alter outside the player, by name."""
-
-    stored: frozenset[str]  # globals, closures' variables, and attributes of anything but ``self``
-    mentioned: frozenset[str]  # every outside name and attribute, such as a list that it adds to
-    anything: bool  # whether it may alter things without naming them
 
 
 def runs_users_code(player: axl.Player) -> bool:
@@ -64,16 +54,9 @@ def reads_only_history(player: axl.Player) -> bool:
         return False
     if not (code := Reachable(player)).users:
         return not code.holds_foreign_code
-    stored = {name for each in code.users for name in _stored(each, on_self=True)}
+    stored = {name for each in code.users for name in _stored(each)}
     uses = OpponentUses(code.classes, stored)
     return _alters_no_history(code) and uses.only_history(type(player))
-
-
-def may_change(player: axl.Player) -> Changes:
-    users = Reachable(player).users
-    stored = frozenset(name for each in users for name in _stored(each, on_self=False))
-    mentioned = frozenset(name for each in users for name in _mentioned(each))
-    return Changes(stored, mentioned, not REFLECTION.isdisjoint(mentioned))
 
 
 def _alters_no_history(code: Reachable) -> bool:
@@ -93,18 +76,17 @@ def _always_sets_up(method: FunctionType) -> bool:
     return False
 
 
-def _mentioned(function: FunctionType) -> frozenset[str]:
+def mentioned_by(function: FunctionType) -> frozenset[str]:
     return names_in(function.__code__).union(function.__code__.co_freevars)
 
 
-def _stored(function: FunctionType, on_self: bool) -> Iterator[str]:
+def _stored(function: FunctionType) -> Iterator[str]:
     if not (definition := definition_of(function)):
-        yield from _mentioned(function)
+        yield from mentioned_by(function)
         return
     for node in ast.walk(definition):
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
                 yield from names
-            case ast.Attribute(owner, name, ast.Store() | ast.Del()):
-                if on_self or not is_self(owner):
-                    yield name
+            case ast.Attribute(_, name, ast.Store() | ast.Del()):
+                yield name

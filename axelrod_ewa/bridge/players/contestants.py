@@ -1,13 +1,23 @@
 """Who plays compiled and who in Python, pair by pair, in every kind of job."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.bridge.playable import describe_failures, failure
 from axelrod_ewa.bridge.players.live_seat import Performer
+from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.players.sharing import Meddling
+from axelrod_ewa.bridge.translating.links import links_between
+from axelrod_ewa.bridge.translating.versions import Version
+from axelrod_ewa.play.python_play import python_play
+from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.translation.agent import SeatedInPlace
+from axelrod_ewa.translation.reading.values import NotCompilable
 
 IN_PYTHON = -1  # in place of an entrant's position
 
@@ -22,17 +32,44 @@ class Entrant(NamedTuple):
 class Contestants:
     """Players and their compiled forms. A pair is two positions among the ``performers``.
 
-    ``entrants`` begins with each one's usual entrant, or None if it has none. ``owners`` gives the
-    performer of each entrant.
+    ``given`` has, by position, the agent of each strategy that is no Axelrod player, and ``tables``
+    that of each player whose exact table may stand for it. With ``are_seeded``, every match draws
+    a seed for everyone. ``owners`` gives the performer of each of the ``entrants``, and ``reasons``
+    why a performer plays some or all of its matches in Python.
     """
 
-    def __init__(self, performers: Sequence[Performer], entrants: Sequence[Entrant | None]) -> None:
-        self.performers, self.entrants = performers, list(entrants)
-        self.owners = list(range(len(entrants)))
-        self._usual = np.array([at if each else IN_PYTHON for at, each in enumerate(entrants)])
-        self._needs_live_opponent = np.array(
-            [not (each or performers[at].may_face_compiled) for at, each in enumerate(entrants)]
-        )
+    def __init__(
+        self,
+        performers: Sequence[Performer],
+        given: dict[int, SeatedAgent] | None = None,
+        tables: dict[int, SeatedAgent] | None = None,
+        are_seeded: bool = False,
+        progress_bar: bool = False,
+    ) -> None:
+        self.performers, self._given, self._are_seeded = performers, given or {}, are_seeded
+        self._tables = tables or {}
+        self.entrants: list[Entrant] = []
+        self.owners: list[int] = []
+        self.reasons: dict[int, str] = {}
+        self._compiled: dict[int, CompiledPlayer] = {}
+        self._positions: dict[Any, int] = {}
+        self._chosen: dict[tuple[int, int], tuple[int, int]] = {}
+        self._usual = np.full(len(performers), IN_PYTHON)
+        self._is_particular = np.zeros(len(performers), np.bool_)  # about its opponent
+        with python_play(), progress("Compiling players", len(performers), progress_bar) as bar:
+            for at in range(len(performers)):
+                self._enter(at, self._given.get(at) or self._tables.get(at))
+                bar.update()
+            self._meddling = Meddling([performers[at] for at in self.reasons])
+            for at, compiled in self._compiled.items():
+                if at not in self.reasons and not compiled.ready_made:
+                    self._enter_program(at, compiled.version)
+            self._refuse_failures()
+        self._needs_live_opponent = np.zeros(len(performers), np.bool_)
+        self._needs_live_opponent[list(self.reasons)] = [
+            not performers[at].may_face_compiled for at in self.reasons
+        ]
+        self._stay_in_python = set(self.reasons)
 
     def entrants_of(self, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
         """For ``[pair, seat]``, the position of the entrant that plays it, or ``IN_PYTHON``.
@@ -40,6 +77,132 @@ class Contestants:
         Where both seats play in Python, each sees the other's very object.
         """
         chosen = self._usual[pairs]
+        if self._is_particular.any():
+            which = self._is_particular[pairs].any(axis=-1)
+            with python_play():
+                found = [self._of_pair(*pair) for pair in pairs[which].tolist()]
+            chosen[which] = np.reshape(found, (-1, 2))
         if self._needs_live_opponent.any():
             chosen[self._needs_live_opponent[pairs].any(axis=-1)] = IN_PYTHON
         return chosen
+
+    def carrying_over(self) -> set[int]:
+        """The performers whose programs keep something from one match to the next."""
+        return {at for at, version, *_ in self._positions if version.translated.carries_over}
+
+    def _enter(self, at: int, seated: SeatedAgent | None) -> None:
+        try:
+            if seated := seated or self._compiled_player(at).ready_made:
+                self._usual[at] = self._added(at, seated)
+        except NotCompilable as reason:
+            self.reasons[at] = str(reason)
+
+    def _enter_program(self, at: int, version: Version) -> None:
+        if version.asks or (version.translated and version.translated.carries_over):
+            self._is_particular[at] = True
+        elif reason := self._meddling.with_program(version):
+            self.reasons[at] = reason
+        else:
+            self._usual[at] = self._added(at, self._compiled[at].seated(version))
+
+    def _refuse_failures(self) -> None:
+        """A program may raise at once too, where the game lacks the methods of a symmetric one."""
+        doubtful = [
+            self.performers[at]
+            for at in sorted({*self.reasons, *self._compiled})
+            if at in self.reasons
+            or (self._may_give_up(at) and not self.performers[at].settings.payoffs.is_symmetric)
+        ]
+        errors = [(each, failure(each.player, each.settings)) for each in doubtful]
+        if failed := {each.player.name: error for each, error in errors if error}:
+            raise ValueError(describe_failures(failed, errors[0][0].settings.game))
+
+    def _may_give_up(self, at: int) -> bool:
+        return self._usual[at] == IN_PYTHON or isinstance(
+            self.entrants[self._usual[at]].seated, SeatedInPlace
+        )
+
+    def _compiled_player(self, at: int) -> CompiledPlayer:
+        if at not in self._compiled:
+            self._compiled[at] = CompiledPlayer(
+                self.performers[at].player, self.performers[at].settings
+            )
+        return self._compiled[at]
+
+    def _added(self, owner: int, seated: SeatedAgent) -> int:
+        self.entrants.append(Entrant(seated, self._is_seeded(owner)))
+        self.owners.append(owner)
+        return len(self.entrants) - 1
+
+    def _is_seeded(self, at: int) -> bool:
+        return self._are_seeded or self._compiled_player(at).is_seeded
+
+    def _of_pair(self, row: int, column: int) -> tuple[int, int]:
+        if (row, column) not in self._chosen:
+            self._chosen[row, column] = IN_PYTHON, IN_PYTHON
+            with suppress(NotCompilable):
+                self._chosen[row, column] = self._matched((row, column))
+        return self._chosen[row, column]
+
+    def _matched(self, pair: tuple[int, int]) -> tuple[int, int]:
+        """The entrants for a pair in which one asks about the other, or remembers other matches."""
+        seats = pair, pair[::-1]
+        versions = [None if at in self._tables else self._version(at, other) for at, other in seats]
+        if any(each and each.opponent.looks_inside for each in versions):
+            versions = [self._version(at, other) for at, other in seats]
+        links: list[Any] = [None, None]
+        for seat, version in enumerate(versions):
+            if version and version.opponent.looks_inside:
+                other = pair[1 - seat]
+                try:
+                    if other in self._stay_in_python or self._is_black_box(other):
+                        raise NotCompilable("")
+                    links[seat] = links_between(
+                        version, versions[1 - seat], self._compiled_player(other).ready
+                    )
+                except NotCompilable as reason:
+                    raise self._noted(pair[seat], other, reason) from None
+                links[1 - seat] = links[1 - seat] or ({} if version.opponent.links else None)
+        settings = self.performers[pair[0]].settings
+        # Without declared chance, Axelrod repeats its first match, unless a later one is longer.
+        is_replayed = bool(settings.noise) or any(map(self._is_seeded, pair))
+        chosen = []
+        for at, version, cells in zip(pair, versions, links, strict=True):
+            carries_over = bool(version and version.translated and version.translated.carries_over)
+            if carries_over and settings.ending and not is_replayed:
+                raise NotCompilable("")
+            key = (
+                at,
+                version,
+                carries_over and is_replayed,
+                None if cells is None else tuple(cells.items()),
+            )
+            if version and key not in self._positions:
+                seated = self._compiled[at].seated(version, key[2], cells)
+                self._positions[key] = self._added(at, seated)
+            chosen.append(self._positions[key] if version else self._usual[at])
+        return chosen[0], chosen[1]
+
+    def _version(self, at: int, other: int) -> Version | None:
+        """A performer's program against another, if it plays by one."""
+        if at in self._stay_in_python or at in self._given:
+            return None
+        if (compiled := self._compiled_player(at)).ready_made:
+            return None
+        version = compiled.version
+        if version.asks:
+            is_live = other in self._stay_in_python
+            version = compiled.versions.against(
+                self.performers[other].player if is_live else self._compiled_player(other).ready
+            )
+        if reason := version.reason or self._meddling.with_program(version):
+            raise self._noted(at, other, NotCompilable(reason))
+        return version
+
+    def _is_black_box(self, at: int) -> bool:
+        return at not in self._given and self._compiled_player(at).is_black_box
+
+    def _noted(self, at: int, other: int, reason: NotCompilable) -> NotCompilable:
+        if str(reason):
+            self.reasons.setdefault(at, f"against {self.performers[other].player}: {reason}")
+        return reason

@@ -28,11 +28,12 @@ class Reachable:
     ``users`` holds the functions that are neither foreign, Axelrod's nor this package's.
     """
 
-    def __init__(self, player: axl.Player) -> None:
+    def __init__(self, player: axl.Player, with_class: bool = True) -> None:
         self.users: list[FunctionType] = []
         self.classes: list[type] = []
+        self.instances: list[Any] = []
         self.holds_foreign_code = False
-        waiting = [type(player), player.init_kwargs, vars(player).get("clone")]
+        waiting = [with_class and type(player), player.init_kwargs, vars(player).get("clone")]
         seen: dict[int, Any] = {}
         while waiting:
             value = waiting.pop()
@@ -54,6 +55,7 @@ class Reachable:
             if isinstance(value, FunctionType) or type(value).__module__ not in _CONTAINER_MODULES:
                 return []
         if not isinstance(value, FunctionType):
+            self.instances.append(value)
             return [type(value), *gc.get_referents(value)]
         file = value.__code__.co_filename
         if file.startswith(_OUR_FOLDER):
@@ -77,6 +79,12 @@ def _named(scope: dict[str, Any], names: frozenset[str], entered: set[ModuleType
         elif value not in entered and not _is_foreign_module(value.__name__):
             found += _named(vars(value), names, entered | {value})
     return found
+
+
+def is_library_code(member: Any) -> bool:
+    """Whether a method is Axelrod's or this package's."""
+    code = getattr(getattr(member, "__func__", member), "__code__", None)
+    return code is not None and code.co_filename.startswith((AXELROD_FOLDER, _OUR_FOLDER))
 
 
 def _is_axelrods(kind: type) -> bool:

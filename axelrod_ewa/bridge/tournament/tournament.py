@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_player, playable_players
+from axelrod_ewa.bridge.entries import as_player, contestants_of, playable_players
 from axelrod_ewa.bridge.tournament.matches import schedule
-from axelrod_ewa.bridge.tournament.matches.entrants import compile_entrants
 from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tally_bytes
 from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
@@ -291,14 +290,12 @@ class Tournament:
         names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
         edges, pairs = self._schedule()
         digests = [digest(player) if checkpoint else "" for player in self.players]
-        contestants, reasons = compile_entrants(
-            self.players, self._settings, progress_bar, worker_count(workers)
-        )
+        contestants = contestants_of(self.players, self._settings, progress_bar)
 
         whole_scores = self._settings.scores().dtype.kind in "iub"
         # IN_PYTHON is the last position, where None stands for any player.
-        agents = [each.seated.agent if each else None for each in (*contestants.entrants, None)]
         chosen = contestants.entrants_of(pairs[:, :2])
+        agents = [*(each.seated.agent for each in contestants.entrants), None]
         possible = chance_outcomes([*map(repertoire, agents)], chosen, self._settings)
         statistics = PairStatistics(
             len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores, possible
@@ -323,7 +320,7 @@ class Tournament:
         }
         # Playing again draws new seeds, as in Axelrod, unless it is to resume.
         self._earlier_plays += not checkpoint
-        reasons = {seated % len(names): reason for seated, reason in reasons.items()}
+        reasons = {seated % len(names): reason for seated, reason in contestants.reasons.items()}
         result = TournamentResult(names, statistics, settings, reasons)
         return result if build_results else None  # type: ignore[return-value]
 

@@ -7,49 +7,46 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.bridge.players.contestants import Entrant
 from axelrod_ewa.bridge.tournament.matches import kernel
 from axelrod_ewa.bridge.tournament.matches.kernel import EntrantArrays, Workspace, play_blocks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.loop import PlayAgainInPython, new_generators, raise_failure
+from axelrod_ewa.play.loop import new_generators, raise_failure
 from axelrod_ewa.runs.chunks import growing_slices, report_progress
 from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.translation.agent import without_scratch
 
 
 class CompiledPairs:
-    """Plays chunks of pairs, each a row, a column and a seed. No pair names an entrant of None.
+    """Plays chunks of pairs, each a row, a column and a seed.
 
     ``again`` plays a pair in Python, given the same three numbers, if an entrant cannot go on.
     """
 
     def __init__(
         self,
-        entrants: Sequence[Entrant | None],
+        entrants: Sequence[Entrant],
         settings: MatchSettings,
         scoring: Scoring,
         record: bool,
         again: Callable[[int, int, int], Arrays] | None = None,
     ) -> None:
         self.entrants, self.scoring, self.again = entrants, scoring, again
-        self.costs = np.array([each.seated.agent.turn_cost if each else 1 for each in entrants])
+        self.costs = np.array([each.seated.agent.turn_cost for each in entrants])
         self.match = settings.longest, settings.ending, settings.noise
         self.recorded_each = record * scoring.repetitions * settings.longest
 
     @cached_property
     def arrays(self) -> EntrantArrays:
-        present = [each for each in self.entrants if each]
-        flags = np.zeros((3, len(self.entrants)), np.bool_)
-        flags[:, [bool(each) for each in self.entrants]] = np.transpose(
-            [
-                (each.seeded, each.seated.is_stochastic, each.seated.match.keeps_learning)
-                for each in present
-            ]
-        )
-        bounds = np.cumsum([0, *(len(each.seated.memory) if each else 0 for each in self.entrants)])
-        return EntrantArrays(
-            np.concatenate([each.seated.memory for each in present]), bounds, *flags
-        )
+        seated = [each.seated for each in self.entrants]
+        seeded = np.array([each.seeded for each in self.entrants])
+        is_stochastic = np.array([each.is_stochastic for each in seated])
+        keeps_learning = np.array([each.match.keeps_learning for each in seated])
+        heads = [without_scratch(each) for each in seated]
+        bounds = np.cumsum([0, *map(len, heads)])
+        return EntrantArrays(np.concatenate(heads), bounds, seeded, is_stochastic, keeps_learning)
 
     def __getstate__(self) -> dict[str, Any]:
         """The arrays hold addresses, so another process makes its own."""
@@ -72,7 +69,7 @@ class CompiledPairs:
 
     def workspace(self, pairs: int) -> Workspace:
         return Workspace(
-            np.zeros((2, np.diff(self.arrays.bounds).max()), np.uint64),
+            np.zeros((2, max(len(each.seated.memory) for each in self.entrants)), np.uint64),
             new_generators(3),
             np.empty(pairs * self.recorded_each or kernel.BLOCK, np.uint8),
             self.recorded_each,
@@ -110,7 +107,7 @@ class CompiledPairs:
         """Raise the error of the agent that failed, or put Python's results in the pair's place."""
         try:
             seats = [self.entrants[at] for at in pairs[pair, :2]]
-            raise_failure([each.seated for each in seats if each], space.memories)
+            raise_failure([each.seated for each in seats], space.memories)
         except PlayAgainInPython:
             if not self.again:
                 raise

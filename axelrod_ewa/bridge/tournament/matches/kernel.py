@@ -78,7 +78,7 @@ def play_blocks(
         varies = 0 < noise < 1 or prob_end > 0
         varies |= entrants.is_stochastic[pairs[pair, 0]] or entrants.is_stochastic[pairs[pair, 1]]
         if turn == 0 and repetition == 0:
-            cursor[WRITTEN] = pair * space.recorded_each
+            cursor[WRITTEN], tally.chancy[pair] = pair * space.recorded_each, varies
             seed_generator(chance, np.uint32(pairs[pair, 2]))
         if turn == 0:
             cursor[LENGTH], cursor[PREVIOUS] = _match_length(longest, prob_end, chance), START

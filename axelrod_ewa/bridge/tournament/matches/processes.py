@@ -15,6 +15,7 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 
 # The seconds of work that repay a start, where a new process must import Axelrod and where not.
 _REPAYS_IMPORT, _REPAYS_FORK = 20, 2
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 def repays_processes(seconds: float) -> bool:
@@ -33,6 +34,8 @@ def repays_processes(seconds: float) -> bool:
 @contextmanager
 def process_pool(processes: int) -> Iterator[ProcessPoolExecutor]:
     """Started by the user's own start method. A plain pool would wait for its matches to end."""
+    if sys.platform == "win32":
+        processes = min(processes, _MOST_ON_WINDOWS)
     alarm, trigger = multiprocessing.Pipe(duplex=False)
     context = multiprocessing.get_context(_start_method())
     with alarm, trigger, ProcessPoolExecutor(processes, context, _serve_until, (alarm,)) as pool:

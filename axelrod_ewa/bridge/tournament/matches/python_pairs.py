@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.agents.steps import end_match
 from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.players.contestants import IN_PYTHON, Contestants, Entrant
@@ -18,7 +19,7 @@ from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.bridge.tournament.matches.seats import RememberingSeat, RewindingSeat
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.loop import PlayAgainInPython, raise_failure
+from axelrod_ewa.play.loop import raise_failure
 from axelrod_ewa.play.python_play import python_play, seed_global_generators
 from axelrod_ewa.runs.chunks import joined, report_progress
 from axelrod_ewa.runs.files import Arrays

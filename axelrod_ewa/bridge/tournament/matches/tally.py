@@ -78,7 +78,6 @@ def add_turns(
 @lean_kernel
 def repeat_first_match(tally: Tally, scoring: Scoring, pair: int) -> None:
     """Make every repetition a copy of the first, the only one counted so far."""
-    tally.chancy[pair] = False
     for repetition in range(1, scoring.repetitions):
         for outcome in range(4):
             tally.counts[pair, repetition, outcome] = tally.counts[pair, 0, outcome]

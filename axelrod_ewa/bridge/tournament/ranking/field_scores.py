@@ -22,6 +22,8 @@ class FieldScores(NamedTuple):
     """Scores are per turn."""
 
     totals: Floats  # [member, repetition]: the sum over the other members
+    limits: Floats  # [member, 2]: of the totals, as in ``ScoreSamples``
+    unseen: Floats  # [member, 2]
     conceded: Floats  # [member]: the mean score of all the members against it
 
 
@@ -47,8 +49,10 @@ def _play(
     placeholder = MachinePlayer(Machine.moore("C", [[0, 0]], name="Placeholder"))
     result = Tournament([placeholder, *field], **settings).play(**running)
     payoffs = np.array(result.payoffs)[1:, 1:]
-    others = ~np.eye(len(field), dtype=bool)[..., None]
-    return FieldScores(payoffs.sum(axis=1, where=others), payoffs.mean(axis=(0, 2)))
+    member, opponent = result._statistics.cells
+    among = (member > 0) & (opponent > 0) & (member != opponent)
+    totals = result._pair_samples.rows(among).totals(member[among] - 1, len(field))
+    return FieldScores(*totals, payoffs.mean(axis=(0, 2)))
 
 
 def _load(path: Path, members: int, repetitions: int) -> FieldScores | None:

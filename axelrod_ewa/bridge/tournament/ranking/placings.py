@@ -102,7 +102,8 @@ class Placings:
         """The newcomer, and then the members in their order."""
         size = len(self.members)
         owners = np.concatenate([np.zeros(size, int), np.tile(np.arange(size) + 1, 2)])
-        parts = ScoreSamples.joined(newcomer.earned, self._among_members(), newcomer.conceded)
+        among = ScoreSamples(self.scores.totals, self.scores.limits, self.scores.unseen)
+        parts = ScoreSamples.joined(newcomer.earned, among, newcomer.conceded)
         samples = parts.totals(owners, size + 1).per(size)
         scores, (mean, low, high) = samples.scores, samples.interval(level)
         median = np.median(scores, axis=1)
@@ -116,13 +117,6 @@ class Placings:
             "median_score": median,
         }
         return pd.DataFrame(columns)
-
-    def _among_members(self) -> ScoreSamples:
-        """Only the totals are kept, so the match with the newcomer must stand for the unseen."""
-        game, totals = as_payoffs(self.settings["game"]), self.scores.totals
-        payoffs = np.array([game.row, game.column])
-        limits = np.tile([payoffs.min(), payoffs.max()], (len(totals), 1)) * (len(totals) - 1.0)
-        return ScoreSamples(totals, limits, np.zeros_like(limits))
 
     def _opponents(self, newcomer: Newcomer, level: float) -> pd.DataFrame:
         mean, low, high = newcomer.earned.interval(level)

@@ -1,1 +1,0 @@
-"""Turning live Axelrod players into tables, exactly or not at all."""

@@ -1,1 +1,0 @@
-"""Strategies with counters or several draws, traced into programs that one agent runs."""

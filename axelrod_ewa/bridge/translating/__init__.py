@@ -1,0 +1,1 @@
+"""Axelrod's players as the translator sees them."""

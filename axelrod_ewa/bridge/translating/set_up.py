@@ -1,0 +1,131 @@
+"""What a player's ``reset`` does, which runs in Python and is not translated."""
+
+from collections.abc import Collection
+from types import FunctionType
+from typing import Any, NoReturn
+
+import axelrod as axl
+import numpy as np
+
+from axelrod_ewa.bridge.axelrod_internals import HISTORY, is_unpatched
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.players.reachable import Reachable, is_library_code
+from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers
+from axelrod_ewa.bridge.players.tampering import SHOWN
+from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.play.python_play import generator_states
+from axelrod_ewa.translation.reading.outside import in_class, reachable, snapshot
+from axelrod_ewa.translation.reading.values import NotCompilable
+
+SETTING_UP: tuple[str, ...] = ("__new__", "__init__", "_post_init", "clone", "reset")
+SETTING_UP += ("set_match_attributes", "receive_match_attributes")
+
+
+def ready_clone(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
+    """A clone that has been reset for this match, if the player is one that may be compiled."""
+    check_usual(player)
+    # One that counts or logs its resets must not be reset before its matches.
+    for name in _own_set_up(type(player)):
+        if isinstance(method := in_class(type(player), name), FunctionType) and (
+            any(bound_names(method, False)) or any(changed_containers(method, Reachable(player)))
+        ):
+            place = _place_of(type(player), name)
+            raise NotCompilable(f"{place}: set-up that changes something outside the player")
+    try:
+        ready = settings.make_ready(player.clone())
+    except Exception as error:
+        raise NotCompilable(f"setting up its match raised {error!r}") from error
+    if type(ready) is not type(player) or is_stochastic(ready) != is_stochastic(player):
+        raise NotCompilable("its class, or whether it is stochastic, changes when it is reset")
+    if type(getattr(ready, HISTORY, None)) is not axl.History or ready.history:
+        raise NotCompilable("it does not begin a match with an empty, ordinary history")
+    return ready
+
+
+def check_usual(player: axl.Player) -> None:
+    """Opponents must see in it what a compiled match shows them."""
+    if not is_unpatched(axl.Player, axl.History, axl.RandomGenerator, axl.Action):
+        raise NotCompilable("Axelrod's Player, History, RandomGenerator or Action was patched")
+    for name in (*SHOWN, "__getattribute__"):
+        if in_class(type(player), name) is not in_class(axl.Player, name):
+            raise NotCompilable(f"{_place_of(type(player), name)}: its own {name} hides Axelrod's")
+    if "clone" in vars(player):
+        raise NotCompilable("its clone method was replaced")
+    if not axl.Classifiers.obey_axelrod(player):
+        raise NotCompilable("its classifier says that it inspects or alters other players")
+
+
+def _own_set_up(kind: type) -> list[str]:
+    return [name for name in SETTING_UP if not is_library_code(in_class(kind, name))]
+
+
+def _place_of(kind: type, name: str) -> str:
+    """The file and line of a method or, for any other member, of its class's first method."""
+    holder = next(each for each in kind.__mro__ if name in vars(each))
+    members = [vars(holder)[name], *vars(holder).values()]
+    code = next((each.__code__ for each in members if isinstance(each, FunctionType)), None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else holder.__name__
+
+
+def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
+    """Refuse a set-up of the user's that might come out differently for another match."""
+    kind = type(player)
+    own = _own_set_up(kind)
+    if not own and not Reachable(player, with_class=False).users:
+        return
+    before = digest(player), generator_states()
+    settings.make_ready(player.clone())
+    if before[0] is None or before != (digest(player), generator_states()):
+        place = _place_of(kind, own[0]) if own else "its arguments"
+        raise NotCompilable(
+            f"{place}: set-up that may draw at random, or use something outside the player"
+        )
+
+
+class _Leftover:
+    """Stands for whatever a match has left in an attribute. Any use of it is an error."""
+
+    def _used(self, *_: Any) -> NoReturn:
+        raise NotCompilable("its reset reads what the last match left")
+
+    __bool__ = __eq__ = __getattr__ = __reduce_ex__ = __repr__ = _used
+
+
+@np.errstate(all="ignore")  # as in make_ready
+def made_afresh(ready: axl.Player, settings: AxelrodSettings) -> dict[int, str]:
+    """Reset a player again, and give the id of each object that this makes, with its attribute.
+
+    Any other object that the player holds outlasts the match.
+    """
+    before = reachable(ready)
+    ready.reset()
+    ready.set_match_attributes(**settings.attributes)
+    lasting = {id(each) for each in before}
+    return {
+        id(each): name
+        for name, value in vars(ready).items()
+        for each in reachable(value, stop_at=lasting)
+    }
+
+
+@np.errstate(all="ignore")
+def kept_by_reset(
+    player: axl.Player, settings: AxelrodSettings, names: Collection[str]
+) -> set[str]:
+    """One clone plays every repetition, so what ``reset`` leaves alone carries over."""
+    clone = settings.make_ready(player.clone())
+    fresh, expected, leftover = dict(vars(clone)), snapshot(clone), _Leftover()
+    clone.history.append(axl.Action.D, axl.Action.D)
+    vars(clone).update(dict.fromkeys(names, leftover))
+    try:
+        clone.reset()
+        clone.set_match_attributes(**settings.attributes)
+    except Exception:
+        raise NotCompilable("its reset reads what the last match left") from None
+    kept = {name for name in names if vars(clone).get(name) is leftover}
+    for name in kept - fresh.keys():
+        del vars(clone)[name]
+    vars(clone).update({name: fresh[name] for name in kept & fresh.keys()})
+    if snapshot(clone) != expected:
+        raise NotCompilable("its reset reads what the last match left")
+    return kept
