@@ -8,7 +8,8 @@ from axelrod import graph
 from matplotlib import pyplot
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.evolution import moran_results
+from axelrod_ewa.bridge.evolution import moran_matches, moran_results
+from axelrod_ewa.play import noisy_tables
 
 C, D = axl.Action.C, axl.Action.D
 
@@ -72,6 +73,35 @@ def assert_as_axelrod(players, steps=12, **settings):
 )
 def test_a_seed_gives_axelrods_populations_and_scores(mode, settings):
     assert_as_axelrod(population, turns=6, mode=mode, seed=1, **settings)
+
+
+@pytest.mark.parametrize(
+    ("game", "turns"), [("0.3,0.1,0.7,0.2", 330), ("3,0,0,2,2,0.1,0,3", 7)], ids=["long", "seats"]
+)
+def test_tables_side_by_side_score_as_in_the_general_loop(game, turns, monkeypatch):
+    kinds = [axl.Grudger, axl.Random, axl.SoftJoss, axl.StochasticWSLS, axl.Fortress3, ewa.QLearner]
+    players, played = [kind() for kind in 3 * kinds], []
+
+    def scores():
+        process = ewa.MoranProcess(players, turns, noise=0.1, game=game, seed=1)
+        return next(next(process)).score_history
+
+    def counted(tables, pairs, seeds):
+        played.append(len(pairs))
+        return noisy_tables.scores_per_turn(tables, pairs, seeds)
+
+    monkeypatch.setattr(moran_matches, "scores_per_turn", counted)
+    side_by_side = scores()
+    assert played[0] >= math.comb(15, 2)
+    monkeypatch.setattr(moran_matches, "MAX_TURNS", 0)
+    assert scores() == side_by_side and len(played) == 2
+
+
+def test_a_crowd_of_noisy_tables_scores_as_in_axelrod():
+    def players():
+        return [kind() for kind in 4 * (axl.TitForTat, axl.Random, axl.GTFT)]
+
+    assert_as_axelrod(players, steps=1, turns=6, noise=0.2, seed=1)
 
 
 def test_a_graph_with_named_vertices():

@@ -9,6 +9,7 @@ import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.entries import contestants_of
 from axelrod_ewa.bridge.evolution.axelrod_matches import AxelrodMatches
@@ -20,7 +21,9 @@ from axelrod_ewa.bridge.tournament.matches.python_pairs import compiled_pairs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.identity.digest import play_alike
+from axelrod_ewa.play.noisy_tables import MAX_TURNS, NoisyTables, laid_out, scores_per_turn
 from axelrod_ewa.runs.chunks import report_progress
+from axelrod_ewa.runs.mersenne import LANES
 
 Floats = NDArray[np.float64]
 
@@ -68,6 +71,24 @@ class Species:
         self.is_random |= 0 < settings.noise < 1 or match_class is not axl.Match
         varies = self.is_random.any() or settings.ending > 0
         self.plays_in_kernels = bool(varies and not self.in_python.any())
+
+    @cached_property
+    def noisy_tables(self) -> tuple[NoisyTables, NDArray[np.int64]] | None:
+        """The fast path if it can serve, and each entrant's place among its tables, or -1."""
+        settings, entrants = self.settings, self.compiled_pairs.entrants
+        served = {
+            at: (each.seated.agent.table, each.seeded)
+            for at, each in enumerate(entrants)
+            if each and type(each.seated.agent) is TableAgent
+            if each.seeded or not each.seated.is_stochastic
+        }
+        is_short = not settings.ending and settings.longest <= MAX_TURNS
+        if not (served and is_short and 0 < settings.noise < 1):
+            return None
+        places, payoffs = np.full(len(entrants), -1), self.compiled_pairs.scoring.payoffs
+        places[list(served)] = range(len(served))
+        tables, seeded = zip(*served.values(), strict=True)
+        return laid_out(tables, seeded, payoffs, settings.longest, settings.noise), places
 
     def runs_users_code(self, kind: int) -> bool:
         if kind not in self._runs_users_code:
@@ -118,8 +139,21 @@ class StepMatches:
         return scores
 
     def _compiled(self, kinds: Pairs, seeds: NDArray[np.int64]) -> Floats:
-        matches = np.empty((len(kinds), 3), np.int64)
-        matches[:, :2], matches[:, 2] = self.species.entrants[kinds[:, 0], kinds[:, 1]], seeds
+        entrants = self.species.entrants[kinds[:, 0], kinds[:, 1]]
+        # The fast path takes as long for a few matches as for one in every lane.
+        if len(seeds) < LANES or not self.species.noisy_tables:
+            return self._in_general_loop(entrants, seeds)
+        tables, places = self.species.noisy_tables
+        pairs, scores = places[entrants], np.empty(entrants.shape)
+        fast = (pairs[:, 0] >= 0) & (pairs[:, 1] >= 0)
+        scores[fast] = scores_per_turn(tables, pairs[fast], seeds[fast])
+        if not fast.all():
+            scores[~fast] = self._in_general_loop(entrants[~fast], seeds[~fast])
+        return scores
+
+    def _in_general_loop(self, entrants: Pairs, seeds: NDArray[np.int64]) -> Floats:
+        matches = np.empty((len(seeds), 3), np.int64)
+        matches[:, :2], matches[:, 2] = entrants, seeds
         pairs = self.species.compiled_pairs
         tally, chosen = new_tally(len(matches), pairs.scoring), np.arange(len(matches))
         for _ in pairs.play(matches, chosen, self._workspace, tally, new_cursor()):
