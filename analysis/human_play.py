@@ -34,7 +34,7 @@ class LogitQLearning(ewa.Agent):
     }
 
     def setup(self, match: ewa.MatchAttributes) -> None:
-        self.rewards = (match.payoffs - match.payoffs.min()) / np.ptp(match.payoffs)
+        self.rewards = (match.payoffs - match.payoffs.min()) / (np.ptp(match.payoffs) or 1)
         self.state, self.values = 4, np.full((5, 2), self.initial_value)
 
     def reset(self) -> None:

@@ -81,6 +81,26 @@ def test_assigning_an_array_copies_nothing(name, expected):
     assert getattr(after(Arrays(), [0, 0, 0]), name).tolist() == expected
 
 
+VALUES = np.random.default_rng(0).normal(size=(300, 2))
+
+
+class Sums(Agent):
+    def setup(self, match):
+        self.found, self.counts = np.zeros((300, 4)), np.arange(3)
+
+    def act(self):
+        for n in range(300):
+            rows = VALUES[: n + 1]
+            self.found[n, 0], self.found[n, 1] = rows.sum(), np.mean(rows[:, 1])
+            self.found[n, 2], self.found[n, 3] = np.sum(self.counts), self.counts.mean()
+        return 0.5
+
+
+def test_sums_are_numpys_to_the_last_digit_so_that_ties_break_alike():
+    expected = [[VALUES[:n].sum(), VALUES[:n, 1].mean(), 3, 1] for n in range(1, 301)]
+    assert after(Sums(), []).found.tolist() == expected
+
+
 class Numbers(Agent):
     def setup(self, match):
         self.n, self.yes, self.x, self.nan = 2, True, 0.285, math.nan

@@ -15,7 +15,15 @@ from numba.extending import is_jitted
 
 from axelrod_ewa.agents.compilation import jit_ours
 from axelrod_ewa.agents.survey import MISSING, is_ours, member_of, plain_function
-from axelrod_ewa.agents.users import arrays, functions, interrupts, library, numba_ir, rebinding
+from axelrod_ewa.agents.users import (
+    arrays,
+    functions,
+    interrupts,
+    library,
+    numba_ir,
+    rebinding,
+    sums,
+)
 from axelrod_ewa.agents.users.facts import Facts, Marker, is_data, united
 from axelrod_ewa.agents.users.flow import (
     COMPARISONS,
@@ -286,13 +294,20 @@ class _Rewriter:
             reason = f"cannot call {name}{manner} in compiled code; use a loop, math or NumPy"
             raise self.line.error(TypeError, reason)
         if isinstance(callee, Member | np.ufunc) or library.numpy_name(callee):
-            self._check_numpys(callee, name, call)
+            owner = (
+                [ir.Var(self.scope, callee.owner, self.loc)] if isinstance(callee, Member) else []
+            )
+            given = [*owner, *call.args]
+            self._check_numpys(callee, name, given, dict(call.kws))
+            if (total := sums.FUNCTIONS.get(name)) and len(given) == 1 and not call.kws:
+                summing = partial(sums.calculate, total), partial(sums.result_type, total)
+                return self._operation(*summing, *given)
         return call
 
-    def _check_numpys(self, callee: Any, name: str, call: Any) -> None:
-        is_method, keywords = isinstance(callee, Member), dict(call.kws)
-        given = [ir.Var(self.scope, callee.owner, self.loc)] if is_method else []
-        given += call.args
+    def _check_numpys(
+        self, callee: Any, name: str, given: list[Any], keywords: dict[str, Any]
+    ) -> None:
+        is_method = isinstance(callee, Member)
         most = {"clip": 3, "round": 2, "around": 2, "dot": 2}.get(name, len(given))
         if "out" in keywords or len(given) > getattr(callee, "nin", most):
             raise self.line.error(TypeError, f"gives {name} an array to fill; assign its result")
