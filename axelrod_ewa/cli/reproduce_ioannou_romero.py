@@ -51,6 +51,6 @@ def ioannou_romero(
     digest = plays and hashlib.sha256(plays.read_bytes()).hexdigest()[:12]
     folder = output.folder("reproduce-ioannou-romero", {**asdict(settings), "plays": digest})
     with running.options(folder) as options:
-        save_data(folder, collect(settings, people, **options))
-    report, claims = report_from(folder)
+        save_data(folder, collect(settings, **options))
+    report, claims = report_from(folder, people)
     output.show(terminal_text(claims, scale_of(settings), report), json_fields(claims, report))

@@ -152,8 +152,12 @@ def test_studies_off_the_papers_scale_use_its_literal_rule():
         assert {rule.payoff_units for rule in run.play.args[1:]} == {"literal"}
 
 
-def test_a_users_own_data_joins_figure_8(folder):
-    people = data.select(pd.read_csv(folder / "data" / "final_payoffs.csv"), study="people")
+def test_a_users_own_data_joins_figure_8_but_is_not_saved(folder):
+    saved = report.load_data(folder, ["final_payoffs"])
+    assert "people" not in set(saved["final_payoffs"].study)
+    assert "The last row is from the file" in (folder / "report.html").read_text()
+    drawn = data.with_people(saved, data.read_people(folder.parent / "plays.csv"))
+    people = data.select(drawn["final_payoffs"], study="people")
     assert people.to_numpy()[:, 1:].tolist() == [["chicken", 2, 3.5], ["chicken", 3.5, 2]]
 
 
@@ -185,16 +189,16 @@ def test_a_run_goes_on_when_another_in_its_folder_overtakes_it(tmp_path, monkeyp
     monkeypatch.setattr(
         data, "planned_simulations", lambda settings: plan.planned_simulations(settings)[:1]
     )
-    alone, overtaking = data.collect(settings, {}), []
+    alone, overtaking = data.collect(settings), []
 
     def overtaken_while_saving_a_chunk(*arguments, **arrays):
         monkeypatch.setattr(np, "savez", savez)
-        overtaking.append(data.collect(settings, {}, checkpoint=tmp_path))
+        overtaking.append(data.collect(settings, checkpoint=tmp_path))
         savez(*arguments, **arrays)
 
     savez = np.savez
     monkeypatch.setattr(np, "savez", overtaken_while_saving_a_chunk)
-    for tables in (data.collect(settings, {}, checkpoint=tmp_path), *overtaking):
+    for tables in (data.collect(settings, checkpoint=tmp_path), *overtaking):
         pd.testing.assert_frame_equal(tables["measures"], alone["measures"])
     assert overtaking
 

@@ -95,6 +95,19 @@ def test_a_clear_peak_is_found_and_a_plateau_gets_a_wide_interval():
     assert (plateau.low, plateau.high) == (50, 70)
 
 
+def test_a_gap_on_which_all_runs_agree_has_no_interval():
+    runs = measures.against_random(made_up([0.3] * 22, 0))
+    runs = runs.assign(recorded_fitness=runs.recorded_fitness.where(runs.defection > 0, 250))
+
+    def gap(some):
+        return measures.sink_advantage("recorded_fitness", some)
+
+    points = measures.curve(gap, runs)
+    assert points.low.isna().tolist() == [True] + [False] * 20
+    assert measures.mean_over_opponents(gap, runs).value == pytest.approx(points.value.mean())
+    assert np.isnan(measures.mean_over_opponents(gap, runs[runs.defection == 0]).high)
+
+
 def test_the_mean_over_opponents_has_the_error_of_the_pooled_runs():
     runs = measures.against_random(made_up([0.3] * 22, 0))
     pooled, mean = (

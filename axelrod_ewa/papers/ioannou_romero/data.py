@@ -42,15 +42,13 @@ TABLES = (
 _SWEEPS = ("sensitivity", "noisy machines", "noisy actions", "unequal populations")
 
 
-def collect(settings: StudySettings, people: People, **running: Unpack[RunOptions]) -> StudyTables:
+def collect(settings: StudySettings, **running: Unpack[RunOptions]) -> StudyTables:
     """Run every study, each on its own random streams."""
     parts = defaultdict(list, settings=[pd.DataFrame([asdict(settings)])])
     for run, tables in _finished_simulations(settings, running):
         for name, text in tables.items():
             table = pd.read_csv(io.BytesIO(text.item()), keep_default_na=False, na_values=[""])
             parts[name].append(_labelled(table, study=run.study, game=run.game))
-    for game, payoffs in people.items():
-        parts["final_payoffs"].append(_labelled(_by_seat(payoffs), study="people", game=game))
     for game in PAPER_GAMES:
         for horizon in READINGS:
             table = equilibrium_table(as_payoffs(game), horizon, settings.cluster_length)
@@ -69,6 +67,12 @@ def read_people(path: PathLike) -> People:
     }
     by_game = plays.groupby(plays.treatment.map(games), observed=True)
     return {game: human_payoffs(part, game, last=10) for game, part in by_game}
+
+
+def with_people(data: StudyTables, people: People) -> StudyTables:
+    """The tables to draw from. These are not for saving, as they hold single subjects' payoffs."""
+    rows = [_labelled(_by_seat(each), study="people", game=game) for game, each in people.items()]
+    return {**data, "final_payoffs": pd.concat([data["final_payoffs"], *rows], ignore_index=True)}
 
 
 def select(table: pd.DataFrame, **values: object) -> pd.DataFrame:

@@ -11,7 +11,13 @@ from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.papers.claims import Claim, Estimate, Range
 from axelrod_ewa.papers.ioannou_romero import figures, plan
 from axelrod_ewa.papers.ioannou_romero.claims import DILEMMA, all_claims, estimate
-from axelrod_ewa.papers.ioannou_romero.data import TABLES, StudyTables, settings_of
+from axelrod_ewa.papers.ioannou_romero.data import (
+    TABLES,
+    People,
+    StudyTables,
+    settings_of,
+    with_people,
+)
 from axelrod_ewa.papers.ioannou_romero.introduction import introduction
 from axelrod_ewa.papers.report import Section, load_data, write_report
 from axelrod_ewa.runs.files import PathLike
@@ -19,9 +25,9 @@ from axelrod_ewa.runs.files import PathLike
 _MODELS = {"actions": "Actions", "machines": "26 machines"}
 
 
-def report_from(folder: PathLike) -> tuple[Path, list[Claim]]:
+def report_from(folder: PathLike, people: People | None = None) -> tuple[Path, list[Claim]]:
     """Write the report and figures beside the tables in ``folder``. Returns it, and its claims."""
-    data = load_data(folder, TABLES)
+    data = with_people(load_data(folder, TABLES), people or {})
     claims = all_claims(data)
     sections = [*_main_figures(data), *_appendix(data), *_decay(data), *_further_studies(data)]
     return write_report(folder, introduction(settings_of(data)), claims, sections), claims

@@ -55,16 +55,24 @@ def sink_advantage(column: str, runs: pd.DataFrame) -> Estimate:
 
 def curve(measure: Measure, runs: pd.DataFrame, by: str = "defection") -> pd.DataFrame:
     """The columns level, value, low and high. Tit-for-Tat has no level of defection."""
+    points = _points(measure, runs, by)
+    # Runs that all agree show nothing of how far chance can move the measure.
+    points.loc[points.low == points.high, ["low", "high"]] = np.nan
+    return points
+
+
+def _points(measure: Measure, runs: pd.DataFrame, by: str = "defection") -> pd.DataFrame:
     return pd.DataFrame({"level": at, **asdict(measure(some))} for at, some in runs.groupby(by))
 
 
 def mean_over_opponents(measure: Measure, runs: pd.DataFrame) -> Estimate:
     """The mean over the random players for whom there are runs enough to measure it."""
-    points = curve(measure, runs).dropna()
+    points = _points(measure, runs).dropna()
     value, margin = (
         points.value.mean(),
         (((points.high - points.value) ** 2).mean() / max(len(points), 1)) ** 0.5,
     )
+    margin = margin or np.nan
     return Estimate(value, value - margin, value + margin)
 
 
