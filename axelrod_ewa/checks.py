@@ -85,3 +85,19 @@ def fits_in_memory(what: str, size_in_bytes: float, advice: str) -> None:
 def spelling(name: object) -> str:
     """A name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+def distinct_names(names: Iterable[object], count: int) -> list[str]:
+    """The names as text. The second of a kind ends in " (2)", and so on."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise TypeError(f"names must be a list, not {reprlib.repr(names)}")
+    given = [str(name) for name in names]
+    if len(given) != count:
+        raise ValueError(f"there are {len(given):,} names for {count:,} strategies")
+    taken, copies, distinct = set(given), dict.fromkeys(given, 0), []
+    for name in given:
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        distinct.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
+    return distinct

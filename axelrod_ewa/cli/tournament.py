@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from axelrod_ewa import checks
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     import pandas as pd
+
+    from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
 
 # Starting processes can cost an import of Axelrod each, which only a large field repays.
 _PLAYERS_FOR_PROCESSES = 50
@@ -101,7 +104,7 @@ def tournament(
             )
             results[name].save(folder / name)
 
-    rankings = {name: result.to_frame() for name, result in results.items()}
+    rankings = {name: _ranking(result) for name, result in results.items()}
     _save_rankings(rankings, ours, folder)
     reports = {
         name: {
@@ -125,6 +128,12 @@ def _without_repeats(players: list[Any]) -> list[Any]:
             kept.append(player)
             namesakes[str(player)].append(player)
     return kept
+
+
+def _ranking(result: TournamentResult) -> pd.DataFrame:
+    """Namesakes are numbered in the order of entry, as in ``not_compiled``."""
+    ranking, names = result.to_frame(), checks.distinct_names(result.players, len(result.players))
+    return ranking.assign(name=[names[player] for player in ranking["player"]])
 
 
 def _table(game: str, ranking: pd.DataFrame) -> str:

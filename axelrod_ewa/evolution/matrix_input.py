@@ -38,22 +38,6 @@ def checked_array(
     return array
 
 
-def distinct_names(names: Iterable[object], count: int) -> list[str]:
-    """The names as text. The second of a kind ends in " (2)", and so on."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        raise TypeError(f"names must be a list, not {reprlib.repr(names)}")
-    given = [str(name) for name in names]
-    if len(given) != count:
-        raise ValueError(f"there are {len(given):,} names for {count:,} strategies")
-    taken, copies, distinct = set(given), dict.fromkeys(given, 0), []
-    for name in given:
-        copies[name] += 1
-        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
-            copies[name] += 1
-        distinct.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
-    return distinct
-
-
 def matrix_names(
     values: ArrayLike,
     shape: tuple[int, ...],
@@ -70,10 +54,10 @@ def matrix_names(
         elif column_names is None and not is_symmetric:
             column_names = values.columns
         names = values.index if names is None else names
-    row_names = distinct_names(range(rows) if names is None else names, rows)
+    row_names = checks.distinct_names(range(rows) if names is None else names, rows)
     if column_names is None:
         column_names = row_names if rows == columns else range(columns)
-    return row_names, distinct_names(column_names, columns)
+    return row_names, checks.distinct_names(column_names, columns)
 
 
 def in_order_of(name: str, values: Any, *labellings: Sequence[Iterable[object]]) -> Any:

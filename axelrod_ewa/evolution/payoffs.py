@@ -6,7 +6,7 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.evolution.matrix import PayoffMatrix
-from axelrod_ewa.evolution.matrix_input import MAX_STRATEGIES, distinct_names
+from axelrod_ewa.evolution.matrix_input import MAX_STRATEGIES
 from axelrod_ewa.evolution.pairings import MAX_REPETITIONS, Pairings
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.match_settings import MatchSettings
@@ -80,7 +80,7 @@ def payoff_matrix(
     settings = MatchSettings.of(game, turns, prob_end, noise)
     entries = named_strategies("players", players, settings)
     size = checks.count("the number of players", len(entries), 1, MAX_STRATEGIES)
-    labels = distinct_names([name for name, _ in entries] if names is None else names, size)
+    labels = checks.distinct_names([name for name, _ in entries] if names is None else names, size)
     running = RunOptions(
         workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
     )

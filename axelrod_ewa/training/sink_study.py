@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -109,10 +110,10 @@ def sink_study(
     elif games is not None:
         raise ValueError("games is for reinforcement; evolution plays one game with each machine")
     match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed, checkpoint)
-    tables = _by_label(opponents, match)
-    runs = checks.count("runs", runs, 1, MAX_ROWS // len(tables))
     payoffs, noise = match.payoffs, match.noise
     own_seat = payoffs.seat_index(seat)
+    tables = _by_label(opponents, match.from_seat(1 - own_seat))
+    runs = checks.count("runs", runs, 1, MAX_ROWS // len(tables))
     chunks = [
         _Chunk(
             GameArrays(table, payoffs.by_outcome(own_seat), turns, noise), states, games, seed, part
@@ -142,15 +143,20 @@ def sink_study(
 
 
 def _by_label(opponents: Strategies, match: MatchSettings) -> dict[float | str, Table]:
-    tables: dict[float | str, Table] = {}
-    for opponent in listed("opponents", opponents):
-        table = as_table(opponent, match)
-        if (name := label(opponent)) in tables:
-            raise ValueError(f"opponents lists {name!r} twice")
-        tables[name] = table
-    if not tables:
+    """Namesakes are numbered. A true repeat is refused, since it would have the very same runs."""
+    given = listed("opponents", opponents)
+    tables = [as_table(each, match) for each in given]
+    found = list(zip(map(label, given), tables, strict=True))
+    if not found:
         raise ValueError("opponents is empty")
-    return tables
+    [((commonest, _), copies)] = Counter((name, _stream_key(t)) for name, t in found).most_common(1)
+    if copies > 1:
+        raise ValueError(f"opponents lists {commonest!r} twice")
+    numbered = checks.distinct_names([name for name, _ in found], len(found))
+    return {
+        name if text == str(name) else text: table
+        for (name, table), text in zip(found, numbered, strict=True)
+    }
 
 
 def _stream_key(table: Table) -> int:

@@ -142,6 +142,18 @@ def test_atomic_mutation_is_axelrods_where_its_cache_is_idle():
     assert process.score_all() == ewa.MoranProcess(cycles, turns=6).score_all()
 
 
+def test_an_atomic_run_tells_the_column_the_game_from_its_seat():
+    class Greedy(axl.EvolvableCycler):
+        def strategy(self, opponent):
+            game = self.match_attributes["game"]
+            return D if game.score((D, C))[0] > game.score((C, C))[0] else C
+
+    game = ewa.Payoffs([[3, 0], [5, 1]], [[4, 2], [1, 0]])  # the column prefers C, and the row D
+    players = [Greedy(cycle="CC", seed=seed) for seed in range(2)]
+    process = ewa.MoranProcess(players, turns=2, game=game, mutation_method="atomic", seed=1)
+    assert process.score_all() == [5, 1]
+
+
 def test_players_that_share_a_name_are_not_confused():
     replies = {"All-C": (C, C, C), "All-D": (D, D, D), "TFT": (C, C, D)}
     machines = [

@@ -125,8 +125,8 @@ def test_a_tournament_keeps_players_that_only_print_alike(capsys, monkeypatch):
     field = "readers.py:Reader", "readers.py:Other", "readers.py:Reader", "Grudger", "Grudger"
     result = printed(capsys, "tournament", *field, "--no-round-robin", "--repetitions", "1")
     rows = [row for row in result["games"]["axelrod"]["ranking"] if row["group"] == "field"]
-    assert sorted(row["name"] for row in rows) == ["Grudger", "Player", "Player"]
-    assert {row["cooperation"] for row in rows if row["name"] == "Player"} == {0, 1}
+    assert sorted(row["name"] for row in rows) == ["Grudger", "Player", "Player (2)"]
+    assert {row["cooperation"] for row in rows if row["name"] != "Grudger"} == {0, 1}
 
 
 def test_a_file_can_import_its_neighbours():

@@ -1,5 +1,6 @@
 import json
 
+import axelrod as axl
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,6 +99,27 @@ def test_the_column_seat_is_scored_by_its_own_payoffs():
     game = Payoffs([[0, 0], [0, 0]], [[1, 2], [7, 4]])
     frame = sink_study("evolution", ["all-d"], 3, game=game, seat="column", turns=10, seed=1)
     assert set(frame.expected_fitness) == set(frame.recorded_fitness) == {70}
+
+
+class Greedy(axl.Player):
+    """It makes the move that pays it more against C."""
+
+    def strategy(self, opponent):
+        game, c, d = self.match_attributes["game"], axl.Action.C, axl.Action.D
+        return d if game.score((d, c))[0] > game.score((c, c))[0] else c
+
+
+def test_an_opponent_in_the_column_is_told_the_game_from_there():
+    game = Payoffs([[3, 0], [5, 1]], [[4, 2], [1, 0]])  # the column prefers C, and the row D
+    frame = sink_study("evolution", [Greedy()], 3, game=game, seat="row", turns=10, seed=1)
+    assert set(frame.expected_fitness) == {50}
+
+
+def test_namesakes_are_numbered():
+    twins = [Machine.moore(move, [[0, 0]], name="Twin") for move in "CD"]
+    frame = sink_study("evolution", [*twins, 0.0], 1, turns=10, seed=1)
+    assert frame.opponent.tolist() == ["Twin", "Twin (2)", 0.0]
+    assert frame.expected_fitness.tolist() == [50, 10, 50]
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import axelrod as axl
 import numpy as np
 
+from axelrod_ewa.bridge.evolution.axelrod_matches import told_game
 from axelrod_ewa.bridge.evolution.moran_run import fitness_of
+from axelrod_ewa.bridge.games import axelrod_game
+from axelrod_ewa.games import as_payoffs, transposed
 from axelrod_ewa.play.python_play import python_play, seed_global_generators
 
 
@@ -17,6 +21,9 @@ class AtomicRun(axl.MoranProcess):
     def __init__(self, players: list[axl.Player], **arguments: Any) -> None:
         if strangers := [each for each in players if not isinstance(each, axl.EvolvablePlayer)]:
             raise TypeError(f"atomic mutation needs evolvable players, and {strangers[0]} is not")
+        if not (payoffs := as_payoffs(arguments["game"])).is_symmetric:
+            columns_game = axelrod_game(transposed(payoffs))
+            arguments["match_class"] = partial(_SeatedMatch, arguments["match_class"], columns_game)
         no_cache = axl.DeterministicCache()
         no_cache.mutable = False
         fixed = {"mutation_method": "atomic", "stop_on_fixation": False}
@@ -50,3 +57,21 @@ class AtomicRun(axl.MoranProcess):
         # If nobody has any fitness, Axelrod would always choose the first player.
         fitness = fitness if any(fitness) else [1] * len(fitness)
         return super().fitness_proportionate_selection(fitness)
+
+
+class _SeatedMatch:
+    """A match in which the column is told the game from its own seat."""
+
+    def __init__(
+        self, match_class: type, columns_game: axl.AsymmetricGame, players: Any, **settings: Any
+    ) -> None:
+        self._told = partial(told_game, players[1], columns_game)
+        with self._told():
+            self._match = match_class(players, **settings)
+
+    def play(self) -> None:
+        with self._told():
+            self._match.play()
+
+    def final_score_per_turn(self) -> Any:
+        return self._match.final_score_per_turn()

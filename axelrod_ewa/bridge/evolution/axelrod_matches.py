@@ -55,7 +55,7 @@ class AxelrodMatches:
     def _scores(self, seated: list[axl.Player], cache: axl.DeterministicCache, seed: int) -> Any:
         settings, (row, column) = self.settings, seated
         knows_its_seat = self._is_symmetric or isinstance(column, AgentPlayer) or column is row
-        with nullcontext() if knows_its_seat else _told(column, settings.from_seat(1).game):
+        with nullcontext() if knows_its_seat else told_game(column, settings.from_seat(1).game):
             match = self.match_class(
                 (row, column),
                 turns=settings.turns,
@@ -70,7 +70,7 @@ class AxelrodMatches:
 
 
 @contextmanager
-def _told(player: axl.Player, game: axl.AsymmetricGame) -> Iterator[None]:
+def told_game(player: axl.Player, game: axl.AsymmetricGame) -> Iterator[None]:
     """Give a player this game in place of the one that a match gives to both."""
     tell = player.set_match_attributes
 

@@ -60,7 +60,8 @@ class MoranProcess(Displayed):
     noise : float, default 0
         The chance that each move comes out as the opposite of what was intended.
     game : str, Payoffs or axelrod.Game, optional
-        By default, Axelrod's. In an asymmetric game, each pair plays in both seats.
+        By default, Axelrod's. In an asymmetric game, each pair plays in both seats, unless
+        mutation is atomic.
     deterministic_cache : axelrod.DeterministicCache, optional
         Accepted but not used, since it tells players apart only by name.
     mutation_rate : float, default 0

@@ -9,6 +9,7 @@ import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa import checks
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.entries import contestants_of
@@ -19,7 +20,6 @@ from axelrod_ewa.bridge.players.contestants import IN_PYTHON
 from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
 from axelrod_ewa.bridge.tournament.matches.python_pairs import compiled_pairs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
-from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.identity.digest import play_alike
 from axelrod_ewa.play.noisy_tables import MAX_TURNS, NoisyTables, laid_out, scores_per_turn
 from axelrod_ewa.runs.chunks import report_progress
@@ -49,7 +49,7 @@ class Species:
                 self.founders.append(player)
             of_players.append(same)
         self.of_players = np.array(of_players)
-        self.names = distinct_names(self.founders, len(self.founders))
+        self.names = checks.distinct_names(self.founders, len(self.founders))
         self.both_seats = not settings.payoffs.is_symmetric
         count = len(self.founders)
         keeps_learning = [_keeps_learning(each) for each in self.founders]

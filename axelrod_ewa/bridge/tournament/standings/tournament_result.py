@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_internals import result_builder
 from axelrod_ewa.bridge.tournament.standings import saved
 from axelrod_ewa.bridge.tournament.standings.result_set import LazyResultSet
 from axelrod_ewa.bridge.tournament.standings.score_samples import ScoreSamples
 from axelrod_ewa.bridge.tournament.standings.statistics import Array, PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_tables import TournamentTables
-from axelrod_ewa.evolution.matrix_input import distinct_names
 from axelrod_ewa.games import OUTCOMES, as_payoffs, game_title
 from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.runs.files import PathLike
@@ -68,7 +68,7 @@ class TournamentResult(Result, LazyResultSet):
     ) -> None:
         super().__init__(players, statistics, not as_payoffs(settings["game"]).is_symmetric)
         self.settings, self._reasons = settings, reasons
-        names = distinct_names(players, len(players))
+        names = checks.distinct_names(players, len(players))
         self.not_compiled = {names[position]: reason for position, reason in reasons.items()}
 
     @cached_property
