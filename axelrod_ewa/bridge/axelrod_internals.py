@@ -15,6 +15,7 @@ from types import FunctionType
 from typing import Any
 
 import axelrod as axl
+from axelrod.strategy_transformers import makes_use_of_reclassifier
 
 TESTED_VERSIONS = ("4.13.1", "4.14.0")
 AXELROD_FOLDER = f"{Path(axl.__file__).parent}{os.sep}"
@@ -97,6 +98,25 @@ def reseed(player: axl.Player, seed: int, spare: Any) -> Any:
     else:
         player.set_seed(seed)
     return getattr(player, GENERATOR, None)
+
+
+def without_reading_source(classifier: dict[str, Any], *_: Any) -> dict[str, Any]:
+    """In place of ``makes_use_of_reclassifier``, whose label has no effect on play."""
+    return {"makes_use_of": set(), **classifier}
+
+
+def quick_clone(player: axl.Player) -> axl.Player:
+    """``clone``, except that a transformed player does not parse its whole file for a label."""
+    kind = type(player)
+    is_usual = getattr(player.clone, "__func__", None) is axl.Player.clone and type(kind) is type(axl.Player)
+    if not (is_usual and getattr(kind, "_reclassifiers", None) and is_unpatched(axl.Player)):
+        return player.clone()
+    clone = type.__call__(kind, **player.init_kwargs)
+    clone._post_init()
+    for reclassify, given, named in kind._reclassifiers:
+        step = without_reading_source if reclassify is makes_use_of_reclassifier else reclassify
+        clone.classifier = step(clone.classifier, *given, **named)
+    return clone
 
 
 def give_new_history(player: Any) -> None:

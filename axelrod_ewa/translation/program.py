@@ -18,9 +18,11 @@ OBJECT, NONE, OPAQUE, UNSET, LINK, MOVED = range(8, 14)
 # The value of a container is the position of its header.
 TEXT, TUPLE, LIST, DEQUE, SET, DICT, COUNTER, DEFAULT_DICT = range(16, 24)
 # A header. EXTRA is a deque's longest length or a dict's default. A set or a dict has a key and a
-# value for each entry, and after those a hash index of the first INDEXED of them.
+# value for each entry, and after those a hash index of the first INDEXED of them. Text and tuples
+# keep their own hash there, once it is known.
 LENGTH, CAPACITY, DATA, INDEXED, EXTRA, HEADER = range(6)
 EXACT_BELOW = 2.0**53
+EVERY_OUTCOME = 0b1111  # as a mask
 
 # The first cells of every program. The counts come first.
 TURNS, OWN_COOPERATIONS, OTHER_COOPERATIONS, OWN_DEFECTIONS, OTHER_DEFECTIONS = COUNTS = range(5)

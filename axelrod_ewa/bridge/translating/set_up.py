@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import axelrod as axl
 import numpy as np
 
-from axelrod_ewa.bridge.axelrod_internals import HISTORY, is_unpatched
+from axelrod_ewa.bridge.axelrod_internals import HISTORY, is_unpatched, quick_clone
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.players.reachable import Reachable, is_library_code
 from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers
@@ -32,7 +32,7 @@ def ready_clone(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
             place = _place_of(type(player), name)
             raise NotCompilable(f"{place}: set-up that changes something outside the player")
     try:
-        ready = settings.make_ready(player.clone())
+        ready = settings.make_ready(quick_clone(player))
     except Exception as error:
         raise NotCompilable(f"setting up its match raised {error!r}") from error
     if type(ready) is not type(player) or is_stochastic(ready) != is_stochastic(player):
@@ -74,7 +74,7 @@ def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
     if not own and not Reachable(player, with_class=False).users:
         return
     before = digest(player), generator_states()
-    settings.make_ready(player.clone())
+    settings.make_ready(quick_clone(player))
     if before[0] is None or before != (digest(player), generator_states()):
         place = _place_of(kind, own[0]) if own else "its arguments"
         raise NotCompilable(
@@ -113,7 +113,7 @@ def kept_by_reset(
     player: axl.Player, settings: AxelrodSettings, names: Collection[str]
 ) -> set[str]:
     """One clone plays every repetition, so what ``reset`` leaves alone carries over."""
-    clone = settings.make_ready(player.clone())
+    clone = settings.make_ready(quick_clone(player))
     fresh, expected, leftover = dict(vars(clone)), snapshot(clone), _Leftover()
     clone.history.append(axl.Action.D, axl.Action.D)
     vars(clone).update(dict.fromkeys(names, leftover))

@@ -9,7 +9,7 @@ from typing import Any
 import axelrod as axl
 import scipy.stats
 
-from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY
+from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY, quick_clone
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.bridge.translating.history import (
@@ -83,7 +83,7 @@ class PlayerSubject:
         state: bytes,
     ) -> None:
         self.player, self.settings, self.is_seeded, self.state = player, settings, is_seeded, state
-        self.ready, self.opponent = settings.make_ready(player.clone()), SeenOpponent(opponent)
+        self.ready, self.opponent = settings.make_ready(quick_clone(player)), SeenOpponent(opponent)
         packages = {each.__module__.partition(".")[0] for each in type(player).__mro__[:-1]}
         own = set_up.made_afresh(self.ready, settings)
         self.outside = Outside(self.ready, own, _MODELS, {*packages, "axelrod_ewa"}, _RESERVED)

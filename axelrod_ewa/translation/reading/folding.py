@@ -49,16 +49,16 @@ def is_named_tuple(kind: Any) -> bool:
     return isinstance(kind, type) and kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
 
 
-def fold(t: Translation, function: Callable[..., Any], *arguments: Any, new: bool = False) -> Any:
+def fold(t: Translation, function: Callable[..., Any], *arguments: Any, new: bool = False, most: int = _MAX_CASES) -> Any:
     """A pure function's result, or UNFOLDED. A result that is ``new`` is no part of an argument."""
-    selectors: dict[Any, Cases] = {}
+    selectors: dict[Any, list[Cases]] = {}
     settled = [_settled(t, each, selectors) for each in arguments]
     if any(each is UNFOLDED for each in settled):
         return UNFOLDED
     if selectors:
-        if math.prod(len(each.values) for each in selectors.values()) > _MAX_CASES:
+        if math.prod(map(_distinct_cases, selectors.values())) > most:
             return UNFOLDED
-        cases = next(iter(selectors.values()))
+        cases = next(iter(selectors.values()))[0]
         return flow.each_case(t, cases, lambda _: _fold_case(t, function, arguments, new))
     try:
         with np.errstate(all="raise", under="ignore"):
@@ -70,20 +70,25 @@ def fold(t: Translation, function: Callable[..., Any], *arguments: Any, new: boo
     return mutation.made(t, result) if new else mutation.known(t, result)
 
 
+def _distinct_cases(alike: list[Cases]) -> int:
+    """Of some that have the same selector."""
+    return len({tuple(id(each.values.get(key)) for each in alike) for key in alike[0].values})
+
+
 def _fold_case(t: Translation, function: Any, arguments: tuple[Any, ...], new: bool) -> Any:
     if (result := fold(t, function, *arguments, new=new)) is UNFOLDED:
         raise t.refusal("an expression with too many cases")
     return result
 
 
-def _settled(t: Translation, value: Any, selectors: dict[Any, Cases]) -> Any:
+def _settled(t: Translation, value: Any, selectors: dict[Any, list[Cases]]) -> Any:
     """The object itself, provided that it adds no cases to ``selectors``."""
     if isinstance(value, Cases | Count):
         value = flow.narrowed(t, value)
     if not isinstance(value, Value):
         return value if is_plain(t, value) else UNFOLDED
     if isinstance(value, Cases):
-        selectors.setdefault(value.selector, value)
+        selectors.setdefault(value.selector, []).append(value)
         parts = [_settled(t, each, selectors) for each in value.values.values()]
     elif isinstance(value, Items):
         parts = [_settled(t, each, selectors) for each in value.items]

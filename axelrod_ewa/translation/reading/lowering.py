@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from axelrod_ewa.translation import program as op
-from axelrod_ewa.translation.reading import attributes, calls, flow, mutation, prelude, sequences
+from axelrod_ewa.translation.reading import (
+    attributes,
+    calls,
+    flow,
+    folding,
+    mutation,
+    prelude,
+    sequences,
+)
 from axelrod_ewa.translation.reading.assembly import NOTHING
 from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, members
 from axelrod_ewa.translation.reading.values import (
@@ -85,6 +93,11 @@ def cell_of(t: Translation, value: Any, escapes: bool = True) -> int:
         return cell_of(t, flow.choose(t, value, lambda: True, lambda: False))
     if isinstance(value, Cases):
         return _selected(t, value, escapes).cell
+    if isinstance(value, Items) and value.type is tuple and all(map(is_scalar, value.items)):
+        # As one of a few constants, a key need not be built and hashed in each turn.
+        cases = folding.fold(t, lambda each: each, value, most=4)
+        if cases is not UNFOLDED:
+            return cell_of(t, cases, escapes)
     if isinstance(value, Items | Window) or (
         isinstance(value, tuple) and not mutation.is_fixed(t, value)
     ):
@@ -118,7 +131,7 @@ def _selected(t: Translation, cases: Cases, escapes: bool) -> Slot:
         type(v) is int and k == v for k, v in values.items()
     ):
         return Slot(cell_of(t, cases.selector), kind)
-    if is_scalar(cases) and not any(isinstance(each, Value) for each in values.values()):
+    if all(folding.is_immutable(t, each) and each is not MISSING for each in values.values()):
         table = constant(t, tuple(values.get(key) for key in range(max(values) + 1)))
         return t.compute(op.SELECT, cell_of(t, cases.selector), int(t.cells[table][0]), kind=kind)
     cell = t.new_cell()

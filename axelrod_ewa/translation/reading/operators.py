@@ -91,7 +91,7 @@ def computed(
     t: Translation, operation: int, first: int, second: int, kind: int | None, third: int = 0
 ) -> Slot:
     """The result of an instruction, which this path may already have worked out."""
-    versions = (t.stores_to.get(each) for each in (first, second))
+    versions = (t.stores_to.get(each) for each in (first, second, third))
     key = operation, first, second, third, *versions
     if key not in t.path.facts:
         t.path.facts[key] = t.compute(operation, first, second, third, kind=kind)

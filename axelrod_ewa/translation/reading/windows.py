@@ -39,9 +39,8 @@ if TYPE_CHECKING:
     from axelrod_ewa.translation.reading.translation import Translation
 
 OUTCOMES = range(4)
-_EVERY_OUTCOME = 0b1111
 _COUNT_OF = {
-    _EVERY_OUTCOME: op.TURNS,
+    op.EVERY_OUTCOME: op.TURNS,
     0b0011: op.OWN_COOPERATIONS,
     0b0101: op.OTHER_COOPERATIONS,
     0b1100: op.OWN_DEFECTIONS,
@@ -100,7 +99,7 @@ def count(t: Translation, window: Window, holds: Callable[[Any], object]) -> Any
         return 0
     if _is_whole(window) and mask in _COUNT_OF:
         return flow.narrowed(t, Count(_COUNT_OF[mask]))
-    if mask == _EVERY_OUTCOME and (size := known_length(t, window)) is not None:
+    if mask == op.EVERY_OUTCOME and (size := known_length(t, window)) is not None:
         return size
     _note_reach(t, window.start, window.stop, flags)
     return _counted(t, window.start, window.stop, mask)
@@ -130,16 +129,16 @@ def length(t: Translation, window: Window) -> Any:
 
 
 def _first_turn(t: Translation, window: Window) -> Any:
-    return 0 if window.start is None else _counted(t, None, window.start, _EVERY_OUTCOME)
+    return 0 if window.start is None else _counted(t, None, window.start, op.EVERY_OUTCOME)
 
 
-def _at_turn(t: Translation, window: Window, turn: Any) -> Any:
-    """The item of a turn that has been played, which may be counted from the end."""
-    if type(turn) is int and turn == -1:
+def _at_turn(t: Translation, window: Window, turn: Any, start: Any = None, stop: Any = None) -> Any:
+    """The item of a turn within a slice, which may be counted from its end. It must exist."""
+    if type(turn) is int and turn == -1 and stop is None:
         outcome = t.last_outcome
     else:
-        cell = lowering.cell_of(t, turn)
-        outcome = operators.computed(t, op.OUTCOME, cell, cell, op.INT)
+        index, (first, end) = lowering.slot_of(t, turn), sequences.bound_cells(t, start, stop)
+        outcome = operators.computed(t, op.OUTCOME, lowering.cell_of(t, index), first, op.INT, end)
     return flow.narrowed(t, Cases(outcome, dict(enumerate(window.values))))
 
 
@@ -152,10 +151,9 @@ def item(t: Translation, window: Window, index: Any) -> Any:
         index = index.offset if is_from_end else index
     if type(index) is not int:
         _note_reach(t, window.start, window.stop, window.values)
-        if _is_whole(window) and not flow.catches(t, IndexError):
-            return _at_turn(t, window, index)
-        index = calls.call(t, prelude.containers.position, index, length(t, window))
-        return _at_turn(t, window, operators.binary(t, operator.add, _first_turn(t, window), index))
+        if flow.catches(t, IndexError):
+            calls.call(t, prelude.containers.position, index, length(t, window))
+        return _at_turn(t, window, index, window.start, window.stop)
     size = length(t, window)
     flow.require(t, operators.compare(t, operator.gt, size, max(index, ~index)), IndexError)
     if _has_constant_bounds(window):
@@ -207,7 +205,7 @@ def iterate(t: Translation, window: Window, body: Body, assigned: frozenset[Vari
             unless_filtered(item(t, window, index))
         return
     _note_reach(t, window.start, window.stop, window.values)
-    first, end = _first_turn(t, window), _counted(t, None, window.stop, _EVERY_OUTCOME)
+    first, end = _first_turn(t, window), _counted(t, None, window.stop, op.EVERY_OUTCOME)
     if window.is_reversed:
         first, end = (operators.binary(t, operator.sub, each, 1) for each in (end, first))
     step = -1 if window.is_reversed else 1

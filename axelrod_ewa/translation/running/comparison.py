@@ -51,6 +51,12 @@ def equal(cells: int, first: int, second: int, count: int) -> int:
                 one, other = whole_of(cells, first + at), whole_of(cells, second + at)
                 if whole_of(cells, one + LENGTH) != whole_of(cells, other + LENGTH):
                     return 0
+                if low == TEXT:
+                    letters, others = whole_of(cells, one + DATA), whole_of(cells, other + DATA)
+                    for letter in range(whole_of(cells, one + LENGTH)):
+                        if value_of(cells, letters + letter) != value_of(cells, others + letter):
+                            return 0
+                    continue
                 if end + 2 > whole_of(cells, LIMIT):
                     return UNSURE
                 set_cell(cells, end, INT, one)
@@ -85,6 +91,11 @@ def order(cells: int, first: int, second: int) -> int:
 
 @lean_kernel(forceinline=False)
 def _hash(cells: int, first: int) -> int:
+    """Above 0, or ``UNSURE``."""
+    is_container = TEXT <= kind_of(cells, first) <= TUPLE
+    kept = whole_of(cells, first) + INDEXED
+    if is_container and value_of(cells, kept):
+        return whole_of(cells, kept)
     waiting = end = whole_of(cells, FREE)
     count, mixed = 1, 0
     while True:
@@ -99,7 +110,10 @@ def _hash(cells: int, first: int) -> int:
                 bits = bits_of(value_of(cells, cell) + 0.0)  # which makes -0.0 into 0.0
                 mixed = (mixed + (bits >> 40) + bits + 1) * 0x2545F4914F6CDD1D
         if waiting == end:
-            return mixed >> 32 & 0x7FFFFFFF
+            mixed = 1 + (mixed >> 32 & 0x7FFFFFFF)
+            if is_container:
+                set_cell(cells, kept, INT, mixed)
+            return mixed
         header, waiting = whole_of(cells, waiting), waiting + 1
         first, count = whole_of(cells, header + DATA), whole_of(cells, header + LENGTH)
 

@@ -33,7 +33,7 @@ def _open_gap(cells: int, container: int, position: int, count: int) -> int:
     kind, header = kind_of(cells, container), whole_of(cells, container)
     length, capacity = whole_of(cells, header + LENGTH), whole_of(cells, header + CAPACITY)
     is_full = length + count > capacity
-    if is_full and not give_room(cells, header, kind, max(2 * capacity, length + count)):
+    if is_full and not give_room(cells, header, kind, max(2 * capacity, length + count, 4)):
         return 0
     data = whole_of(cells, header + DATA)
     for at in range(length - position):

@@ -10,6 +10,7 @@ from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import (
     BOOL,
     DATA,
+    EVERY_OUTCOME,
     EXACT_BELOW,
     FLOAT,
     HEADER,
@@ -128,9 +129,12 @@ def run(
             copy_cell(cells, target, second + HEADER + whole_of(cells, first))
             at += 1
         elif operation == op.OUTCOME:
-            turn, length = whole_of(cells, first), word_of(history, RECORDED)
-            turn += length * (turn < 0)
-            if kind | NUMPY != INT | NUMPY or not 0 <= turn < length:
+            # The item of a slice, whose bounds are in the next two cells named.
+            length, index = word_of(history, RECORDED), whole_of(cells, first)
+            start = slice_bound(whole_of(cells, second), length)
+            stop = slice_bound(whole_of(cells, third), length)
+            turn = index + (stop if index < 0 else start)
+            if kind | NUMPY != INT | NUMPY or not start <= turn < stop:
                 return ~at
             set_cell(cells, target, INT, outcome_in(history, turn))
             at += 1
@@ -138,7 +142,9 @@ def run(
             length = word_of(history, RECORDED)
             start = slice_bound(whole_of(cells, first), length)
             stop = max(slice_bound(whole_of(cells, second), length), start)
-            count = occurrences(history, third, stop) - occurrences(history, third, start)
+            count = stop - start
+            if third != EVERY_OUTCOME:
+                count = occurrences(history, third, stop) - occurrences(history, third, start)
             set_cell(cells, target, INT, count)
             at += 1
         elif operation == op.ADD or operation == op.SUBTRACT or operation == op.MULTIPLY:

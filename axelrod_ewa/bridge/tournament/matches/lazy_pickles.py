@@ -10,6 +10,7 @@ import axelrod as axl
 import cloudpickle
 from axelrod.strategy_transformers import makes_use_of_reclassifier
 
+from axelrod_ewa.bridge.axelrod_internals import without_reading_source
 from axelrod_ewa.bridge.players.live_seat import Performer
 
 _READ_FROM_SOURCE = ("runs_users_code", "shows_usual_history")
@@ -89,9 +90,5 @@ class _Pickler(cloudpickle.Pickler):
             return rebuild, (factory, arguments, dict(keywords), prefix)
         if value is makes_use_of_reclassifier:
             # It reads source code, which stays behind, for a label that has no effect on play.
-            return partial, (_without_reading_source,)
+            return partial, (without_reading_source,)
         return super().reducer_override(value)
-
-
-def _without_reading_source(classifier: dict[str, Any], *_: Any) -> dict[str, Any]:
-    return {"makes_use_of": set(), **classifier}
