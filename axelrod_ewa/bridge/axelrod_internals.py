@@ -108,7 +108,9 @@ def without_reading_source(classifier: dict[str, Any], *_: Any) -> dict[str, Any
 def quick_clone(player: axl.Player) -> axl.Player:
     """``clone``, except that a transformed player does not parse its whole file for a label."""
     kind = type(player)
-    is_usual = getattr(player.clone, "__func__", None) is axl.Player.clone and type(kind) is type(axl.Player)
+    is_usual = getattr(player.clone, "__func__", None) is axl.Player.clone and type(kind) is type(
+        axl.Player
+    )
     if not (is_usual and getattr(kind, "_reclassifiers", None) and is_unpatched(axl.Player)):
         return player.clone()
     clone = type.__call__(kind, **player.init_kwargs)

@@ -49,7 +49,13 @@ def is_named_tuple(kind: Any) -> bool:
     return isinstance(kind, type) and kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
 
 
-def fold(t: Translation, function: Callable[..., Any], *arguments: Any, new: bool = False, most: int = _MAX_CASES) -> Any:
+def fold(
+    t: Translation,
+    function: Callable[..., Any],
+    *arguments: Any,
+    new: bool = False,
+    most: int = _MAX_CASES,
+) -> Any:
     """A pure function's result, or UNFOLDED. A result that is ``new`` is no part of an argument."""
     selectors: dict[Any, list[Cases]] = {}
     settled = [_settled(t, each, selectors) for each in arguments]

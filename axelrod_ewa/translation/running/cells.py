@@ -96,6 +96,19 @@ def ones_in(builder: Any, word: Any) -> Any:
     return builder.ctpop(word)
 
 
+@_instruction(_int(types.boolean, _int, _int))
+def either(builder: Any, condition: Any, first: Any, second: Any) -> Any:
+    """``first if condition else second``, as a real branch that the processor can run ahead of."""
+    before = builder.block
+    with builder.if_then(condition):
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+        taken = builder.block
+    chosen = builder.phi(_WORD)
+    chosen.add_incoming(first, taken)
+    chosen.add_incoming(second, before)
+    return chosen
+
+
 def _generator_at(_: Any, address: Any) -> Any:
     """A Mersenne Twister's array."""
     kind = types.uint32[::1]

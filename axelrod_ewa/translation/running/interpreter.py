@@ -31,6 +31,7 @@ from axelrod_ewa.translation.program import (
 )
 from axelrod_ewa.translation.running.cells import (
     copy_cell,
+    either,
     generator_at,
     kind_of,
     set_cell,
@@ -64,17 +65,17 @@ def run(
         kind, left = kind_of(cells, first), value_of(cells, first)
 
         if operation == op.AMONG:
-            at = third if second >> whole_of(cells, first) & 1 else fourth
+            at = either(second >> whole_of(cells, first) & 1, third, fourth)
         elif operation == op.BETWEEN:
-            at = third if target <= whole_of(cells, first) <= second else fourth
+            at = either(target <= whole_of(cells, first) <= second, third, fourth)
         elif operation == op.HAS_KIND:
-            at = third if second >> kind & 1 else fourth
+            at = either(second >> kind & 1, third, fourth)
         elif operation == op.IS_TRUE:
             if kind == OPAQUE:
                 return ~at
             if kind >= TEXT:
                 left = value_of(cells, whole_of(cells, first) + LENGTH)
-            at = third if left != 0 or kind == OBJECT else fourth
+            at = either(left != 0 or kind == OBJECT, third, fourth)
         elif operation == op.LESS or operation == op.AT_MOST:
             kind, right = kind | kind_of(cells, second), value_of(cells, second)
             if kind < OBJECT:
@@ -85,7 +86,7 @@ def run(
                     return ~at
                 answer = np.int64(answer <= (operation == op.AT_MOST))
             set_cell(cells, target, kind & NUMPY * (kind < OBJECT), answer)
-            at = third if answer else fourth
+            at = either(answer, third, fourth)
         elif operation == op.EQUAL or operation == op.UNEQUAL:
             kind, answer = kind | kind_of(cells, second), np.int64(left == value_of(cells, second))
             are_objects = kind == OBJECT and kind_of(cells, first) == kind_of(cells, second)
@@ -95,7 +96,7 @@ def run(
                     return ~at
             answer ^= operation == op.UNEQUAL
             set_cell(cells, target, kind & NUMPY * (kind < OBJECT), answer)
-            at = third if answer else fourth
+            at = either(answer, third, fourth)
         elif operation == op.SAME:
             # Which equal numbers, texts and containers are one object is Python's own business.
             answer = np.int64(kind == kind_of(cells, second))
@@ -103,7 +104,7 @@ def run(
                 return ~at
             answer &= left == value_of(cells, second)
             set_cell(cells, target, BOOL, answer)
-            at = third if answer else fourth
+            at = either(answer, third, fourth)
         elif operation == op.TOSS:
             if kind_of(cells, second) >= OBJECT:
                 return ~at
@@ -111,7 +112,7 @@ def run(
             set_cell(cells, target, kind_of(cells, second) & NUMPY, answer)
             set_cell(cells, TOSSES, INT, value_of(cells, TOSSES) + 1)
             set_cell(cells, TOSS_CHANCE, FLOAT, value_of(cells, second))
-            at = third if answer else fourth
+            at = either(answer, third, fourth)
         elif operation == op.JUMP:
             at = third
         elif operation == op.LOOP:
