@@ -157,6 +157,7 @@ def _once_ordinary(name: str) -> Callable[..., Any]:
 
 for _name in ("copy", "flip_plays", "extend", "reset", "__reduce_ex__"):
     setattr(QuickHistory, _name, _once_ordinary(_name))
+QuickHistory.__name__ = "History"  # for the messages of errors in a strategy
 
 
 def keeps_usual_history(player: axl.Player) -> bool:

@@ -4,13 +4,17 @@ Its own ``strategy`` is called in every state. A state is its attributes, with a
 history as it has been seen to read. When it reads more, the search starts again.
 """
 
+import copy
+import io
 import itertools
 import pickle
 from collections.abc import Hashable
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any, NoReturn
 
 import axelrod as axl
+import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
@@ -20,12 +24,15 @@ from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.play.python_play import generator_states
-from axelrod_ewa.translation.reading.outside import snapshot
+from axelrod_ewa.translation.reading.outside import reachable, snapshot
 from axelrod_ewa.translation.reading.values import NotCompilable, Restart
 from axelrod_ewa.translation.tabulation import Tabulated, minimised, searched
 
 _MAX_STATES, _DEEPEST_READ = 20_000, 12
 _UNWATCHED = {"type", "vars", "__dict__", "id"}
+# Sources of chance whose state cannot be watched.
+_UNWATCHED |= {"default_rng", "RandomState", "Random", "SystemRandom", "urandom", "secrets", "time"}
+_UNWATCHED |= {"uuid4", "rand", "rand_like", "bernoulli", "multinomial", "sample"}
 _NOT_STATE = (HISTORY, GENERATOR, "classifier", "init_kwargs", "match_attributes")
 
 
@@ -94,6 +101,7 @@ class _WatchedHistory(_Watched):
             self.defections if move is ACTIONS[1] else move is ACTIONS[0] and self.cooperations
         )
 
+    __class__ = property(lambda _: axl.History)
     __iter__ = __eq__ = __repr__ = __reduce_ex__ = _reads_all
 
 
@@ -124,6 +132,20 @@ class _Coin(_Watched):
         return self.side
 
 
+class _Pickler(pickle.Pickler):
+    """Unlike its base, it can be given a ``persistent_id``."""
+
+
+class _Unpickler(pickle.Unpickler):
+    """Unlike its base, it can be given a ``persistent_load``."""
+
+
+def _parts(value: Any, player: axl.Player) -> list[Any]:
+    """The objects within an attribute that can change."""
+    found = reachable(value, stop_at=[id(player)])
+    return [each for each in found if not isinstance(each, tuple | frozenset | bytes | np.generic)]
+
+
 class _Explorer:
     def __init__(self, ready: axl.Player, is_noisy: bool) -> None:
         self.player, self.is_noisy = ready, is_noisy
@@ -133,14 +155,41 @@ class _Explorer:
             {GENERATOR: self.coin} if is_stochastic(ready) else {}
         )
         self.opponent = _WatchedOpponent(self.histories[1])
+        self.tensors: dict[str, Any] = {}
         self.first, self.changed = self._attributes(), set[str]()
 
     def _attributes(self) -> dict[str, bytes]:
-        return {
-            name: pickle.dumps(each)
-            for name, each in vars(self.player).items()
-            if name not in _NOT_STATE
-        }
+        """Each is copied by itself, so no two may share anything that can change."""
+        state = {name: each for name, each in vars(self.player).items() if name not in _NOT_STATE}
+        parts = [id(part) for each in state.values() for part in _parts(each, self.player)]
+        if len(set(parts)) < len(parts):
+            raise NotCompilable("exploring cannot follow attributes that share an object")
+        return {name: self._frozen(each) for name, each in state.items()}
+
+    def _frozen(self, value: Any) -> bytes:
+        pickler: Any = _Pickler(stream := io.BytesIO())
+        pickler.persistent_id = self._key
+        pickler.dump(value)
+        return stream.getvalue()
+
+    def _key(self, value: Any) -> Any:
+        """The player is not to be copied, and a tensor's pickle would hold its address."""
+        if value is self.player:
+            return ()
+        if not hasattr(type(value), "detach"):
+            return None
+        array = value.detach().numpy()
+        key = f"{type(value)} {array.dtype} {array.shape} {sha256(array.tobytes()).hexdigest()}"
+        if key not in self.tensors:
+            self.tensors[key] = copy.deepcopy(value)
+        return key
+
+    def _thawed(self, frozen: bytes) -> Any:
+        unpickler: Any = _Unpickler(io.BytesIO(frozen))
+        unpickler.persistent_load = lambda key: (
+            copy.deepcopy(self.tensors[key]) if key else self.player
+        )
+        return unpickler.load()
 
     def search(self, turns: int) -> Tabulated:
         self.read = [dict(each.read) for each in self.histories]
@@ -185,7 +234,7 @@ class _Explorer:
 
     def _call(self, attributes: dict[str, bytes], side: axl.Action) -> tuple[Any, ...]:
         self.player.__dict__ = {
-            name: pickle.loads(each) for name, each in attributes.items()
+            name: self._thawed(each) for name, each in attributes.items()
         } | self.fixed
         self.coin.side, self.coin.chances = side, []
         try:
@@ -204,6 +253,15 @@ class _Explorer:
 
 def explored(player: axl.Player, settings: AxelrodSettings, is_noisy: bool) -> Tabulated:
     """Unless ``is_noisy``, the table holds only if moves are as intended."""
+    try:
+        return _explored(player, settings, is_noisy)
+    except NotCompilable as reason:
+        if ", line " in str(reason):
+            raise
+        raise NotCompilable(f"{set_up.place_of(type(player), 'strategy')}: {reason}") from None
+
+
+def _explored(player: axl.Player, settings: AxelrodSettings, is_noisy: bool) -> Tabulated:
     code = Reachable(player)
     if unseen := _UNWATCHED.intersection(
         name for each in code.users for name in mentioned_by(each)
@@ -224,6 +282,13 @@ def explored(player: axl.Player, settings: AxelrodSettings, is_noisy: bool) -> T
         raise NotCompilable(f"exploring it raised {error!r}") from None
     if kept := set_up.kept_by_reset(player, settings, explorer.changed):
         raise NotCompilable(f"it keeps {min(kept)} from one match to the next")
+    ready = set_up.ready_clone(player, settings)
+    if _Explorer(ready, is_noisy).first != explorer.first:
+        raise NotCompilable("it is set up differently for each match")
+    fresh = set_up.made_afresh(ready, settings)
+    for name in explorer.changed & vars(ready).keys():
+        if any(id(each) not in fresh for each in _parts(vars(ready)[name], ready)):
+            raise NotCompilable(f"its {name} changes, and holds something that outlasts the match")
     if shared != (generator_states(), _shared_data(player, code)):
         raise NotCompilable("it draws from a global generator, or keeps state outside itself")
     return minimised(found)

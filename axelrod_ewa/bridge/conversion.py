@@ -1,18 +1,23 @@
 """Axelrod players as tables and machines: exactly, or not at all."""
 
+import ast
 import math
 import warnings
+from contextlib import suppress
 
 import axelrod as axl
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
+from axelrod_ewa.bridge.players.conduct import mentioned_by
+from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.players.seating import CompiledPlayer
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, machine_of
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.translation.reading.values import NotCompilable
+from axelrod_ewa.translation.source import definition_of
 
 _ENDLESS = checks.MAX_TURNS
 _IN_ONE_GAME = "Machine.from_player(player, game=...)"
@@ -38,10 +43,24 @@ def machine_for_match(player: axl.Player, match: MatchSettings | None) -> Machin
 
 
 def _any_match(player: axl.Player) -> MatchSettings:
-    if "game" in (axl.Classifiers["makes_use_of"](player) or ()):
+    if _may_read_game(player):
         instead = "a MixedStrategy" if is_stochastic(player) else _IN_ONE_GAME
         raise NotCompilable(f"{player} depends on the game; pass {instead}")
     return MatchSettings.of()
+
+
+def _may_read_game(player: axl.Player) -> bool:
+    """Axelrod's classifier reads only a class's own methods, and fails if they have no source."""
+    functions = Reachable(player).users
+    if any("match_attributes" in mentioned_by(each) for each in functions) and any(
+        getattr(node, "value", None) == "game"
+        for each in functions
+        for node in ast.walk(definition_of(each) or ast.Constant("game"))
+    ):
+        return True
+    with suppress(OSError):
+        return "game" in (axl.Classifiers["makes_use_of"](player) or ())
+    return False
 
 
 def machine_from_player(player: axl.Player, settings: AxelrodSettings) -> Machine:

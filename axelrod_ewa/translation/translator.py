@@ -13,7 +13,7 @@ from axelrod_ewa.translation.reading import attributes, flow, lowering, mutation
 from axelrod_ewa.translation.reading.assembly import BasicBlock, assembled
 from axelrod_ewa.translation.reading.outside import Outside, members
 from axelrod_ewa.translation.reading.translation import FoundChanging, Home, Translation
-from axelrod_ewa.translation.reading.values import Restart, Slot, Value
+from axelrod_ewa.translation.reading.values import NotCompilable, Restart, Slot, Value
 
 
 class Subject(Protocol):
@@ -37,7 +37,8 @@ class Translated(NamedTuple):
     attribute_cells: dict[str, int]  # of the player's attributes that are variables
     changed: set[str]  # the player's attributes that play sets, or changes something in
     touched: set[str]  # those, and any that it only reads
-    carries_over: bool  # whether one match can affect the next
+    kept: set[str]  # those that a new match finds as the last one left them
+    carries_over: bool  # whether one match can affect its own play in the next
 
 
 def translate(subject: Subject, outside: Outside) -> Translated:
@@ -51,6 +52,10 @@ def translate(subject: Subject, outside: Outside) -> Translated:
             continue
         except RecursionError:
             raise t.refusal("code or data that nests too deeply") from None
+        except NotCompilable:
+            raise
+        except Exception as error:  # Python may never reach the line, or will say what is wrong.
+            raise t.refusal(f"code that would raise {error!r}") from error
 
 
 def _attempt(t: Translation, subject: Subject) -> Translated:
@@ -110,6 +115,7 @@ def _attempt(t: Translation, subject: Subject) -> Translated:
         changed
         | t.constant_attributes
         | {each.name for each in t.homes.values() if each.owner is player},
+        set(kept),
         any(each not in always_set for each in carried),
     )
 

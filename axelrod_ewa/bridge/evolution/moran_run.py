@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.evolution.moran_matches import Species, StepMatches
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
-from axelrod_ewa.play.python_play import python_play
+from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.play.python_play import python_play, seed_global_generators
 
 Transformation = Callable[[float], float] | None
 
@@ -41,6 +42,13 @@ class MoranRun:
         self.members = self.rules.species.of_players.copy()
         self.counts: list[int] = np.bincount(self.members).tolist()
         self._players: list[Any] = [None] * len(self.members)
+        for at, kind in enumerate(self.members):
+            # Axelrod resets its first population once more than a newborn.
+            if not is_library_code((founder := self.rules.species.founders[kind]).reset):
+                with python_play():
+                    seed_global_generators(at)
+                    self._players[at] = founder.clone()
+                    self._players[at].reset()
 
     @property
     def players(self) -> list[axl.Player]:

@@ -53,6 +53,7 @@ class Contestants:
         self.reasons: dict[int, str] = {}
         self._compiled: dict[int, CompiledPlayer] = {}
         self._positions: dict[Any, int] = {}
+        self._carrying_over: set[int] = set()
         self._chosen: dict[tuple[int, int], tuple[int, int]] = {}
         self._usual = np.full(len(performers), IN_PYTHON)
         self._is_particular = np.zeros(len(performers), np.bool_)  # about its opponent
@@ -60,10 +61,11 @@ class Contestants:
             for at in range(len(performers)):
                 self._enter(at, self._given.get(at) or self._tables.get(at))
                 bar.update()
-            self._meddling = Meddling([performers[at] for at in self.reasons])
-            for at, compiled in self._compiled.items():
-                if at not in self.reasons and not compiled.ready_made:
-                    self._enter_program(at, compiled.version)
+            entered = [at for at in self._compiled if at not in self.reasons]
+            in_python = [*self.reasons, *filter(self._is_refused_against_some, entered)]
+            self._meddling = Meddling([performers[at] for at in in_python])
+            for at in entered:
+                self._enter_unless_meddled(at)
             self._refuse_failures()
         self._needs_live_opponent = np.zeros(len(performers), np.bool_)
         self._needs_live_opponent[list(self.reasons)] = [
@@ -88,7 +90,7 @@ class Contestants:
 
     def carrying_over(self) -> set[int]:
         """The performers whose programs keep something from one match to the next."""
-        return {at for at, version, *_ in self._positions if version.translated.carries_over}
+        return self._carrying_over
 
     def _enter(self, at: int, seated: SeatedAgent | None) -> None:
         try:
@@ -97,13 +99,34 @@ class Contestants:
         except NotCompilable as reason:
             self.reasons[at] = str(reason)
 
-    def _enter_program(self, at: int, version: Version) -> None:
-        if version.asks or (version.translated and version.translated.carries_over):
+    def _is_refused_against_some(self, at: int) -> bool:
+        compiled = self._compiled[at]
+        if at in self._given or at in self._tables or compiled.ready_made:
+            return False
+        if not (compiled.version.asks and self.performers[at].runs_users_code):
+            return False
+        others = (self._as_seen(other, other in self.reasons) for other in range(len(self._usual)))
+        with suppress(NotCompilable):
+            return any(compiled.versions.against(each).reason for each in others)
+        return True
+
+    def _enter_unless_meddled(self, at: int) -> None:
+        compiled = self._compiled[at]
+        if at in self._given or at in self._tables:
+            return
+        is_black_box = bool(compiled.ready_made) and self._is_black_box(at)
+        if reason := self._meddling.with_set_up(compiled.player, is_black_box):
+            self.reasons[at], self._usual[at] = reason, IN_PYTHON
+        elif compiled.ready_made:
+            return
+        elif (version := compiled.version).asks or (
+            version.translated and version.translated.carries_over
+        ):
             self._is_particular[at] = True
         elif reason := self._meddling.with_program(version):
             self.reasons[at] = reason
         else:
-            self._usual[at] = self._added(at, self._compiled[at].seated(version))
+            self._usual[at] = self._added(at, compiled.seated(version))
 
     def _refuse_failures(self) -> None:
         """A program may raise at once too, where the game lacks the methods of a symmetric one."""
@@ -167,8 +190,10 @@ class Contestants:
         # Without declared chance, Axelrod repeats its first match, unless a later one is longer.
         is_replayed = bool(settings.noise) or any(map(self._is_seeded, pair))
         chosen = []
-        for at, version, cells in zip(pair, versions, links, strict=True):
-            carries_over = bool(version and version.translated and version.translated.carries_over)
+        for at, version, rival, cells in zip(pair, versions, versions[::-1], links, strict=True):
+            own, seen = version and version.translated, rival.opponent.links if rival else ()
+            if carries_over := bool(own and (own.carries_over or not own.kept.isdisjoint(seen))):
+                self._carrying_over.add(at)
             if carries_over and settings.ending and not is_replayed:
                 raise NotCompilable("")
             key = (
@@ -191,13 +216,13 @@ class Contestants:
             return None
         version = compiled.version
         if version.asks:
-            is_live = other in self._stay_in_python
-            version = compiled.versions.against(
-                self.performers[other].player if is_live else self._compiled_player(other).ready
-            )
+            version = compiled.versions.against(self._as_seen(other, other in self._stay_in_python))
         if reason := version.reason or self._meddling.with_program(version):
             raise self._noted(at, other, NotCompilable(reason))
         return version
+
+    def _as_seen(self, at: int, is_live: bool) -> Any:
+        return self.performers[at].player if is_live else self._compiled_player(at).ready
 
     def _is_black_box(self, at: int) -> bool:
         return at not in self._given and self._compiled_player(at).is_black_box

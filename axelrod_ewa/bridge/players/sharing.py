@@ -1,13 +1,16 @@
 """What a player in Python may change behind the back of a compiled one, as teams of entries do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import FunctionType
+from typing import Any
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers
+from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers, named_values
+from axelrod_ewa.bridge.translating.set_up import SETTING_UP
 from axelrod_ewa.bridge.translating.versions import Version
 from axelrod_ewa.translation.reading.outside import reachable
 
@@ -34,8 +37,25 @@ class Meddling:
 
     def with_program(self, version: Version) -> str:
         """Why a program cannot rely on what it has read, or no text."""
-        for name, value in version.outside.shared() if self.names or self.objects else ():
+        return self._with(version.outside.shared())
+
+    def with_set_up(self, player: axl.Player, is_black_box: bool) -> str:
+        """The same for the code that was run and not translated."""
+        return self._with(_read_in_python(player, is_black_box))
+
+    def _with(self, readings: Iterator[tuple[str, Any]]) -> str:
+        for name, value in readings if self.names or self.objects else ():
             changers = (self.objects.get(id(each)) for each in reachable(value))
             if meddler := self.names.get(name) or next(filter(None, changers), None):
                 return f"it reads {name}, which {meddler.player} may change in Python"
         return ""
+
+
+def _read_in_python(player: axl.Player, is_black_box: bool) -> Iterator[tuple[str, Any]]:
+    code = Reachable(player)
+    called, waiting = {*SETTING_UP}, list(code.users)
+    while run := [each for each in waiting if is_black_box or each.__name__ in called]:
+        waiting = [each for each in waiting if each not in run]
+        for function in run:
+            called |= mentioned_by(function)
+            yield from named_values(function, mentioned_by(function), code)

@@ -2,9 +2,8 @@
 
 import ast
 import dis
-from collections.abc import Iterator
-from contextlib import suppress
-from types import FunctionType
+from collections.abc import Collection, Iterator
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.players.tampering import REFLECTION, is_self
 from axelrod_ewa.translation.reading.methods import READING_METHODS
-from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, reachable
+from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, in_cell, reachable
 from axelrod_ewa.translation.source import definition_of
 
 _CONTAINERS = {*MUTABLE_KINDS, np.ndarray}
@@ -31,7 +30,9 @@ def bound_names(function: FunctionType, is_helpers_method: bool) -> Iterator[str
         stores = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF"
         yield from (each.argval for each in dis.get_instructions(code) if each.opname in stores)
         return
-    players = () if is_helpers_method else {*code.co_varnames[: code.co_argcount]} - {"cls"}
+    arguments = code.co_varnames[: code.co_argcount]
+    players = {*arguments} if code.co_name == "strategy" else {*arguments} & {"self", "opponent"}
+    players = set() if is_helpers_method else players
     for node in ast.walk(definition):
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
@@ -44,15 +45,24 @@ def bound_names(function: FunctionType, is_helpers_method: bool) -> Iterator[str
 def changed_containers(function: FunctionType, code: Reachable, *holders: Any) -> Iterator[int]:
     """The ids of the containers that it can reach by a name through which it changes something."""
     names, arguments = _changed_names(function), function.__code__
-    if not names.isdisjoint(arguments.co_varnames[: arguments.co_argcount]):
-        names = names.union(*map(mentioned_by, code.users))  # It may be given any of these.
-    scopes: list[Any] = [function.__globals__, *map(vars, code.classes)]
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # a variable that has no value yet
-            scopes.append({name: cell.cell_contents})
-    scopes += [getattr(each, "__dict__", {}) for each in (*holders, *code.instances)]
-    for value in (scope[name] for scope in scopes for name in names if name in scope):
+    unknown = {*arguments.co_varnames[: arguments.co_argcount], *(f.__name__ for f in code.users)}
+    if not names.isdisjoint(unknown):  # An argument, or a function's result, may be any of these.
+        names = names.union(*map(mentioned_by, code.users))
+    for _, value in named_values(function, names, code, *holders):
         yield from (id(each) for each in reachable(value) if type(each) in _CONTAINERS)
+
+
+def named_values(
+    function: FunctionType, names: Collection[str], code: Reachable, *holders: Any
+) -> Iterator[tuple[str, Any]]:
+    """Whatever these names may stand for in a function, as globals or as attributes."""
+    scopes: list[Any] = [function.__globals__, *map(vars, code.classes)]
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    scopes.append({name: in_cell(cell, name) for name, cell in cells})
+    modules = (function.__globals__.get(name) for name in mentioned_by(function))
+    scopes += [vars(each) for each in modules if isinstance(each, ModuleType)]
+    scopes += [getattr(each, "__dict__", {}) for each in (*holders, *code.instances)]
+    return ((name, scope[name]) for scope in scopes for name in names if name in scope)
 
 
 def _changed_names(function: FunctionType) -> set[str]:
@@ -68,8 +78,14 @@ def _changed_names(function: FunctionType) -> set[str]:
                 names |= _names_on_way(target)
             case ast.Call(ast.Attribute(_, name), [target, *_]) if name in _CHANGING_ARGUMENT:
                 names |= _names_on_way(target)
-            case ast.Assign([ast.Name(name)], value) | ast.For(ast.Name(name), value):
-                aliases.append((name, _names_on_way(value)))
+            case (
+                ast.Assign([*_, target], value)
+                | ast.AnnAssign(target, _, ast.expr() as value)
+                | ast.NamedExpr(target, value)
+                | ast.For(target, value)
+                | ast.comprehension(target, value)
+            ):
+                aliases += [(name, _names_on_way(value)) for name in _names_on_way(target)]
     for _ in aliases:
         names = names.union(*(others for name, others in aliases if name in names))
     return names
@@ -79,8 +95,16 @@ def _names_on_way(node: ast.expr) -> set[str]:
     match node:
         case ast.Name(name):
             return set() if is_self(node) else {name}
-        case ast.Attribute(_, name):
-            return {name}
-        case ast.Subscript(owner) | ast.Call(ast.Attribute(owner)):
+        case ast.Attribute(owner, name):  # Each player is given a copy of its class's classifier.
+            return set() if is_self(owner) and name == "classifier" else {name}
+        case ast.Call(ast.Attribute(owner, name)):
+            return set() if name == "copy" else {name, *_names_on_way(owner)}
+        case (
+            ast.Tuple(parts) | ast.BoolOp(_, parts) | ast.Call(ast.Name("zip" | "enumerate"), parts)
+        ):
+            return set().union(*map(_names_on_way, parts))
+        case ast.IfExp(_, first, second):
+            return _names_on_way(first) | _names_on_way(second)
+        case ast.Subscript(owner) | ast.Call(owner):
             return _names_on_way(owner)
     return set()

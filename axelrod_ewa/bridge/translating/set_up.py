@@ -17,7 +17,7 @@ from axelrod_ewa.play.python_play import generator_states
 from axelrod_ewa.translation.reading.outside import in_class, reachable, snapshot
 from axelrod_ewa.translation.reading.values import NotCompilable
 
-SETTING_UP: tuple[str, ...] = ("__new__", "__init__", "_post_init", "clone", "reset")
+SETTING_UP: tuple[str, ...] = ("reset", "__init__", "__new__", "_post_init", "clone")
 SETTING_UP += ("set_match_attributes", "receive_match_attributes")
 
 
@@ -29,7 +29,7 @@ def ready_clone(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
         if isinstance(method := in_class(type(player), name), FunctionType) and (
             any(bound_names(method, False)) or any(changed_containers(method, Reachable(player)))
         ):
-            place = _place_of(type(player), name)
+            place = place_of(type(player), name)
             raise NotCompilable(f"{place}: set-up that changes something outside the player")
     try:
         ready = settings.make_ready(quick_clone(player))
@@ -48,7 +48,7 @@ def check_usual(player: axl.Player) -> None:
         raise NotCompilable("Axelrod's Player, History, RandomGenerator or Action was patched")
     for name in (*SHOWN, "__getattribute__"):
         if in_class(type(player), name) is not in_class(axl.Player, name):
-            raise NotCompilable(f"{_place_of(type(player), name)}: its own {name} hides Axelrod's")
+            raise NotCompilable(f"{place_of(type(player), name)}: its own {name} hides Axelrod's")
     if "clone" in vars(player):
         raise NotCompilable("its clone method was replaced")
     if not axl.Classifiers.obey_axelrod(player):
@@ -59,7 +59,7 @@ def _own_set_up(kind: type) -> list[str]:
     return [name for name in SETTING_UP if not is_library_code(in_class(kind, name))]
 
 
-def _place_of(kind: type, name: str) -> str:
+def place_of(kind: type, name: str) -> str:
     """The file and line of a method or, for any other member, of its class's first method."""
     holder = next(each for each in kind.__mro__ if name in vars(each))
     members = [vars(holder)[name], *vars(holder).values()]
@@ -76,7 +76,7 @@ def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
     before = digest(player), generator_states()
     settings.make_ready(quick_clone(player))
     if before[0] is None or before != (digest(player), generator_states()):
-        place = _place_of(kind, own[0]) if own else "its arguments"
+        place = place_of(kind, own[0]) if own else "its arguments"
         raise NotCompilable(
             f"{place}: set-up that may draw at random, or use something outside the player"
         )
@@ -85,10 +85,14 @@ def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
 class _Leftover:
     """Stands for whatever a match has left in an attribute. Any use of it is an error."""
 
-    def _used(self, *_: Any) -> NoReturn:
-        raise NotCompilable("its reset reads what the last match left")
+    was_used = False
 
-    __bool__ = __eq__ = __getattr__ = __reduce_ex__ = __repr__ = _used
+    def _used(self, *_: Any) -> NoReturn:
+        self.was_used = True  # in case the error is caught
+        raise TypeError
+
+    __bool__ = __eq__ = __getattr__ = __reduce_ex__ = __repr__ = __getitem__ = __len__ = _used
+    __lt__ = __gt__ = __le__ = __ge__ = _used
 
 
 @np.errstate(all="ignore")  # as in make_ready
@@ -115,17 +119,17 @@ def kept_by_reset(
     """One clone plays every repetition, so what ``reset`` leaves alone carries over."""
     clone = settings.make_ready(quick_clone(player))
     fresh, expected, leftover = dict(vars(clone)), snapshot(clone), _Leftover()
-    clone.history.append(axl.Action.D, axl.Action.D)
-    vars(clone).update(dict.fromkeys(names, leftover))
+    vars(clone).update(dict.fromkeys([*names, HISTORY], leftover))
     try:
         clone.reset()
         clone.set_match_attributes(**settings.attributes)
     except Exception:
-        raise NotCompilable("its reset reads what the last match left") from None
+        leftover.was_used = True
     kept = {name for name in names if vars(clone).get(name) is leftover}
     for name in kept - fresh.keys():
         del vars(clone)[name]
     vars(clone).update({name: fresh[name] for name in kept & fresh.keys()})
-    if snapshot(clone) != expected:
-        raise NotCompilable("its reset reads what the last match left")
+    if leftover.was_used or snapshot(clone) != expected:
+        place = place_of(type(player), [*_own_set_up(type(player)), "reset"][0])
+        raise NotCompilable(f"{place}: set-up that depends on the matches before")
     return kept

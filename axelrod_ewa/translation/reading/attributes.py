@@ -39,17 +39,8 @@ from axelrod_ewa.translation.reading.values import (
 if TYPE_CHECKING:
     from axelrod_ewa.translation.reading.translation import Translation
 
-_SAFE_TO_READ = {
-    "__name__",
-    "__qualname__",
-    "__module__",
-    "__doc__",
-    "shape",
-    "size",
-    "ndim",
-    "T",
-    "maxlen",
-}
+_LABELS = {"__name__", "__qualname__", "__module__", "__doc__"}  # of a class or a function
+_DIMENSIONS = {"shape", "size", "ndim", "T", "maxlen"}  # of an array or a deque
 
 
 @dataclass(eq=False)
@@ -103,15 +94,15 @@ def attribute(t: Translation, owner: Any, name: str) -> Any:
     ):
         if not hasattr(owner, name):
             flow.throw(t, AttributeError)
-        if name in _SAFE_TO_READ or name in getattr(owner, "_fields", ()):
+        if name in _DIMENSIONS or name in getattr(owner, "_fields", ()):
             return mutation.known(t, getattr(owner, name))
         return methods.method(t, owner, name)
     return of_instance(t, owner, type(owner), name, lambda default: _held(t, owner, name, default))
 
 
 def _of_class(t: Translation, kind: type, name: str) -> Any:
-    if name in _SAFE_TO_READ or (isinstance(kind, enum.EnumType) and name in kind.__members__):
-        return getattr(kind, name)
+    if name in _LABELS or (isinstance(kind, enum.EnumType) and name in kind.__members__):
+        return t.outside.read(kind, name, getattr)
     if (found := t.outside.read(kind, name, in_class)) is MISSING:
         if hasattr(type(kind), name) or hasattr(type(kind), "__getattr__"):
             raise t.refusal(f"the attribute {name} of a class")
@@ -129,8 +120,8 @@ def of_instance(
     ):
         raise t.refusal(f"reading the attributes of a {kind.__name__} in an unusual way")
     found = t.outside.read(kind, name, in_class)
-    if name in _SAFE_TO_READ and isinstance(owner, FunctionType):
-        return getattr(owner, name)
+    if name in _LABELS and isinstance(owner, FunctionType):
+        return t.outside.read(owner, name, getattr)
     if hasattr(type(found), "__set__") and not isinstance(found, enum.Enum):
         return bound(t, found, owner, kind)
     if found is MISSING and t.outside.read(kind, "__getattr__", in_class) is not MISSING:
@@ -162,7 +153,7 @@ def bound(t: Translation, found: Any, owner: Any, kind: type) -> Any:
     if type(found) is property and owner is not kind:
         return calls.call(t, found.fget, owner)
     if hasattr(type(found), "__get__") and not (owner is kind and kind.__module__ == "builtins"):
-        raise t.refusal(f"an attribute that is a {type(found).__name__}")
+        raise t.refusal(f"using {getattr(found, '__qualname__', f'a {type(found).__name__}')}")
     return found
 
 

@@ -97,7 +97,9 @@ def call_lazily(
 
 def _title(function: Any) -> str:
     owner = getattr(function, "__self__", None)
-    module = getattr(function, "__module__", None) or type(owner).__module__
+    module = (getattr(function, "__module__", None) if owner is None else None) or getattr(
+        owner, "__name__", type(owner).__module__
+    )
     name = getattr(function, "__name__", None) or f"a {type(function).__name__}"
     return name if module in ("builtins", "__main__") or " " in name else f"{module}.{name}"
 

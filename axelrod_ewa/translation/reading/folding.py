@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from enum import Enum
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +23,10 @@ _MAX_CASES = 64
 def is_plain(t: Translation, value: Any) -> bool:
     """Whether it is constant data, on which Python's own functions run none of the user's code."""
     kind = type(value)
+    if isinstance(value, Enum):
+        if id(kind) not in t.plain:
+            t.plain[id(kind)] = not any(map(_reads_outside, vars(kind).items())), kind
+        return t.plain[id(kind)][0]
     if kind in SCALARS or isinstance(value, (*NAMED, np.generic)):
         return True
     if kind is np.ndarray:
@@ -30,6 +36,14 @@ def is_plain(t: Translation, value: Any) -> bool:
     if id(value) not in t.plain:
         t.plain[id(value)] = all(is_plain(t, each) for each in members(value)), value
     return t.plain[id(value)][0]
+
+
+def _reads_outside(member: tuple[str, Any]) -> bool:
+    """Whether it is a special method that names a global or has a closure."""
+    name, method = member
+    if not name.startswith("__") or type(method) is not FunctionType or method.__module__ == "enum":
+        return False
+    return bool(method.__closure__ or method.__globals__.keys() & method.__code__.co_names)
 
 
 def is_immutable(t: Translation, value: Any) -> bool:

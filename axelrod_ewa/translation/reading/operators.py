@@ -287,6 +287,11 @@ def compare(t: Translation, function: Function, left: Any, right: Any) -> Any:
             return result
     elif function in (operator.gt, operator.ge):
         left, right, function = right, left, _MIRRORED[function]
+    # A draw is at most a chance just when it is less than the next float.
+    if function is operator.le and isinstance(left, Draw) and _is_chance(right):
+        function, right = operator.lt, math.nextafter(right, 1)
+    if function is operator.lt and isinstance(right, Draw) and _is_chance(left):
+        function, left = operator.le, math.nextafter(left, 1)
     if function is operator.lt and isinstance(left, Draw) and left is not right:
         return t.compute(op.TOSS, left.cell, number_cell(t, right))
     if (
@@ -303,6 +308,10 @@ def compare(t: Translation, function: Function, left: Any, right: Any) -> Any:
         lowering.cell_of(t, left, escapes=False),
         lowering.cell_of(t, right, escapes=False),
     )
+
+
+def _is_chance(value: Any) -> bool:
+    return type(value) is float and 0 < value < 1
 
 
 def _count_test(function: Function, count: Count, other: Any) -> Any:

@@ -146,6 +146,10 @@ class _Snapshot(pickle.Pickler):
         kind = type(value)
         if value is int or value is list:
             return NotImplemented
+        if kind is FunctionType and "<locals>" in value.__qualname__:  # which set-up may make anew
+            cells = [in_cell(each, "") for each in value.__closure__ or ()]
+            code = id(value.__code__), id(value.__globals__)
+            return list, (), [code, cells, value.__defaults__, value.__kwdefaults__, vars(value)]
         if isinstance(value, NAMED):
             return int, (id(value),)
         if kind in MUTABLE_KINDS or isinstance(value, tuple):

@@ -8,7 +8,7 @@ import linecache
 import os
 import random
 import re
-from collections import Counter, namedtuple
+from collections import Counter, defaultdict, namedtuple
 from dataclasses import dataclass
 
 import axelrod as axl
@@ -167,7 +167,18 @@ class Doubler(Chancy):
         return D if self.number % 7 < 3 else C
 
 
-COMPILED = [Envious, Snob, Nosy, Grudging, Diarist, Moody, Learner, Delegator, Doubler]
+class Tallier(Chancy):
+    def __init__(self, depth=2):
+        super().__init__()
+        self.classifier["memory_depth"] = depth
+        self.tally, self.is_deep = defaultdict(lambda: depth), lambda: len(self.history) > depth
+
+    def strategy(self, opponent):
+        self.tally[opponent.defections % 3] += 1
+        return D if self.is_deep() and self.tally[1] % 2 and self._random.random() > 0.3 else C
+
+
+COMPILED = [Tallier, Envious, Snob, Nosy, Grudging, Diarist, Moody, Learner, Delegator, Doubler]
 COMPILED += [transformers.DualTransformer()(transformers.NoisyTransformer(0.1)(Moody))]
 OTHERS = [axl.Cooperator, axl.TitForTat, axl.RiskyQLearner, ewa.EWALite]
 
