@@ -85,7 +85,7 @@ def simulations():
         ("EWA-lite against Grudger", 2000, (ewa.LearningRule(), axl.Grudger()), {}),
         ("two with recent beliefs", 1000, (ewa.LearningRule(beliefs="recent"),), {}),
         ("250 supergames of 4 turns", 1000, (), {"supergames": [4] * 250}),
-        ("EWA-lite against Inverse, in Python", 50, (ewa.LearningRule(), axl.Inverse()), {}),
+        ("EWA-lite against Inverse, a program", 50, (ewa.LearningRule(), axl.Inverse()), {}),
     ]:
 
         def run(pairs=pairs, rules=rules, options=options):

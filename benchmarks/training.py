@@ -21,7 +21,9 @@ QUIET = {"seed": 1, "progress_bar": False}
 
 
 class InPython(axl.AdaptorBrief):
-    """A user's subclass is never compiled."""
+    def strategy(self, opponent):
+        time.time()  # which does not compile
+        return super().strategy(opponent)
 
 
 def playing() -> None:

@@ -14,6 +14,6 @@ from axelrod_ewa.runs.folders import cache_folder
 
 def cache_path(name: str, players: Sequence[axl.Player], settings: object) -> Path | None:
     """None if a player or a setting has no digest, so that a change could go unseen."""
-    digests = [digest(each) for each in (*players, settings)]
     libraries = release_of("axelrod"), release_of("axelrod_ewa"), np.__version__, scipy.__version__
-    return None if None in digests else cache_folder() / f"{digest((digests, libraries))}-{name}"
+    found = digest(libraries, settings, *players)
+    return cache_folder() / f"{found}-{name}" if found else None

@@ -9,15 +9,14 @@ import re
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from cyclopts import App, CycloptsError
 
 from axelrod_ewa.runs.folders import releasing_unused_folders
-from axelrod_ewa.runs.importing import quick_axelrod_import
+from axelrod_ewa.runs.importing import fewer_collections, quick_axelrod_import
 from axelrod_ewa.strategies.source_files import running_files_named_in
 
 COMMANDS = {
@@ -49,10 +48,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = [_as_value(word) for each in typed for word in _expanded(each)]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has χ and λ
+    atexit.register(gc.freeze)  # the last scan takes half a second
     try:
         with (
             quick_axelrod_import(),
-            _fewer_collections(),
+            fewer_collections(),
             warnings.catch_warnings(),
             releasing_unused_folders(),
             running_files_named_in(words),
@@ -70,18 +70,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("axelrod-ewa: stopped; run the same command again to go on", file=sys.stderr)
         return INTERRUPTED
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """Imports and compiling make many lasting objects, which Python would keep scanning."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000, 20)
-    atexit.register(gc.freeze)  # the last scan takes half a second
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _expanded(word: str) -> list[str]:

@@ -36,8 +36,8 @@ class _OpaqueError(Exception):
     """Something was reached that may depend on the world outside."""
 
 
-def digest(strategy: object) -> str | None:
-    """A digest of a resolved strategy, or of any other value. None if it cannot be established.
+def digest(*strategies: object) -> str | None:
+    """One digest of resolved strategies, or of any other values. None if it cannot be established.
 
     It covers data, classes, and functions with their code, defaults, closures and the globals that
     they name, Axelrod's included. All that they reach must be either written in Python or known to
@@ -46,7 +46,8 @@ def digest(strategy: object) -> str | None:
     """
     walk = _Walk({})
     try:
-        walk.add(_as_cloned(strategy) if _is_player_class(type(strategy)) else strategy)
+        for each in strategies:
+            walk.add(_as_cloned(each) if _is_player_class(type(each)) else each)
     except Exception:  # Any object may refuse to be taken apart, in any way.
         return None
     return walk.hash.hexdigest()[:32]

@@ -1,10 +1,22 @@
-"""A quicker ``import axelrod``, for programs that own their process."""
+"""Quicker imports and compiling."""
 
 import functools
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """Imports and compiling make many lasting objects, which Python would keep scanning."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

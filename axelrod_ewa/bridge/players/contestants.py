@@ -16,6 +16,7 @@ from axelrod_ewa.bridge.translating.links import links_between
 from axelrod_ewa.bridge.translating.versions import Version
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.runs.importing import fewer_collections
 from axelrod_ewa.translation.agent import SeatedInPlace
 from axelrod_ewa.translation.reading.values import NotCompilable
 
@@ -57,7 +58,11 @@ class Contestants:
         self._chosen: dict[tuple[int, int], tuple[int, int]] = {}
         self._usual = np.full(len(performers), IN_PYTHON)
         self._is_particular = np.zeros(len(performers), np.bool_)  # about its opponent
-        with python_play(), progress("Compiling players", len(performers), progress_bar) as bar:
+        with (
+            python_play(),
+            fewer_collections(),
+            progress("Compiling players", len(performers), progress_bar) as bar,
+        ):
             for at in range(len(performers)):
                 self._enter(at, self._given.get(at) or self._tables.get(at))
                 bar.update()
