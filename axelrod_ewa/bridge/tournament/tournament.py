@@ -50,9 +50,9 @@ _PLAY_RECORD = ("players", "earlier_plays", "field_starts_at")
 class Tournament:
     """A round robin that takes the arguments of ``axl.Tournament``, and plays in compiled code.
 
-    In a symmetric game, the same seed gives exactly Axelrod's results. A player that cannot be
-    compiled, such as most classes of your own, plays in Python. In an asymmetric game each pair
-    plays in both seats, and learners are told which they have.
+    In a symmetric game, the same seed gives exactly Axelrod's results. Classes of your own are
+    compiled too, and one that cannot be plays in Python. In an asymmetric game each pair plays in
+    both seats, and learners are told which they have.
 
     Parameters
     ----------
