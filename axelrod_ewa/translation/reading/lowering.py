@@ -19,6 +19,7 @@ from axelrod_ewa.translation.reading import (
     mutation,
     prelude,
     sequences,
+    windows,
 )
 from axelrod_ewa.translation.reading.assembly import NOTHING
 from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, members
@@ -198,6 +199,8 @@ def arrive(t: Translation, carried: Carried, path: Path, value: Any) -> None:
 def built(t: Translation, value: Any) -> Slot:
     """A new container that is equal to this one."""
     if isinstance(value, Window):
+        if (result := windows.spelt(t, value, value.type())) is not UNFOLDED:
+            return result
         return calls.call(t, prelude.containers.filled, value.type(), value)
     kind = kind_of(value)
     if not isinstance(value, Value) and mutation.has_fixed_members(t, value):

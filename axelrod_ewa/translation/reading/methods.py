@@ -19,6 +19,7 @@ from axelrod_ewa.translation.reading import (
     prelude,
     sequences,
     texts,
+    windows,
 )
 from axelrod_ewa.translation.reading.values import (
     UNFOLDED,
@@ -84,6 +85,11 @@ def _method_called(t: Translation, owner: Any, name: str, given: Any, named: Any
         )
         if result is not UNFOLDED:
             return result
+        is_plain_join = name == "join" and type(owner) is str and not owner and len(given) == 1
+        if is_plain_join and (window := windows.iterated_window(t, *given)):
+            if (result := windows.spelt(t, window, "")) is not UNFOLDED:
+                return result
+            given = (window,)
         if name == "format" and type(owner) is str:
             return texts.filled_in(t, owner, given, named)
     if name not in METHODS or isinstance(owner, np.ndarray | Lazy):

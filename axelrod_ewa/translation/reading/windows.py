@@ -214,6 +214,22 @@ def iterate(t: Translation, window: Window, body: Body, assigned: frozenset[Vari
     )
 
 
+def spelt(t: Translation, window: Window, empty: Any) -> Any:
+    """A new list, tuple or text of its items, in one step. Otherwise, UNFOLDED."""
+    values = window.values
+    if is_filtered(window) or window.is_reversed or not folding.is_immutable(t, values):
+        return UNFOLDED
+    if type(empty) is str:
+        if not all(type(each) is str and len(each) == 1 for each in values):
+            return UNFOLDED
+        values = tuple(map(ord, values))
+    _note_reach(t, window.start, window.stop, values)
+    bounds = sequences.bound_cells(t, window.start, window.stop)
+    result = lowering.new_container(t, lowering.constant(t, empty), lowering.kind_of(empty))
+    t.emit(op.SPELL, result.cell, *bounds, int(t.cells[lowering.constant(t, values)][0]))
+    return result
+
+
 def are_aligned(*windows: Window) -> bool:
     """Whether their items are certainly of the same turns."""
     first = windows[0]

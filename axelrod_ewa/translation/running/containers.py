@@ -28,7 +28,7 @@ from axelrod_ewa.translation.running.history import slice_bound
 
 
 @lean_kernel(forceinline=False)
-def _open_gap(cells: int, container: int, position: int, count: int) -> int:
+def open_gap(cells: int, container: int, position: int, count: int) -> int:
     """Make room for so many items or entries at a position. It gives the gap's cell, or 0."""
     kind, header = kind_of(cells, container), whole_of(cells, container)
     length, capacity = whole_of(cells, header + LENGTH), whole_of(cells, header + CAPACITY)
@@ -74,7 +74,7 @@ def _by_key(cells: int, operation: int, target: int, container: int, key: int) -
     elif operation == op.GET and kind == COUNTER:
         cell = header + EXTRA
     else:
-        cell = _open_gap(cells, container, length, np.int64(1))
+        cell = open_gap(cells, container, length, np.int64(1))
         if not cell:
             return False
         copy_cell(cells, cell, key)
@@ -111,7 +111,7 @@ def work_on_container(
         return duplicate(cells, target, container)
     elif operation == op.APPEND or operation == op.INSERT:
         position = length if operation == op.APPEND else slice_bound(whole_of(cells, third), length)
-        cell = _open_gap(cells, container, position, np.int64(1))
+        cell = open_gap(cells, container, position, np.int64(1))
         if not cell:
             return False
         copy_cell(cells, cell, second)
@@ -122,7 +122,7 @@ def work_on_container(
         start = slice_bound(whole_of(cells, second), length)
         count = max(slice_bound(whole_of(cells, third), length) - start, 0)
         end = whole_of(cells, whole_of(cells, target) + LENGTH)
-        cell = _open_gap(cells, target, end, count)
+        cell = open_gap(cells, target, end, count)
         if not cell:
             return False
         for at in range(count):

@@ -40,7 +40,7 @@ from axelrod_ewa.translation.running.cells import (
     word_of,
 )
 from axelrod_ewa.translation.running.comparison import equal, order
-from axelrod_ewa.translation.running.containers import work_on_container
+from axelrod_ewa.translation.running.containers import open_gap, work_on_container
 from axelrod_ewa.translation.running.history import RECORDED, occurrences, outcome_in, slice_bound
 from axelrod_ewa.translation.running.pure_functions import QUESTION_WORDS, call_pure
 
@@ -163,6 +163,17 @@ def run(
             if value_of(cells, header + LENGTH) != value_of(cells, third):
                 return ~at
             copy_cell(cells, target, whole_of(cells, header + DATA) + whole_of(cells, second))
+            at += 1
+        elif operation == op.SPELL:
+            # It fills an empty container with a table's item for each outcome in a slice.
+            length = word_of(history, RECORDED)
+            start = slice_bound(whole_of(cells, first), length)
+            count = max(slice_bound(whole_of(cells, second), length) - start, 0)
+            gap = open_gap(cells, target, np.int64(0), count)
+            if not gap:
+                return ~at
+            for turn in range(count):
+                copy_cell(cells, gap + turn, third + HEADER + outcome_in(history, start + turn))
             at += 1
         elif operation >= op.SIZE:
             if not work_on_container(cells, operation, target, first, second, third, fourth):
