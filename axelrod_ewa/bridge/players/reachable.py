@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import sysconfig
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -20,6 +21,7 @@ FOREIGN_PACKAGES = {"numpy", "scipy", "pandas", "numba", "torch", "yaml"}
 _OUR_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 _STANDARD_FOLDERS = (sysconfig.get_path("stdlib"), "<frozen")
 _CONTAINER_MODULES = {"builtins", "collections", "functools", "itertools", "types"}
+_DATACLASS_METHODS = {"__init__", "__repr__", "__eq__", "__hash__", "__setattr__", "__delattr__"}
 
 
 class Reachable:
@@ -47,7 +49,10 @@ class Reachable:
             if _is_foreign(value) or (issubclass(value, tuple) and _is_axelrods(value)):
                 return []
             self.classes.append(value)
-            return [type(value), *value.__bases__, *vars(value).values()]
+            # The methods that ``dataclass`` writes have no file to show that they are ours.
+            written = _DATACLASS_METHODS if _is_axelrods(value) and is_dataclass(value) else ()
+            members = (each for name, each in vars(value).items() if name not in written)
+            return [type(value), *value.__bases__, *members]
         if _is_foreign(value):
             if wrapped := getattr(value, "__dict__", {}).get("__wrapped__"):
                 return [wrapped]
