@@ -114,6 +114,31 @@ class ProgramAgent(Agent):
         return 60 if self.program.uses(op.LOOP, op.LOOP) else 8
 
 
+def program_agent(
+    program: Program, turns: int, links: Mapping[int, tuple[float, int]] | None = None
+) -> ProgramAgent:
+    """With room for matches of up to so many turns."""
+    heap = min(_LEAST_HEAP + _HEAP_EACH_TURN * turns, _LARGEST_HEAP) + len(program.cells)
+    if not program.uses(op.GET, op.PUT):
+        heap = 256  # for comparisons alone
+    start, cells = len(program.cells), program.cells.copy()
+    ends = {
+        op.FREE: start,
+        op.LIMIT: start + heap,
+        op.SPARE_HALF: start + heap,
+        op.HALF_SIZE: heap,
+    }
+    numbers = {
+        cell: (value, op.INT) for cell, value in (ends | {op.COLLECT_AT: start + heap // 8}).items()
+    }
+    for cell, (value, kind) in (numbers | dict(links or {})).items():
+        cells[cell] = np.float64(value).view(np.int64), kind
+    history = 2 * (start + 2 * heap) + QUESTION_WORDS
+    generators = history + history_words(turns if program.uses(op.OUTCOME, op.COUNT) else 0)
+    room = Room(history, generators, generators + GENERATOR_WORDS * program.generators)
+    return ProgramAgent(program._replace(cells=cells), room)
+
+
 class SeatedInPlace(SeatedAgent):
     """An agent in the place of one of Axelrod's players, which takes over if the agent fails."""
 
@@ -151,28 +176,12 @@ class SeatedProgram(SeatedInPlace):
         links: Mapping[int, tuple[float, int]] | None = None,
     ) -> None:
         self._arguments = program, turns, carries_over, links
-        heap = min(_LEAST_HEAP + _HEAP_EACH_TURN * turns, _LARGEST_HEAP) + len(program.cells)
-        if not program.uses(op.GET, op.PUT):
-            heap = 256  # for comparisons alone
-        start, cells = len(program.cells), program.cells.copy()
-        ends = {
-            op.FREE: start,
-            op.LIMIT: start + heap,
-            op.SPARE_HALF: start + heap,
-            op.HALF_SIZE: heap,
-        }
-        numbers = {
-            cell: (value, op.INT)
-            for cell, value in (ends | {op.COLLECT_AT: start + heap // 8}).items()
-        }
-        for cell, (value, kind) in (numbers | dict(links or {})).items():
-            cells[cell] = np.float64(value).view(np.int64), kind
-        history = 2 * (start + 2 * heap) + QUESTION_WORDS
-        generators = history + history_words(turns if program.uses(op.OUTCOME, op.COUNT) else 0)
-        room = Room(history, generators, generators + GENERATOR_WORDS * program.generators)
-        super().__init__(ProgramAgent(program._replace(cells=cells), room), carries_over)
+        super().__init__(program_agent(program, turns, links), carries_over)
         # Pages of zeros cost nothing until they are used.
-        known, self.memory = self.memory, np.zeros(len(self.memory) + room.end, np.uint64)
+        known, self.memory = (
+            self.memory,
+            np.zeros(len(self.memory) + self.agent.room.end, np.uint64),
+        )
         self.memory[: len(known)] = known
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,21 +1,21 @@
 """A program's table. A state is its variables, with no more of the history than it can reach."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.memory import SEED
-from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH, NOTHING, advance
+from axelrod_ewa.agents.steps import END_OF_MATCH, NOTHING
 from axelrod_ewa.runs.mersenne import rigged_generator
 from axelrod_ewa.translation import program as op
-from axelrod_ewa.translation.agent import SeatedProgram, cells_start
 from axelrod_ewa.translation.program import Program
 from axelrod_ewa.translation.reading.values import NotCompilable
+from axelrod_ewa.translation.runners import TRIAL_SEED, CompiledRunner, NeedsCompiling, PythonRunner
 from axelrod_ewa.translation.running.interpreter import GENERATOR_WORDS
 from axelrod_ewa.translation.tabulation import MAX_STATES, States, Stepper, Tabulated, searched
 
-_LONGEST_HISTORY, _TRIAL_SEED, _SPARE_HEAP = 62, 12345, 48
+_LONGEST_HISTORY, _SPARE_HEAP = 62, 48
 _LOWEST_AND_HIGHEST = [rigged_generator(word).view(np.uint64) for word in (0, 2**32 - 1)]
 # The words of a state. After these come the history, each generator's position, the variables and
 # the heap.
@@ -38,26 +38,35 @@ def program_table(
         raise NotCompilable(
             f"it reads so many past moves that it would need over {max_states:,} states"
         )
-    states = _ProgramStates(program, is_noisy, is_for_play)
-    return searched(states.first, states.turn, turns, max_states, reach.caps[op.TURNS] == math.inf)
+
+    def search(runner: CompiledRunner | PythonRunner) -> Tabulated:
+        states = _ProgramStates(runner, is_noisy, is_for_play)
+        counts_turns = reach.caps[op.TURNS] == math.inf
+        return searched(states.first, states.turn, turns, max_states, counts_turns)
+
+    if PythonRunner.suits(program):
+        with suppress(NeedsCompiling):
+            return search(PythonRunner(program))
+    return search(CompiledRunner(program))
 
 
 class _ProgramStates:
-    def __init__(self, program: Program, is_noisy: bool, is_for_play: bool) -> None:
+    def __init__(
+        self, runner: CompiledRunner | PythonRunner, is_noisy: bool, is_for_play: bool
+    ) -> None:
+        program, room = runner.agent.program, runner.agent.room
         self.reach, self.is_noisy, self.is_for_play = program.reach, is_noisy, is_for_play
-        seated = SeatedProgram(program, 0)
-        memory, start, room = seated.memory, cells_start(), seated.agent.room
-        memory[SEED] = _TRIAL_SEED
-        if advance(memory, NEW_MATCH, False) < 0 or advance(memory, END_OF_MATCH, False) < 0:
+        memory, start = runner.memory, runner.cells_start
+        if not runner.begins():
             raise NotCompilable("it raises an error as a match begins")
         self.generators = memory[start + room.generators : start + room.end].reshape(
             -1, GENERATOR_WORDS
         )
-        self.draws = seated.is_stochastic
+        self.draws = runner.agent.is_stochastic
         if (
             is_for_play
             and self.draws
-            and self.generators.view(np.uint32)[:, [0, -1]].tolist() != [[_TRIAL_SEED, 0]]
+            and self.generators.view(np.uint32)[:, [0, -1]].tolist() != [[TRIAL_SEED, 0]]
         ):
             raise NotCompilable("it does not draw straight from the match's seed")
 
@@ -75,7 +84,7 @@ class _ProgramStates:
         words += [2 * cell + part for cell in cells for part in (0, 1)]
         self.positions = slice(_POSITIONS, _POSITIONS + program.generators)
         self.uses_heap = program.uses(op.GET, op.PUT)
-        self.stepper = Stepper(seated, memory, [start + each for each in words])
+        self.stepper = Stepper(runner, memory, [start + each for each in words], runner.step_each)
         (self.first,) = self.stepper.as_keys(self._tidied(memory[None, self.stepper.words]))
 
     def turn(self, keys: list[bytes]) -> tuple[list[float], list[bytes]]:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import Memory
-from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NOTHING, advance
 from axelrod_ewa.machines.minimisation import minimal_form
 from axelrod_ewa.machines.tables import Table
@@ -79,13 +78,17 @@ def step_each(
 class Stepper:
     """Takes an agent's steps from many states at once."""
 
-    def __init__(self, seated: SeatedAgent, memory: Memory, words: Sequence[int]) -> None:
-        self.seated, self.memory, self.words = seated, memory, np.array(words, np.int64)
+    def __init__(
+        self, owner: object, memory: Memory, words: Sequence[int], steps: Any = step_each
+    ) -> None:
+        """``owner`` keeps alive what the memory points to."""
+        self.owner, self.memory, self.words = owner, memory, np.array(words, np.int64)
+        self._steps = steps
         self._visited_words = 0
 
     def step(self, states: States, events: Any) -> NDArray[np.float64]:
         chances = np.empty(len(states))
-        step_each(self.memory, self.words, states, np.full(len(states), events), chances)
+        self._steps(self.memory, self.words, states, np.full(len(states), events), chances)
         if chances.min() < 0:
             raise NotCompilable("some history makes it raise an error")
         return chances

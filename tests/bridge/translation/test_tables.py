@@ -1,6 +1,7 @@
 import itertools
 import os
 import random
+from contextlib import suppress
 
 import axelrod as axl
 import numpy as np
@@ -9,9 +10,14 @@ from axelrod.strategy_transformers import FlipTransformer, InitialTransformer
 from hypothesis import given
 
 import axelrod_ewa as ewa
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
 from axelrod_ewa.bridge.entries import as_players
+from axelrod_ewa.bridge.named_players import FIELDS
+from axelrod_ewa.bridge.players.seating import CompiledPlayer
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.translation.program_tables import program_table
+from axelrod_ewa.translation.runners import PythonRunner
 from tests.generators import machines
 
 C, D = ACTIONS = axl.Action.C, axl.Action.D
@@ -265,3 +271,22 @@ def test_a_table_is_used_again_only_while_all_that_it_depends_on_stands(monkeypa
     check(axl.TitForTat())
     monkeypatch.setattr(axl.TitForTat, "strategy", lambda self, opponent: D)
     check(axl.TitForTat())
+
+
+def test_the_interpreter_finds_the_same_tables_before_it_is_compiled(monkeypatch):
+    compared = []
+    for kind in axl.short_run_time_strategies[::3] + FIELDS["classics"]:
+        found = CompiledPlayer(kind(), AxelrodSettings())
+        translated = not issubclass(kind, axl.MetaPlayer) and found.version.translated
+        monkeypatch.setattr(PythonRunner, "steps_left", 300)
+        if translated and PythonRunner.suits(translated.program):
+            with suppress(NotCompilable):
+                plain = program_table(translated.program, 200, True, True).table
+                if PythonRunner.steps_left > 0:
+                    PythonRunner.steps_left = 0
+                    compared.append(
+                        (kind, plain, program_table(translated.program, 200, True, True).table)
+                    )
+    assert {kind for kind, *_ in compared} > {*FIELDS["classics"]}
+    for _, plain, compiled in compared:
+        assert all(map(np.array_equal, plain, compiled))
