@@ -132,11 +132,11 @@ class _Coin(_Watched):
         return self.side
 
 
-class _Pickler(pickle.Pickler):
+class _Freezer(pickle.Pickler):
     """Unlike its base, it can be given a ``persistent_id``."""
 
 
-class _Unpickler(pickle.Unpickler):
+class _Thawer(pickle.Unpickler):
     """Unlike its base, it can be given a ``persistent_load``."""
 
 
@@ -167,7 +167,7 @@ class _Explorer:
         return {name: self._frozen(each) for name, each in state.items()}
 
     def _frozen(self, value: Any) -> bytes:
-        pickler: Any = _Pickler(stream := io.BytesIO())
+        pickler: Any = _Freezer(stream := io.BytesIO())
         pickler.persistent_id = self._key
         pickler.dump(value)
         return stream.getvalue()
@@ -185,7 +185,7 @@ class _Explorer:
         return key
 
     def _thawed(self, frozen: bytes) -> Any:
-        unpickler: Any = _Unpickler(io.BytesIO(frozen))
+        unpickler: Any = _Thawer(io.BytesIO(frozen))
         unpickler.persistent_load = lambda key: (
             copy.deepcopy(self.tensors[key]) if key else self.player
         )
