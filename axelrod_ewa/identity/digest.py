@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -233,7 +233,7 @@ def _found_at(
     path: tuple[str, ...], function: FunctionType, enters: Callable[[ModuleType], bool]
 ) -> Any:
     """The global or built-in that a path begins with or, if that is a module, its member."""
-    built_in = function.__builtins__.get(path[0])  # type: ignore[attr-defined]
+    built_in = cast(Any, function).__builtins__.get(path[0])
     found = function.__globals__.get(path[0], built_in)
     for name in path[1:]:
         if not (isinstance(found, ModuleType) and enters(found)):
