@@ -26,6 +26,7 @@ from .bridge.tournament.ranking.rank import rank as rank
 from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
 from .bridge.tournament.standings.tournament_tables import TournamentTables as TournamentTables
 from .bridge.tournament.tournament import Tournament as Tournament
+from .checks import InputError as InputError
 from .evolution.matrix import PayoffMatrix as PayoffMatrix
 from .evolution.payoffs import payoff_matrix as payoff_matrix
 from .evolution.population_runs import PopulationRuns as PopulationRuns

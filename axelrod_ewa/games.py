@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 if TYPE_CHECKING:
     import axelrod as axl
@@ -111,7 +112,7 @@ class Payoffs:
         if seat is not None:
             return checked_seat(seat)
         if not self.is_symmetric:
-            raise ValueError(
+            raise InputError(
                 "the game is asymmetric, so the player must be told its seat: "
                 "pass seat='row' or seat='column'"
             )
@@ -147,11 +148,11 @@ def as_payoffs(game: GameLike) -> Payoffs:
             return _parse(game)
         return NAMED_GAMES[checks.option("game", game, NAMED_GAMES)]
     if not hasattr(game, "scores"):
-        raise TypeError(
+        raise InputError(
             f"game must be a name, a Payoffs or an Axelrod game, not {reprlib.repr(game)}"
         )
     if np.shape(game.A) != (2, 2):
-        raise ValueError(f"only 2×2 games are supported, not one of shape {np.shape(game.A)}")
+        raise InputError(f"only 2×2 games are supported, not one of shape {np.shape(game.A)}")
     score = {(row.value, column.value): both for (row, column), both in game.scores.items()}
     return Payoffs(*([[score[r, c][seat] for c in (0, 1)] for r in (0, 1)] for seat in (0, 1)))
 
@@ -161,7 +162,7 @@ def _parse(text: str) -> Payoffs:
         row, *column = np.array(text.split(","), dtype=float).reshape(-1, 2, 2)
         (column_payoffs,) = column or [None]
     except ValueError:
-        raise ValueError(
+        raise InputError(
             f"game {reprlib.repr(text)} must be four numbers R,S,T,P, or eight for two matrices"
         ) from None
     return Payoffs(row, column_payoffs)
@@ -171,7 +172,7 @@ def _checked_matrix(matrix: Any) -> Matrix:
     try:
         (a, b), (c, d) = np.asarray(matrix, dtype=object)
     except (TypeError, ValueError):
-        raise ValueError(f"payoffs must be a 2×2 matrix, not {reprlib.repr(matrix)}") from None
+        raise InputError(f"payoffs must be a 2×2 matrix, not {reprlib.repr(matrix)}") from None
     a, b, c, d = (checks.number("each payoff", payoff) for payoff in (a, b, c, d))
     return (a, b), (c, d)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, Payoffs, as_payoffs, transposed
 
 _LARGEST_DRAW = 1 - 2.0**-53
@@ -77,7 +78,7 @@ class MatchSettings:
     def longest(self) -> int:
         """The most turns that a played match can have. One that might not end is refused."""
         if self.ending and 1 - self.ending == 1:
-            raise ValueError(f"prob_end must be 0 or at least 1e-16, not {self.prob_end}")
+            raise InputError(f"prob_end must be 0 or at least 1e-16, not {self.prob_end}")
         longest = self.limit
         if self.ending == 1:
             longest = 1
@@ -85,7 +86,7 @@ class MatchSettings:
             drawn = math.log(1 - _LARGEST_DRAW) / math.log(1 - self.ending)
             longest = min(longest, math.ceil(drawn))
         if longest > checks.MAX_TURNS:
-            raise ValueError(
+            raise InputError(
                 f"a match could last over {checks.MAX_TURNS:,} turns; give turns, or a larger "
                 "prob_end"
             )

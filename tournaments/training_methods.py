@@ -11,8 +11,8 @@ import numpy as np
 
 from axelrod_ewa import Machine
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.importing import quick_axelrod_import
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.annealing import Evolution
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_machine

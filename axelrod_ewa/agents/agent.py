@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs, Seat
-from axelrod_ewa.runs.streams import uniform
+from axelrod_ewa.native.streams import uniform
 
 if TYPE_CHECKING:
     from axelrod_ewa.bridge.players.agent_player import AgentPlayer
@@ -129,14 +130,14 @@ class Agent:
 
     def __init_subclass__(cls) -> None:
         if "__init__" in vars(cls):
-            raise TypeError(
+            raise InputError(
                 f"{cls.__name__} must not define __init__: declare each parameter in the class, "
                 "as in 'rate: float = 0.1', and make its state in setup"
             )
         if taken := sorted(_RESERVED.intersection(cls.__annotations__)):
-            raise TypeError(f"{cls.__name__} cannot have a parameter called {taken[0]}")
+            raise InputError(f"{cls.__name__} cannot have a parameter called {taken[0]}")
         if taken := sorted(vars(cls).keys() & HEADER):
-            raise TypeError(f"{cls.__name__} cannot have an attribute called {taken[0]}")
+            raise InputError(f"{cls.__name__} cannot have an attribute called {taken[0]}")
         if overridden := _overridden_parameters(cls):
             cls.__annotations__ = overridden | cls.__annotations__
         cls.name = vars(cls).get("name", cls.__name__)
@@ -340,7 +341,7 @@ def _overridden_parameters(kind: type[Agent]) -> dict[str, Any]:
         owner = next((each for each in kind.__mro__ if name in vars(each)), None)
         if owner and not (issubclass(owner, Agent) and name in owner.__annotations__):
             if isinstance(vars(owner)[name], property):
-                raise TypeError(f"{kind.__name__} cannot make its parameter {name} a property")
+                raise InputError(f"{kind.__name__} cannot make its parameter {name} a property")
             overridden[name] = field.type
     return overridden
 

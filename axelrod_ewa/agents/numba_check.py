@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, working_copy
-from axelrod_ewa.agents.compilation import compiled_methods, step_address
 from axelrod_ewa.agents.memory import FAILURE, STEP, Layout
+from axelrod_ewa.agents.own_steps import compiled_methods, step_address
 from axelrod_ewa.agents.steps import advance
-from axelrod_ewa.runs.numba_internals import explaining_failure
+from axelrod_ewa.native.numba_internals import explaining_failure
 
 _OUTCOMES = (1, 2, 1, 3)
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes, working_copy
-from axelrod_ewa.agents.compilation import compiled_methods, is_our_class, step_address
 from axelrod_ewa.agents.memory import (
     FAILURE,
     PENDING,
@@ -19,8 +18,10 @@ from axelrod_ewa.agents.memory import (
     is_storable,
 )
 from axelrod_ewa.agents.numba_check import check_numba
+from axelrod_ewa.agents.own_steps import compiled_methods, is_our_class, step_address
 from axelrod_ewa.agents.steps import NEW_MATCH
-from axelrod_ewa.runs import numba_internals
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.native import numba_internals
 
 # For each attribute, the parts of it that differ from how they began, by position.
 Experience = Mapping[str, Mapping[int, NDArray[Any]]]
@@ -57,7 +58,7 @@ class SeatedAgent:
             for position, values in parts.items():
                 place = self._layout.places[name][position].within(self.memory)
                 if place.shape != values.shape:
-                    raise ValueError(f"{agent.name} cannot take its {name} into this match")
+                    raise InputError(f"{agent.name} cannot take its {name} into this match")
                 place[...] = values
 
     @property

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from axelrod_ewa.agents.extensions import call_step
 from axelrod_ewa.agents.memory import CLOCK, FAILURE, PENDING, SEED, STEP, STREAM, Memory
-from axelrod_ewa.agents.native import call_step
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import scramble
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import scramble
 
 # What an agent can have to take in, beside the outcomes 0 to 3.
 NEW_MATCH, END_OF_MATCH, NOTHING = 4, 5, 6

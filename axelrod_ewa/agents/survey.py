@@ -15,6 +15,7 @@ from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import PROTOCOL, Agent
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.code import names_in
 
 MISSING = object()
@@ -62,7 +63,7 @@ class Survey:
         self._members: list[Any] = []
         self._follow(PROTOCOL)
         if self.methods.get("act") is Agent.act:
-            raise TypeError(f"{kind.__name__} needs a method act, which returns its chance of C")
+            raise InputError(f"{kind.__name__} needs a method act, which returns its chance of C")
         self.key = tuple(self._members)
 
     @property

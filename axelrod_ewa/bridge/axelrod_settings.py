@@ -12,6 +12,7 @@ import numpy as np
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.games import axelrod_game
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, as_payoffs, transposed
 from axelrod_ewa.match_settings import MatchSettings
 
@@ -94,15 +95,15 @@ def is_stochastic(player: axl.Player) -> bool:
 
 def checked_player(player: object) -> axl.Player:
     if isinstance(player, type) and issubclass(player, axl.Player):
-        raise TypeError(f"{player.__name__} is a class; a player is {player.__name__}()")
+        raise InputError(f"{player.__name__} is a class; a player is {player.__name__}()")
     if not isinstance(player, axl.Player):
-        raise TypeError(f"a player must be an axl.Player, not {reprlib.repr(player)}")
+        raise InputError(f"a player must be an axl.Player, not {reprlib.repr(player)}")
     return player
 
 
 def _checked_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(attributes, Mapping):
-        raise TypeError(f"match_attributes must be a dict, not {reprlib.repr(attributes)}")
+        raise InputError(f"match_attributes must be a dict, not {reprlib.repr(attributes)}")
     told = {
         checks.option("match attribute", key, _ATTRIBUTES): attributes[key] for key in attributes
     }

@@ -13,6 +13,7 @@ from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.bridge.players.contestants import Contestants
 from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
@@ -31,7 +32,7 @@ def as_player(strategy: Strategy, noisy: bool = True) -> axl.Player:
         return found.player()
     if isinstance(found, Table):
         if len(found.cooperation) > 1:
-            raise TypeError("a table of several states has no player; pass what it was made from")
+            raise InputError("a table of several states has no player; pass what it was made from")
         return axl.Random(round(float(found.cooperation[0]), 15))
     return found
 
@@ -78,7 +79,7 @@ def playable_players(
             else:
                 players.append(player)
     if asked_for:
-        raise ValueError(describe_failures(asked_for, settings.game))
+        raise InputError(describe_failures(asked_for, settings.game))
     note = f"Left out, as {describe_failures(left_out, settings.game)}" if left_out else None
     return players, note
 

@@ -5,6 +5,7 @@ from functools import cache
 import axelrod as axl
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 FIELDS: dict[str, list[type[axl.Player]]] = {
     "classics": [
@@ -39,5 +40,5 @@ def named_player(name: str, trained_for: str | None = None) -> axl.Player:
     if trained_for is None:
         return kind()
     if not hasattr(kind, "pretrained"):
-        raise ValueError(f"{name} has no trained machines, so write it without ':{trained_for}'")
+        raise InputError(f"{name} has no trained machines, so write it without ':{trained_for}'")
     return kind.pretrained(trained_for)

@@ -16,6 +16,7 @@ from axelrod_ewa.bridge.pair_seating import PairSeating
 from axelrod_ewa.bridge.players.in_python import SeatedPlayer
 from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table
@@ -39,14 +40,14 @@ def weighted_players(
 ) -> list[tuple[TrainingOpponent, float]]:
     """Strategies and fields, as players with weights. Each of a field has its weight."""
     if isinstance(entries, Mapping):
-        raise TypeError("opponents must be a list, not a dict; give their weights as weights=[...]")
+        raise InputError("opponents must be a list, not a dict; give weights as weights=[...]")
     entries = listed("opponents", entries)
     checks.count("the number of opponents", len(entries), 0, MAX_OPPONENTS)
     if weights is not None and (isinstance(weights, Mapping) or not isinstance(weights, Iterable)):
-        raise TypeError("weights must be a list of numbers, one for each opponent")
+        raise InputError("weights must be a list of numbers, one for each opponent")
     weights = [1] * len(entries) if weights is None else list(weights)
     if len(weights) != len(entries):
-        raise ValueError(f"weights has {len(weights)} numbers for {len(entries)} opponents")
+        raise InputError(f"weights has {len(weights)} numbers for {len(entries)} opponents")
     return [
         (player, checks.number("each weight", weight, 0))
         for entry, weight in zip(entries, weights, strict=True)

@@ -14,13 +14,13 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest, identified, play_alike
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.folders import claim_folder, recorded_seed
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import claim_folder, recorded_seed, resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, listed
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, trainer_setup
@@ -75,10 +75,10 @@ class TrainingJob:
         unseen = [(player, digest(player)) for player, _ in self.held_out]
         self.opponents = [each for each in weighted if not _is_among(each[0], unseen)]
         if not self.opponents:
-            raise ValueError("training needs an opponent that has some weight and is not held out")
+            raise InputError("training needs an opponent that has some weight and is not held out")
         own = [player for player, _ in self.opponents if isinstance(player, OwnOpponent)]
         if own and method == "thesis":
-            raise ValueError(f"the thesis's rule needs fixed opponents, and {own[0]} is not one")
+            raise InputError(f"the thesis's rule needs fixed opponents, and {own[0]} is not one")
         self.settings = {
             **self.setup.settings,
             **self.task.settings,
@@ -144,7 +144,7 @@ class TrainingJob:
         """Refuse the folder unless any run in it met these very opponents."""
         record = folder / "opponents"
         if (folder / SEARCH_FILE).exists() and not record.exists() and not self._all_named:
-            raise ValueError(
+            raise InputError(
                 f"{folder} records only its opponents' names, so it cannot tell whether these are "
                 "the same players; give them by name, or choose another folder"
             )
@@ -164,7 +164,7 @@ def _is_among(player: TrainingOpponent, others: list[tuple[TrainingOpponent, str
         return any(own == theirs for _, theirs in others)
     alike = [play_alike(player, other) for other, _ in others if type(other) is type(player)]
     if None in alike and not any(alike):
-        raise ValueError(
+        raise InputError(
             f"cannot tell whether {player.name} is held out, as its arguments cannot be compared; "
             "give the very same object in both lists, or leave its class out of one"
         )

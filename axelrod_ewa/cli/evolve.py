@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ def evolve(
     entries = [*named, *(() if states is None else all_machines(states))]
     found = named_strategies("players", entries, MatchSettings.of(payoffs, turns, prob_end, noise))
     if len(found) < 2:
-        raise ValueError("evolution needs two or more strategies")
+        raise InputError("evolution needs two or more strategies")
     names, strategies = [name for name, _ in found], [strategy for _, strategy in found]
     digests = [digest(strategy) for strategy in strategies]
     asked = {"players": named, "states": states, **match}

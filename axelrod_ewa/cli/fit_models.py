@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.cli.fit_reading import Several
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def _strategy(text: str) -> Any:
 def _fixed(text: str) -> tuple[str, float | str]:
     name, _, value = text.rpartition("=")
     if not name:
-        raise ValueError(f"give --fixed as NAME=VALUE, not {text!r}")
+        raise InputError(f"give --fixed as NAME=VALUE, not {text!r}")
     return name, _number(value)
 
 

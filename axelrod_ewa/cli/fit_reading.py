@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab import SIMULATED_PLAYS
 from axelrod_ewa.lab.reading.plays import FROM_OTREE, KEYWORDS, read_plays
@@ -56,7 +57,7 @@ def chosen_files(given: list[Path] | None, reading: ReadingOptions) -> list[Path
     for name, values in asdict(reading).items():
         last = Path(values[-1] if isinstance(values, list) and len(values) > 1 else "")
         if last.is_file() and (last.suffix or not given):
-            raise ValueError(f"put {last} before --{name.replace('_', '-')}")
+            raise InputError(f"put {last} before --{name.replace('_', '-')}")
     return given or [SIMULATED_PLAYS]
 
 
@@ -71,7 +72,7 @@ def read_files(files: list[Path], reading: ReadingOptions, covariates: list[str]
     try:
         return read_plays(files[0] if len(files) == 1 else files, **keywords)
     except MissingColumnError as error:
-        raise ValueError(error.for_command()) from None
+        raise InputError(error.for_command()) from None
 
 
 def reading_settings(files: list[Path], reading: ReadingOptions) -> dict[str, Any]:
@@ -145,7 +146,7 @@ def _conditions(given: list[str]) -> dict[str, list[object]]:
     for condition in given:
         column, equals, values = condition.partition("=")
         if not equals:
-            raise ValueError(f"give --where as COLUMN=VALUE, not {condition!r}")
+            raise InputError(f"give --where as COLUMN=VALUE, not {condition!r}")
         kept = where.setdefault(column.strip(), [])
         for value in next(csv.reader([values])) or [""]:
             if ends := re.fullmatch(r"\s*(-?\d+)\.\.(-?\d+)\s*", value):
@@ -161,5 +162,5 @@ def _games(given: list[str] | None) -> str | dict[str, str] | None:
     if not given or (len(given) == 1 and "=" not in given[0]):
         return given[0] if given else None
     if not all("=" in each for each in given):
-        raise ValueError("give --game one game, or TREATMENT=GAME for each treatment")
+        raise InputError("give --game one game, or TREATMENT=GAME for each treatment")
     return dict(each.rsplit("=", 1) for each in given)

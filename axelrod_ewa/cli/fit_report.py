@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.comparison_result import Comparison
 from axelrod_ewa.lab.estimation.fit_result import Fit
 from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup, ties_by_group
@@ -111,7 +112,7 @@ class FitReport:
 
 def check_all_paired(plays: pd.DataFrame) -> None:
     if (supergame_records(as_histories(plays)).pair.value_counts() < 2).any():
-        raise ValueError(
+        raise InputError(
             "some partners have no rows, so --simulate would save their real moves; "
             "to allow that, add --with-subjects"
         )

@@ -15,6 +15,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.folders import releasing_unused_folders
 from axelrod_ewa.runs.importing import fewer_collections, quick_axelrod_import
 from axelrod_ewa.strategies.source_files import running_files_named_in
@@ -31,7 +32,6 @@ COMMANDS = {
 }
 BAD_INPUT, INTERRUPTED = 2, 130
 
-_PACKAGE = Path(__file__).parents[1]
 _NEGATIVE_PAYOFFS = re.compile(r"-[\d.][\d.eE+\-\s]*,[\d.eE+\-\s,]*")
 
 
@@ -62,8 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as ``head``, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (CycloptsError, ValueError, TypeError, OSError) as error:
-        if not _is_bad_input(error):
+    except (CycloptsError, InputError, OSError) as error:
+        if _arose_in_a_strategy(error):
             raise
         print("axelrod-ewa:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
@@ -86,18 +86,9 @@ def _as_value(word: str) -> str:
     return f" {word}" if _NEGATIVE_PAYOFFS.fullmatch(word) else word
 
 
-def _is_bad_input(error: Exception) -> bool:
-    """Whether the parser, the system or one of our own ``raise`` statements refused something.
-
-    Any other error is a bug, in this package or in a strategy, and needs its traceback.
-    """
-    frames = traceback.extract_tb(error.__traceback__)
-    if any(frame.name == "strategy" for frame in frames):
-        return False
-    if isinstance(error, CycloptsError | OSError):
-        return True
-    origin = frames[-1]
-    return _PACKAGE in Path(origin.filename).parents and (origin.line or "").startswith("raise ")
+def _arose_in_a_strategy(error: Exception) -> bool:
+    """Whether a player's own code met the error, in which case its author needs the traceback."""
+    return any(frame.name == "strategy" for frame in traceback.extract_tb(error.__traceback__))
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

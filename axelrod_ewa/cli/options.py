@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.runs.folders import claim_folder
 from axelrod_ewa.strategies.source_files import taken_from_source_files
@@ -87,7 +88,7 @@ def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask: install axelrod-ewa's 'dask' extra") from None
+        raise InputError("--scheduler needs Dask: install axelrod-ewa's 'dask' extra") from None
     return Client(address, timeout=10, set_as_default=False)
 
 

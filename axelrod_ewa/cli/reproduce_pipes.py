@@ -5,6 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
 
 _QUICK_GAMES = 1_000
@@ -34,14 +35,14 @@ def pipes(
         Fixes the result, whatever the number of workers.
     """
     if full and games is not None:
-        raise ValueError("--full sets the number of games; give either it or --games")
+        raise InputError("--full sets the number of games; give either it or --games")
     runs = checks.count("runs", runs, _FEWEST_RUNS, _MOST_RUNS)
 
     from axelrod_ewa.papers.pipes.data import collect
     from axelrod_ewa.papers.pipes.introduction import scale_of
     from axelrod_ewa.papers.pipes.report import report_from
     from axelrod_ewa.papers.summary import json_fields, terminal_text
-    from axelrod_ewa.runs.streams import resolve_seed
+    from axelrod_ewa.runs.folders import resolve_seed
     from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES
 
     if games is None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 import axelrod_ewa as ewa
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.cli.options import DEFAULT_OUTPUT, DEFAULT_RUNNING, Output, Running
 from axelrod_ewa.games import OUTCOMES, SEATS, game_title
 
@@ -62,7 +63,7 @@ class Rule:
         limits = {name: settings.pop(name) for name in ("max_states", "max_transitions")}
         if limits := {name: limit for name, limit in limits.items() if limit is not None}:
             if actions:
-                raise ValueError("--actions has its own two machines, so it takes no --max- limit")
+                raise InputError("--actions has its own two machines, so it takes no --max- limit")
             settings["machines"] = ewa.all_machines(**limits)
         if lengths:
             settings["cluster_length"] = lengths[0] if len(lengths) == 1 else lengths
@@ -127,7 +128,7 @@ def simulate(
     from axelrod_ewa.simulation.design import Design
 
     if row and column and rule != _PAPER_RULE:
-        raise ValueError("with --row and --column there is no EWA learner for the rule's options")
+        raise InputError("with --row and --column there is no EWA learner for the rule's options")
     learner = rule.build()
     first, second = row or learner, None if row == column else column or learner
     match: dict[str, Any] = {"noise": noise, "seed": seed, "trace": trace, "prob_end": prob_end}

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.evolution.fixation import UpdateRule
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import below, streams, uniform
 from axelrod_ewa.runs.chunks import report_progress
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import below, streams, uniform
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.runs.chunks import run_chunks, split
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import lean_kernel
 
 Floats = NDArray[np.float64]
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, log_expit, stdtrit
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution import fixation, stability
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import Amounts, checked_array, in_order_of, matrix_names
@@ -87,7 +88,7 @@ class PayoffMatrix(Result):
         rows, columns = shape = self.values.shape
         self.is_symmetric = column_values is None
         if self.is_symmetric and rows != columns:
-            raise ValueError(f"values has shape {shape}: it must be square, or have column_values")
+            raise InputError(f"values has shape {shape}: it must be square, or have column_values")
         labelled = values
         if isinstance(column_values, pd.DataFrame) and not isinstance(values, pd.DataFrame):
             labelled = column_values if names is None and column_values.shape == shape else values
@@ -109,7 +110,7 @@ class PayoffMatrix(Result):
             self.column_values = checked("column_values", column_values, -1e100)
             self.column_errors = checked("column_errors", column_errors)
         elif column_errors is not None or self.column_names != self.names:
-            raise ValueError("column_names and column_errors are for a game with column_values")
+            raise InputError("column_names and column_errors are for a game with column_values")
         self.settings = dict(settings or {})
 
     def fixation(
@@ -377,7 +378,7 @@ class PayoffMatrix(Result):
         if self.is_symmetric:
             return self
         if self.names != self.column_names:
-            raise ValueError("one population needs the same strategies in both seats")
+            raise InputError("one population needs the same strategies in both seats")
         variances = (
             self.errors**2 + self.column_errors.T**2 + np.diag(2 * np.diag(self.covariances))
         )
@@ -568,7 +569,7 @@ class PayoffMatrix(Result):
         chosen = self.names if strategies is None else list(strategies)
         names = [checks.option("strategy", name, self.names) for name in chosen]
         if len(names) != 3 or len(set(names)) != 3:
-            raise ValueError(
+            raise InputError(
                 f"a simplex shows three strategies, not {len(set(names)):,}; name them"
             )
         payoffs = self.to_frame().loc[names, names].to_numpy()
@@ -609,7 +610,7 @@ class PayoffMatrix(Result):
 
     def _check_one_population(self) -> None:
         if not self.is_symmetric:
-            raise ValueError(
+            raise InputError(
                 "the game is asymmetric, and this is for one population; use symmetrised() to let "
                 "everyone take both seats, or replicator() for two populations"
             )

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 Amounts: TypeAlias = Mapping[str, float] | ArrayLike
 
@@ -22,16 +23,16 @@ def checked_array(
     try:
         array = np.asarray(values).astype(float, order="C", casting="same_kind")
     except (TypeError, ValueError):
-        raise ValueError(
+        raise InputError(
             f"{name} must be an array of numbers, not {reprlib.repr(values)}"
         ) from None
     if shape is None and (array.ndim != 2 or not array.size or max(array.shape) > MAX_STRATEGIES):
-        raise ValueError(
+        raise InputError(
             f"{name} must be a matrix of 1 to {MAX_STRATEGIES:,} rows and columns, "
             f"not of shape {array.shape}"
         )
     if shape is not None and array.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+        raise InputError(f"{name} must have shape {shape}, not {array.shape}")
     for extreme in (array.min(), array.max()):
         checks.number(f"each of {name}", float(extreme), minimum)
     array.flags.writeable = False
@@ -50,7 +51,7 @@ def matrix_names(
     if isinstance(values, pd.DataFrame):
         if is_symmetric and set(values.index) == set(values.columns):
             if not values.index.equals(values.columns):
-                raise ValueError("the frame's columns must be in the order of its rows")
+                raise InputError("the frame's columns must be in the order of its rows")
         elif column_names is None and not is_symmetric:
             column_names = values.columns
         names = values.index if names is None else names
@@ -76,7 +77,7 @@ def in_order_of(name: str, values: Any, *labellings: Sequence[Iterable[object]])
         if matching and len(matching[0]) == len(found):
             values = values.take(pd.Index(found).get_indexer(matching[0]), axis=axis)
         elif not values.axes[axis].equals(pd.RangeIndex(len(found))):
-            raise ValueError(
+            raise InputError(
                 f"the {kind} of {name} are labelled {reprlib.repr(found)}, but the strategies are "
                 f"{reprlib.repr(known[0])}; give an array to go by position"
             )
@@ -90,13 +91,13 @@ def checked_amounts(name: str, amounts: Amounts, names: Sequence[str]) -> NDArra
         amounts = [named.get(each, 0) for each in names]
     checked = checked_array(name, amounts, (len(names),), 0)
     if not checked.any():
-        raise ValueError(f"{name} must give some strategy more than 0")
+        raise InputError(f"{name} must give some strategy more than 0")
     return checked
 
 
 def refuse_negative_fitness(lowest: float, instead: str) -> None:
     if lowest < 0:
-        raise ValueError(
+        raise InputError(
             f"a payoff can be {lowest:g}, and fitness cannot be negative; {instead}, or add a "
             "constant to every payoff, which weakens selection"
         )

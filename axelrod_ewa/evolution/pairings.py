@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython, SeatedAgent
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.sampling import sample_matches
 from axelrod_ewa.games import payoffs_by_seat
 from axelrod_ewa.identity.digest import digest, identified
@@ -21,6 +22,7 @@ from axelrod_ewa.intervals import share_error, standard_error, unseen_departures
 from axelrod_ewa.machines.deterministic import mean_payoffs, move_tables
 from axelrod_ewa.machines.tables import NoTableError, Table, random_table
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.many_pairs import TablePairs
@@ -36,7 +38,7 @@ from axelrod_ewa.runs.chunks import (
     worker_count,
 )
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import resolve_seed, streams
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Place, Resolved, Seating, as_table, label, seating
 
 Floats = NDArray[np.float64]
@@ -109,7 +111,7 @@ class Pairings:
         with suppress(NoTableError):
             return as_table(strategy, self.settings.from_seat(seat))
         if self.settings.turns is None and not self.settings.ending:
-            raise ValueError(f"{label(strategy)} has no exact table, so its matches must end")
+            raise InputError(f"{label(strategy)} has no exact table, so its matches must end")
         return None
 
     def _exact_payoffs(self, pairs: Pairs) -> Floats:

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.matrix_input import checked_array
 from axelrod_ewa.intervals import SHARE, Limits, mean_interval, share_interval
 from axelrod_ewa.results.result import Canvas, Result, Shown
@@ -82,7 +83,7 @@ class PopulationRuns(Result):
     ) -> None:
         shape = np.size(fixation_steps), np.size(steps), len(names)
         if counts.shape != shape or counts.dtype.kind not in "iu" or not counts.size:
-            raise ValueError(f"counts must be whole numbers of shape {shape}, not {counts.shape}")
+            raise InputError(f"counts must be whole numbers of shape {shape}, not {counts.shape}")
         self.names, self.settings = checks.distinct_names(names, len(names)), dict(settings)
         self.steps, self.counts, self.fixation_steps = steps, counts, fixation_steps
         self.mean_shares = checked_array("mean_shares", mean_shares, shape[::2], 0)

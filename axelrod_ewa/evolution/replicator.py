@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.matrix_input import (
     Amounts,
     checked_amounts,
@@ -21,7 +22,7 @@ from axelrod_ewa.evolution.matrix_input import (
     in_order_of,
     refuse_negative_fitness,
 )
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 if TYPE_CHECKING:
     from axelrod_ewa.evolution.matrix import PayoffMatrix
@@ -63,7 +64,7 @@ def checked_times(time: float | ArrayLike) -> Floats:
         time = np.linspace(0, checks.number("time", time, 1e-100), _POINTS)
     times = checked_array("time", time, (max(np.size(time), 1),), 0)
     if (np.diff(times) <= 0).any() or not times[-1]:
-        raise ValueError("time must be a number above 0, or a list of increasing times")
+        raise InputError("time must be a number above 0, or a list of increasing times")
     return times
 
 
@@ -78,7 +79,7 @@ def mutation_chances(mutation_rate: float | ArrayLike, names: Sequence[str]) -> 
     given = in_order_of("mutation_rate", mutation_rate, (names, names))
     matrix = checked_array("mutation_rate", given, others.shape, 0)
     if not np.allclose(matrix.sum(axis=1), 1, rtol=0, atol=1e-9):
-        raise ValueError("each row of mutation_rate, [parent, offspring], must add up to 1")
+        raise InputError("each row of mutation_rate, [parent, offspring], must add up to 1")
     return others * matrix
 
 
@@ -167,7 +168,7 @@ def _solved(
     def watched(state: Floats, moment: float) -> Floats:
         done = next(evaluations)
         if done > _PATIENCE and done * moments[-1] > _MOST_EVALUATIONS * moment:
-            raise ValueError(
+            raise InputError(
                 f"the shares are still moving fast at time {moment / pace:.3g}, so they cannot be "
                 f"followed to {times[-1]:g}; use a shorter time, or smaller payoffs"
             )
@@ -176,7 +177,7 @@ def _solved(
     options = {"rtol": 1e-11, "atol": error, "h0": math.sqrt(error) / 1e3, "mxstep": 2**31 - 1}
     path, report = odeint(watched, start, moments, full_output=True, **options)
     if report["message"] != "Integration successful.":
-        raise ValueError(f"the dynamics cannot be followed for so long: {report['message']}")
+        raise InputError(f"the dynamics cannot be followed for so long: {report['message']}")
     return path[1:]
 
 

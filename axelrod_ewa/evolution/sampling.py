@@ -9,11 +9,11 @@ from axelrod_ewa.agents.memory import Memory
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import seed_agent
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import Generator, seed_generator
+from axelrod_ewa.native.streams import random_bits, uniform
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
 from axelrod_ewa.runs.chunks import growing_slices, report_progress
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import Generator, seed_generator
-from axelrod_ewa.runs.streams import random_bits, uniform
 
 _BLOCK = 256  # turns
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, play_runs
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import Amounts, checked_amounts
@@ -15,7 +16,7 @@ from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, reco
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.runs.chunks import RunOptions, joined, run_chunks, split
 from axelrod_ewa.runs.files import json_ready
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 
 if TYPE_CHECKING:
     from axelrod_ewa.evolution.matrix import PayoffMatrix
@@ -43,7 +44,7 @@ def simulate_runs(
     if start is not None:
         amounts = checked_amounts("start", start, matrix.names)
         if (amounts % 1).any() or amounts.sum() != rule.size:
-            raise ValueError(f"start must be whole numbers that add up to the size, {rule.size:,}")
+            raise InputError(f"start must be whole numbers that add up to the size, {rule.size:,}")
         counts = amounts.astype(np.int64)
     intervals = min(steps, recorded_intervals(runs, strategies))
     points = np.array([point * steps // intervals for point in range(intervals + 1)])

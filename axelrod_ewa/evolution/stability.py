@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
+
 Floats = NDArray[np.float64]
 
 _ROUNDING = 1e-12  # payoffs this close, as a share of the largest, are equal
@@ -69,7 +71,7 @@ def _repels(payoffs: Floats, resident: int, tied: NDArray[np.int64], tie: float)
         return True
     for size in range(2, len(allies) + 1):
         if size > 2 and len(allies) > _MAX_ENTANGLED:
-            raise ValueError(
+            raise InputError(
                 f"over {_MAX_ENTANGLED} mutants tie with one resident and help each other, which "
                 "is too many mixtures to test; use fewer strategies"
             )

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.graphs import closed_groups
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.kernels import lean_kernel
 
 Floats = NDArray[np.float64]
 
@@ -28,7 +29,7 @@ def long_run_shares(log_rates: Floats, names: Sequence[str]) -> Floats:
         return stationary_shares(log_rates)
     kept, *others = closed_groups(np.where(possible, states, states[:, None]))
     if others:
-        raise ValueError(
+        raise InputError(
             f"a population of {names[kept[0]]} can never become one of {names[others[0][0]]}, nor "
             "the reverse, since a mutant that earns 0 never reproduces; give selection to use the "
             "Fermi rule"

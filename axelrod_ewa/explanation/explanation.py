@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.agents.table import seated_table
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
 from axelrod_ewa.explanation.wording import in_words, match_in_words, sections
@@ -23,7 +24,7 @@ from axelrod_ewa.play.decision_process import Plan, best_plan, shares_of_plan
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
 from axelrod_ewa.results.result import Canvas, Result, Shown
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.task import TrainingTask
@@ -243,12 +244,12 @@ def _field(
 
     players, named = weighted_players(opponents, None, task), []
     if not players:
-        raise ValueError("field must hold at least one opponent")
+        raise InputError("field must hold at least one opponent")
     for (player, _), (_, found) in zip(
         players, as_opponents(players, task, progress_bar, in_python), strict=True
     ):
         if not isinstance(found, Table | AgentOpponent):
-            raise ValueError(f"{found} is an opponent for training only; leave it out of field")
+            raise InputError(f"{found} is an opponent for training only; leave it out of field")
         named.append((str(player), found if isinstance(found, AgentOpponent) else _as_agent(found)))
     return named
 

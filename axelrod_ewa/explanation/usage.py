@@ -8,8 +8,8 @@ import numpy as np
 
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import is_certain, record_match
 from axelrod_ewa.training.task import TrainingTask

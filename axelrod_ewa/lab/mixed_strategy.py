@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 _MEMORY_ONE = ((1, 2, 3, 4),) * 5
 
@@ -49,12 +50,12 @@ class MixedStrategy:
             _checked_list("each row", row) for row in _checked_list("transitions", self.transitions)
         ]
         if self.transitions is _MEMORY_ONE and len(chances) != 5:
-            raise ValueError(
+            raise InputError(
                 f"there are {len(chances)} chances; give five, for the first period and for after "
                 "CC, CD, DC and DD, or give transitions"
             )
         if not rows or [len(row) for row in rows] != [4] * len(chances):
-            raise ValueError("transitions needs a row for each chance, with 4 states in each")
+            raise InputError("transitions needs a row for each chance, with 4 states in each")
         transitions = tuple(
             tuple(checks.count("each next state", state, 0, len(rows) - 1) for state in row)
             for row in rows
@@ -70,7 +71,7 @@ class MixedStrategy:
 
 def _checked_list(name: str, values: Any) -> list[Any]:
     if isinstance(values, str | dict) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a list, not {reprlib.repr(values)}")
+        raise InputError(f"{name} must be a list, not {reprlib.repr(values)}")
     return list(values)
 
 
@@ -78,7 +79,7 @@ def _chance(value: object) -> float | str:
     if not isinstance(value, str):
         return checks.probability("each chance", value)
     if not value[:1].isalpha():
-        raise ValueError(f"a chance is a number, or a word if it is to be estimated; not {value!r}")
+        raise InputError(f"a chance is a number, or a word if it is to be estimated; not {value!r}")
     return value
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.mixed_strategy import SGRIM, MixedStrategy
 from axelrod_ewa.machines.literature import LAB_STRATEGIES
 from axelrod_ewa.machines.machine import Machine
@@ -28,7 +29,7 @@ def candidate_strategies(strategies: Strategies | None) -> dict[str, Candidate]:
         pairs = [(each.name or each.fingerprint, each) for each in found]
     checks.count("the number of strategies", len(pairs), 1, MAX_STRATEGIES)
     if len(dict(pairs)) < len(pairs):
-        raise ValueError("two strategies have the same name")
+        raise InputError("two strategies have the same name")
     return dict(pairs)
 
 

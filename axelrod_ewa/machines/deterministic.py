@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import pack
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 
 class MoveTables(NamedTuple):

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES
 
@@ -56,7 +57,7 @@ def _enumerate(max_states: int, max_transitions: int) -> tuple[Machine, ...]:
             graphs.append(graph)
             candidates += 2**states
             if candidates > MAX_CANDIDATES:
-                raise ValueError(
+                raise InputError(
                     f"there are too many machines to list (the limit is {MAX_CANDIDATES:,}); "
                     "lower max_states or max_transitions"
                 )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.files import PathLike, fields_of, json_ready, load_json, save_text, stamped
 
@@ -39,13 +40,13 @@ def machine_from_json(content: dict[str, Any]) -> Machine:
     kind = checks.option("kind", content.pop("kind", None), _REQUIRED)
     for name in _REQUIRED[kind]:
         if name not in content:
-            raise ValueError(f"field {name!r} is missing")
+            raise InputError(f"field {name!r} is missing")
     for name in content:
         if name not in _REQUIRED[kind] + _OPTIONAL:
-            raise ValueError(f"a {kind.title()} machine has no field {reprlib.repr(name)}")
+            raise InputError(f"a {kind.title()} machine has no field {reprlib.repr(name)}")
     training = content.pop("training", None)
     if training is not None and not isinstance(training, dict):
-        raise ValueError(f"training must be an object or null, not {reprlib.repr(training)}")
+        raise InputError(f"training must be an object or null, not {reprlib.repr(training)}")
     return replace(getattr(Machine, kind)(**content), training=training)
 
 

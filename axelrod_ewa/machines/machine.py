@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines import drawing, equivalence, graphs
 from axelrod_ewa.machines.minimisation import minimal_form
 from axelrod_ewa.machines.notation import (
@@ -123,7 +124,7 @@ class Machine:
         targets = checked_targets(transitions)
         moves = checked_moves("outputs", outputs)
         if len(moves) != len(targets):
-            raise ValueError(f"outputs has {len(moves)} moves for {len(targets)} states")
+            raise InputError(f"outputs has {len(moves)} moves for {len(targets)} states")
         start = checks.count("start", start, 0, len(targets) - 1)
         replies = tuple(tuple(moves[target] for target in row) for row in targets)
         return cls(targets, replies, moves[start], start, moves, checked_name(name))
@@ -170,7 +171,7 @@ class Machine:
             for state, row in enumerate(listed("replies", replies))
         )
         if len(moves) != len(targets):
-            raise ValueError(f"replies has {len(moves)} rows for {len(targets)} states")
+            raise InputError(f"replies has {len(moves)} rows for {len(targets)} states")
         start = checks.count("start", start, 0, len(targets) - 1)
         (first,) = checked_moves("first_move", [first_move])
         return cls(targets, moves, first, start, None, checked_name(name))
@@ -189,8 +190,8 @@ class Machine:
 
         The two make the same moves with or without noise. The settings of the match matter only to
         a player that reads them or counts the turns. If the machine holds only up to some length,
-        there is a warning, and its name says so. A player that has no such machine raises a
-        ``ValueError``.
+        there is a warning, and its name says so. A player that has no such machine raises an
+        ``InputError``.
 
         Parameters
         ----------
@@ -475,7 +476,7 @@ class Machine:
         'DCC'
         """
         if not isinstance(other, Machine):
-            raise TypeError(f"other must be a Machine, not {reprlib.repr(other)}")
+            raise InputError(f"other must be a Machine, not {reprlib.repr(other)}")
         return equivalence.distinguishing_moves(self, other)
 
     def explain(

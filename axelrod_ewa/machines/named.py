@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.literature import LAB_STRATEGIES
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MOVES
@@ -94,7 +95,7 @@ def prefixed_machine(text: str) -> Machine | None:
             return _LAB_NAMES[checks.option("lab strategy", name, _LAB_NAMES)]
         case "memoryone":
             if not re.fullmatch("[CD]:[CD]{4}", code := name.strip().upper()):
-                raise ValueError(
+                raise InputError(
                     f"{text!r} needs a first move and four replies, as in 'memory-one:C:CDDC'"
                 )
             return _decode(code, f"memory-one:{code}", reads_own_move=True)
@@ -105,7 +106,7 @@ def refuse_shared_name(name: str) -> None:
     """Refuse a name of two strategies, which part as soon as one of their moves slips."""
     for papers, other in _SHARED.items():
         if checks.spelling(name) == checks.spelling(papers):
-            raise ValueError(
+            raise InputError(
                 f"{name!r} is ambiguous where moves can slip: write {other!r} for the strategy "
                 f"that reacts to its own slips, or 'paper:{papers}' for the one that does not"
             )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
 
@@ -21,7 +22,7 @@ def spelled(moves: Iterable[int]) -> str:
 
 def listed(name: str, items: Iterable[Any]) -> list[Any]:
     if not isinstance(items, Iterable) or isinstance(items, Mapping):
-        raise TypeError(f"{name} must be a list, not {reprlib.repr(items)}")
+        raise InputError(f"{name} must be a list, not {reprlib.repr(items)}")
     return list(items)
 
 
@@ -31,7 +32,7 @@ def checked_moves(name: str, moves: Iterable[Any]) -> tuple[int, ...]:
     try:
         return tuple(codes[str(move).upper()] for move in listed(name, moves))
     except KeyError as error:
-        raise ValueError(f"{name} must hold C or D, not {reprlib.repr(error.args[0])}") from None
+        raise InputError(f"{name} must hold C or D, not {reprlib.repr(error.args[0])}") from None
 
 
 def moves_and_noise(name: str, moves: Iterable[Any]) -> list[tuple[int, bool]]:
@@ -54,11 +55,11 @@ def checked_targets(transitions: Iterable[Iterable[int]]) -> Rows:
 
 def by_outcome(name: str, row: Sequence[int]) -> tuple[int, ...]:
     if len(row) not in (2, 4):
-        raise ValueError(f"{name} must have 2 or 4 entries, not {len(row)}")
+        raise InputError(f"{name} must have 2 or 4 entries, not {len(row)}")
     return tuple(row) * (4 // len(row))
 
 
 def checked_name(name: object) -> str | None:
     if name is not None and not isinstance(name, str):
-        raise TypeError(f"name must be text, not {reprlib.repr(name)}")
+        raise InputError(f"name must be text, not {reprlib.repr(name)}")
     return name

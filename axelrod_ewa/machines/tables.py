@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.graphs import reachable_states
 from axelrod_ewa.machines.machine import Machine
 
 
-class NoTableError(ValueError):
+class NoTableError(InputError):
     """A strategy cannot be played exactly from a table. The message says why."""
 
 

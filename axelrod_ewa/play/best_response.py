@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS, GameLike, Seat
 from axelrod_ewa.machines.drawing import graph_of
 from axelrod_ewa.machines.machine import Machine
@@ -59,7 +60,7 @@ class BestResponse(Result):
         """A minimised Moore machine that earns ``payoff``.
 
         It is built on first use. For a match of known length it may count the turns, and one that
-        needs over a million states raises a ``ValueError``.
+        needs over a million states raises an ``InputError``.
         """
         return machine_of_plan(self._plan, self._opponent, self.settings["noise"])
 
@@ -97,7 +98,7 @@ class BestResponse(Result):
         states = len(opponent.cooperation)
         fits = np.shape(plan)[1:] == (states,) and np.shape(opponent.successor) == (states, 4)
         if not (fits and np.isin(opponent.successor, range(states)).all()):
-            raise ValueError("the plan does not fit the opponent's states")
+            raise InputError("the plan does not fit the opponent's states")
         return cls(
             checks.number("payoff", contents["payoff"]), contents["settings"], opponent, plan
         )

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import scramble
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import scramble
 
 MAX_PAIRS = 2_000_000
 _STEPS_PER_SLICE = 20_000_000

@@ -17,9 +17,9 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import MAX_STATES
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.native.kernels import kernel
 from axelrod_ewa.play.chain import in_slices, outcome_chances
 from axelrod_ewa.play.elimination import ALMOST_NEVER, Floats, expected_totals
-from axelrod_ewa.runs.kernels import kernel
 
 # The responder's move, [turn, the opponent's state]. The last row holds from then on.
 Plan: TypeAlias = NDArray[np.int8]

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -24,7 +26,7 @@ MAX_TANGLED_STATES = 4_000
 _FEW_STATES = 100
 
 
-class TooManyStatesError(ValueError):
+class TooManyStatesError(InputError):
     """A chain is too large to be solved exactly."""
 
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.memory import OPPONENT, PENDING, Memory
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, catch_up, checked_chance, step
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, Generator, next_fraction
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import GENERATOR_LENGTH, Generator, next_fraction
 
 _BITS_OF_ONE = 0x3FF << 52
 

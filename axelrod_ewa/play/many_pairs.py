@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.native.kernels import kernel
 from axelrod_ewa.play.chain import Chain, extend_chain, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.runs.kernels import kernel
 
 # Up to these, a pair costs less to walk than to call from Python, or not much more.
 _FEW_STATE_PAIRS, _FEW_TURNS = 1_000, 2_000

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import (
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import (
     LANES,
     fill_lanes,
     mark_fractions_below,
@@ -20,6 +19,7 @@ from axelrod_ewa.runs.mersenne import (
     next_fraction_in_lane,
     next_seed_in_lane,
 )
+from axelrod_ewa.runs.chunks import report_progress
 
 MAX_TURNS = 2_000  # since all of a match's random words are made before it starts
 _MATCHES_PER_CALL = 10_000

@@ -12,7 +12,7 @@ from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 Bits = NDArray[np.uint8]
 

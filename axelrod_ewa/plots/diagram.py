@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Polygon
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES, Graph, Points, State, place_states
 from axelrod_ewa.plots.routing import RADIUS, place_labels, route_arrows
 from axelrod_ewa.plots.style import BLACK, BLUE, GREY, RED, Canvas, plain, styled
@@ -26,7 +27,7 @@ _TEXT = 0.105  # The height of labels, in the units of the layout.
 def plot_diagram(graph: Graph, title: str | None, ax: Canvas = None, legend: bool = True) -> Axes:
     """Draw on ``ax``. An empty figure, or the one made for None, is sized to suit the diagram."""
     if len(graph.states) > MAX_DRAWN_STATES:
-        raise ValueError(
+        raise InputError(
             f"a diagram is legible up to {MAX_DRAWN_STATES} states, not {len(graph.states):,}; "
             "try explain().plot(), minimised(), or to_dot() and Graphviz"
         )

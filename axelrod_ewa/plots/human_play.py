@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs, payoffs_by_seat
 from axelrod_ewa.plots.simulation import final_payoffs
 from axelrod_ewa.plots.style import (
@@ -79,7 +80,7 @@ def _check_intervals(intervals: object, labels: Iterable[Any], levels: int) -> N
         and intervals.index.nlevels == levels
         and pd.Index(list(labels)).isin(intervals.index.get_level_values(0)).all()
     ):
-        raise ValueError("intervals must be the table that this estimate's bootstrap returns")
+        raise InputError("intervals must be the table that this estimate's bootstrap returns")
 
 
 def plot_comparison(

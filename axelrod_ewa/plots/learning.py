@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.plots.style import BESIDE, COLOURS, Canvas, plain, room_for_panels, styled
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def plot_learning(course: pd.DataFrame, title: str, canvas: Canvas = None) -> Fi
     """A panel for each quantity. The lines that are highest in the second half are named."""
     quantities = course.quantity.unique()[:_MOST_PANELS]
     if not len(quantities):
-        raise ValueError(f"{title} has no state that changes, so there is nothing to draw")
+        raise InputError(f"{title} has no state that changes, so there is nothing to draw")
     columns = min(len(quantities), 2)
     rows = -(-len(quantities) // columns)
     figure = room_for_panels(canvas, (6.5 * columns, 3.4 * rows + 0.4))

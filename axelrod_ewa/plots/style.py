@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.files import PathLike, atomic
 
 Canvas: TypeAlias = Axes | Figure | None
@@ -45,7 +46,7 @@ def room_for_panels(ax: Canvas, size: tuple[float, float]) -> Any:
     if not isinstance(ax, Axes):
         return ax or new_figure(size)
     if (place := ax.get_subplotspec()) is None:
-        raise ValueError("this plot has several panels, so ax must be a subplot or a figure")
+        raise InputError("this plot has several panels, so ax must be a subplot or a figure")
     room = ax.figure.add_subfigure(place)
     ax.remove()
     return room

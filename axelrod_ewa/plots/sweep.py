@@ -10,6 +10,7 @@ from matplotlib.axis import Axis
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.plots.style import HEAT_MAP, Canvas, plain, styled
 
 _MOST_NUMBERED = 8  # cells along a side
@@ -42,16 +43,16 @@ def plot_sweep(frame: pd.DataFrame, measure: str | None = None, ax: Canvas = Non
     'sensitivity'
     """
     if not isinstance(frame, pd.DataFrame) or "measure" not in frame.columns[1:] or frame.empty:
-        raise ValueError("frame must hold rows of the result of a sweep")
+        raise InputError("frame must hold rows of the result of a sweep")
     measures = frame["measure"].unique()
     measure = measures[0] if measure is None else checks.option("measure", measure, measures)
     rows = frame[frame["measure"] == measure]
     settings = list(frame.columns[: frame.columns.get_loc("measure")])
     varied = [name for name in settings if rows[name].nunique(dropna=False) > 1] or settings[:1]
     if len(varied) > 2:
-        raise ValueError(f"{', '.join(varied)} all vary; select rows in which at most two do")
+        raise InputError(f"{', '.join(varied)} all vary; select rows in which at most two do")
     if rows.duplicated(varied).any():
-        raise ValueError(f"frame has several rows of {measure} for one point")
+        raise InputError(f"frame has several rows of {measure} for one point")
     ax, label = styled(ax), plain(measure.replace("_", " "))
     if len(varied) == 2:
         _heat_map(rows, varied[0], varied[1], label, ax)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.files import Arrays, PathLike, fields_of, load_arrays, save_arrays
 
 # These hold only plain JSON and arrays, and give each array its own name for ``numpy.load``.
@@ -80,7 +81,7 @@ def _encoded(value: Any, arrays: Arrays) -> Any:
             return tagged("categories", value.codes, value.categories, value.ordered)
         case _ if value is pd.NA:
             return None
-    raise TypeError(f"a {type(value).__name__} cannot be saved")
+    raise InputError(f"a {type(value).__name__} cannot be saved")
 
 
 def _cells(column: pd.Series | pd.Index) -> Any:
@@ -135,4 +136,4 @@ def _decoded(content: Any, arrays: Arrays) -> Any:
             return pd.Index(column, column.dtype, name=name, tupleize_cols=False)
         case "categories", [codes, categories, ordered]:
             return pd.Categorical.from_codes(codes, categories, ordered)
-    raise ValueError(f"it holds a malformed value of the kind {content['@']!r}")
+    raise InputError(f"it holds a malformed value of the kind {content['@']!r}")

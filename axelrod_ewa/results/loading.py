@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import axelrod_ewa
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.files import PathLike, format_of
 
 # For each format, the public type that reads it. A type with two writes the later one.
@@ -62,7 +63,7 @@ def load(path: PathLike) -> Any:
         found = f"holds a {kind}, which is no result that this version reads" if kind else None
         unknown = "is damaged, or is no result that axelrod_ewa saved"
         advice = "; pandas.read_csv reads a table" * (path.suffix.lower() == ".csv")
-        raise ValueError(f"{path} {found or unknown}{advice}")
+        raise InputError(f"{path} {found or unknown}{advice}")
     result_type = getattr(axelrod_ewa, RESULT_TYPES[kind])
     return result_type.load(path.parent if kind.startswith("tournament") else path)
 
@@ -81,5 +82,5 @@ def _only_result_in(folder: Path) -> Path:
     if len(results) != 1:
         names = ", ".join(file.relative_to(folder).parts[0] for file in results)
         problem = f"several results; load one of {names}" if results else "no saved result"
-        raise ValueError(f"{folder} holds {problem}")
+        raise InputError(f"{folder} holds {problem}")
     return results[0]

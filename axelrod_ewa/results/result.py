@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.results.display import as_html
 from axelrod_ewa.results.loading import format_of_type
 from axelrod_ewa.runs.files import PathLike, fields_of
@@ -94,7 +95,7 @@ class Result(Displayed):
         from axelrod_ewa.results.encoding import save_values
 
         if Path(path).suffix.lower() == ".csv":
-            raise ValueError("save writes an npz file; for a CSV file, use a frame's to_csv")
+            raise InputError("save writes an npz file; for a CSV file, use a frame's to_csv")
         save_values(path, format_of_type(type(self)), contents)
 
 

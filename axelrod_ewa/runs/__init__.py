@@ -1,1 +1,1 @@
-"""What every long computation shares: kernels, random streams, chunks and files."""
+"""What every long job shares: chunks, progress and files."""

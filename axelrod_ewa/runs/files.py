@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-class NewerFormatError(ValueError):
+class NewerFormatError(InputError):
     """A file that is sound, but was written by a later version of this package."""
 
 
@@ -111,7 +112,7 @@ def load_arrays(path: PathLike, kind: str) -> tuple[dict[str, Any], Arrays]:
                 arrays = {name: np.asarray(archive[name]) for name in archive}
             header = str(arrays.pop("settings"))
         except _DAMAGED_ARCHIVE as error:
-            raise ValueError(f"{path} is not a readable {kind} file: {error}") from error
+            raise InputError(f"{path} is not a readable {kind} file: {error}") from error
     return _unstamped(header, kind, path), arrays
 
 
@@ -148,9 +149,9 @@ def fields_of(path: PathLike) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise ValueError(f"{path}: field {error} is missing") from None
+        raise InputError(f"{path}: field {error} is missing") from None
     except (IndexError, TypeError, ValueError) as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error}") from None
 
 
 def save_table(path: PathLike, frame: pd.DataFrame) -> None:
@@ -212,14 +213,14 @@ def _unstamped(text: str | bytes, kind: str, path: PathLike) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except RecursionError:
-        raise ValueError(f"{path} is nested too deeply to be a {kind} file") from None
+        raise InputError(f"{path} is nested too deeply to be a {kind} file") from None
     except ValueError as error:
-        raise ValueError(f"{path} is not valid JSON: {error}") from None
+        raise InputError(f"{path} is not valid JSON: {error}") from None
     if not isinstance(content, dict) or content.pop("format", None) != f"axelrod-ewa/{kind}":
-        raise ValueError(f"{path} is not a {kind} file: field 'format' must be axelrod-ewa/{kind}")
+        raise InputError(f"{path} is not a {kind} file: field 'format' must be axelrod-ewa/{kind}")
     version = content.pop("version", None)
     if type(version) is not int or version < 1:
-        raise ValueError(f"{path}: field 'version' must be a whole number from 1")
+        raise InputError(f"{path}: field 'version' must be a whole number from 1")
     if version > _VERSIONS.get(kind, 1):
         raise NewerFormatError(
             f"{path} has format version {version}; upgrade axelrod_ewa to read it"

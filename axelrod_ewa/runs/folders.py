@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import reprlib
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 import platformdirs
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 if TYPE_CHECKING:
     from axelrod_ewa.runs.files import PathLike
@@ -40,11 +42,11 @@ def claim_folder(folder: PathLike, settings: Mapping[str, Any]) -> Path:
     if is_new:
         save_json(record, "settings", wanted, overwrite=False)
     elif not record.exists():
-        raise ValueError(f"{folder} already holds other files; choose a new or empty folder")
+        raise InputError(f"{folder} already holds other files; choose a new or empty folder")
     found = load_json(record, "settings")
     for name in [*wanted, *found]:
         if found.get(name) != wanted.get(name):
-            raise ValueError(
+            raise InputError(
                 f"{folder} holds a run with other settings ({name} was "
                 f"{reprlib.repr(found.get(name))}, not {reprlib.repr(wanted.get(name))}); "
                 "choose another folder"
@@ -52,6 +54,13 @@ def claim_folder(folder: PathLike, settings: Mapping[str, Any]) -> Path:
     if is_new:
         _new_records.get([]).append(record)
     return folder
+
+
+def resolve_seed(seed: int | None, checkpoint: PathLike | None = None) -> int:
+    """The seed as given. For None, the checkpoint's, or else a fresh one."""
+    if seed is None:
+        return recorded_seed(checkpoint, secrets.randbits(32))
+    return checks.count("seed", seed, 0, 2**64 - 1)
 
 
 def recorded_seed(checkpoint: PathLike | None, otherwise: int) -> int:

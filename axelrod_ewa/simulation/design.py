@@ -15,6 +15,7 @@ from axelrod_ewa.agents.ewa.model import Model, build_model
 from axelrod_ewa.agents.ewa.rule import LearningRule, as_played
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.machines.machine import Machine
@@ -23,7 +24,7 @@ from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.possibilities import chance_outcomes
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.simulation.records import Timeline
 from axelrod_ewa.simulation.saved_strategies import (
     SavedStrategy,
@@ -83,7 +84,7 @@ class Design(MatchSettings):
         if settings:
             first = with_name(checks.with_settings(first, settings, arguments), given_name(first))
         if not isinstance(shared_clock, bool):
-            raise TypeError(f"shared_clock must be True or False, not {shared_clock!r}")
+            raise InputError(f"shared_clock must be True or False, not {shared_clock!r}")
         return cls(
             match.payoffs,
             turns,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs, as_payoffs
 from axelrod_ewa.machines.machine import Machine
 
@@ -22,11 +23,11 @@ class Grid:
 
     def __init__(self, grid: Mapping[str, Iterable[Any]]) -> None:
         if not isinstance(grid, Mapping) or not all(isinstance(name, str) for name in grid):
-            raise TypeError(
+            raise InputError(
                 f"grid must be a dict such as {{'noise': [0, 0.01]}}, not {reprlib.repr(grid)}"
             )
         if not grid:
-            raise ValueError("grid must vary at least one setting")
+            raise InputError("grid must vary at least one setting")
         self.axes = {name: _labelled(name, values) for name, values in grid.items()}
         size = math.prod(map(len, self.axes.values()))
         checks.count("the number of points in the grid", size, 1, MAX_POINTS)
@@ -44,13 +45,13 @@ class Grid:
 def _labelled(name: str, values: Iterable[Any]) -> dict[Any, Any]:
     """The values by label: a dict's own keys, numbers if all are numbers, and otherwise text."""
     if isinstance(values, str | Set) or not isinstance(values, Iterable):
-        raise TypeError(f"the grid's {name} must be a list of values, not {reprlib.repr(values)}")
+        raise InputError(f"the grid's {name} must be a list of values, not {reprlib.repr(values)}")
     listed = list(itertools.islice(values, MAX_POINTS + 1))
     checks.count(f"the number of values of {name}", len(listed), 1, MAX_POINTS)
     is_numeric = all(isinstance(each, Real) for each in listed)
     labels = listed if is_numeric else _told_apart([_text(each) for each in listed])
     if len(set(labels)) < len(labels):
-        raise ValueError(f"the grid's {name} repeats a value: {reprlib.repr(listed)}")
+        raise InputError(f"the grid's {name} repeats a value: {reprlib.repr(listed)}")
     found = values.values() if isinstance(values, Mapping) else listed
     return dict(zip(labels, found, strict=True))
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, new_inferences
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.machines.deterministic import MoveTables, number_histories, play_turn
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import random_bits
 from axelrod_ewa.runs.chunks import split
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import random_bits
 
 _MAX_TABLE_BYTES = 400e6
 _MAX_NUMBERING_TURNS = 1e8

@@ -11,8 +11,8 @@ from axelrod_ewa.agents.ewa.choice import ChoiceDraws, Odds, choose
 from axelrod_ewa.agents.ewa.inferences import Inferences
 from axelrod_ewa.agents.ewa.model import Model, RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import random_bits
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import random_bits
 from axelrod_ewa.simulation.blocks import Block, FromPlay, FromTables, Side
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW
 from axelrod_ewa.simulation.meetings import Batch, look_up_clusters, play_batch

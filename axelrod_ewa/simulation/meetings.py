@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import RuleParameters
 from axelrod_ewa.machines.deterministic import MoveTables
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.lanes import list_changes
-from axelrod_ewa.runs.streams import below
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.lanes import list_changes
+from axelrod_ewa.native.streams import below
 from axelrod_ewa.simulation.histories import noise_flips
 
 # A history's key is two set bits and then two bits a turn, so it fits a word up to this length.

@@ -15,7 +15,7 @@ from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, new_in
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import swapped
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.simulation.meetings import Batch
 
 _MAX_HISTORIES = 2**14

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import report_progress, split
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.blocks import LANES, SLICE_WORK, most_work, new_block, new_roles
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.histories import Tables, history_table

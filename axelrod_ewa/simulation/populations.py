@@ -9,10 +9,11 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.simulation.blocks import new_block, new_roles
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import Tables
@@ -124,17 +125,17 @@ def simulate_populations(
 
 def _check_matching(design: Design, size: int, is_single: bool, turns: int) -> None:
     if not all(type(rule) is LearningRule and rule.beliefs == "cluster" for rule in design.rules):
-        raise ValueError(
+        raise InputError(
             "partners change between clusters, which needs a LearningRule with beliefs='cluster'; "
             "simulate(..., supergames=...) rematches any strategies"
         )
     period = design.timeline.period
     if not design.in_lockstep or not isinstance(design.rules[0].cluster_length, int):
-        raise ValueError("partners change between clusters, so all need one fixed cluster_length")
+        raise InputError("partners change between clusters, so all need one fixed cluster_length")
     if turns % period and turns < design.turns:
-        raise ValueError(f"turns must be whole clusters of {period} before fixed_turns begin")
+        raise InputError(f"turns must be whole clusters of {period} before fixed_turns begin")
     if is_single and size % 2:
-        raise ValueError(f"size must be even for a single population to pair off, not {size}")
+        raise InputError(f"size must be even for a single population to pair off, not {size}")
     machines = sum(max(len(rule.machines), len(rule.believed_machines)) for rule in design.rules)
     needed = size * (machines * _BYTES_A_MACHINE + 3 * period)
     checks.fits_in_memory("the learners", needed, "use a smaller size")

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.ewa.choice import Odds
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import lean_kernel
 
 _TRACES = ("outcomes", "choices")  # the arrays of a record that have a column for each pair
 
@@ -66,9 +67,9 @@ def check_record(record: Record, timeline: Timeline, pairs: int, machines: tuple
     for name, (shape, kind) in _layout(timeline, pairs, machines).items():
         array = getattr(record, name)
         if array.shape != shape or array.dtype != kind:
-            raise ValueError(f"{name} must be an array of {np.dtype(kind)} with shape {shape}")
+            raise InputError(f"{name} must be an array of {np.dtype(kind)} with shape {shape}")
     if any(record.choices[:, seat].max(initial=0) >= machines[seat] for seat in (0, 1)):
-        raise ValueError("choices names a machine that the rule does not have")
+        raise InputError("choices names a machine that the rule does not have")
 
 
 def sharing_traces(record: Record) -> Record:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.watching import watch
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import (
     MIRRORED,
     SEATS,
@@ -138,7 +139,7 @@ class Simulation(Result):
         if turns is None:
             turns = min(FINAL_TURNS, self.trace) or FINAL_TURNS
         if checks.count("turns", turns) > self.trace:
-            raise ValueError(f"the run traced {self.trace:,} turns of each pair, not {turns:,}")
+            raise InputError(f"the run traced {self.trace:,} turns of each pair, not {turns:,}")
         counts = self._count_final_outcomes(turns)
         return counts @ payoffs_by_seat(self.game) / turns
 
@@ -180,7 +181,7 @@ class Simulation(Result):
             The shares, as ``[row's machine, column's machine]``.
         """
         if not self.trace:
-            raise ValueError("the run traced no turns, so it has no pairs of choices")
+            raise InputError("the run traced no turns, so it has no pairs of choices")
         rows, columns = self._design.machine_counts
         counts = np.zeros(rows * columns)
         for row, column in self._record.choices:
@@ -243,11 +244,11 @@ class Simulation(Result):
         """
         pair, index = checks.count("pair", pair, 0, self.pairs - 1), checked_seat(seat)
         if self._matching or self.trace < self.turns:
-            raise ValueError("watching a learner needs fixed pairs, and a trace of every turn")
+            raise InputError("watching a learner needs fixed pairs, and a trace of every turn")
         if isinstance(self.rules[index], SavedStrategy):
-            raise ValueError(f"{self.rules[index]} is code, which a saved simulation does not hold")
+            raise InputError(f"{self.rules[index]} is code, which a saved simulation does not hold")
         if self._design.has_changed(index):
-            raise ValueError(
+            raise InputError(
                 f"{self.rules[index]} has changed since this simulation was saved, so what it "
                 "had learnt cannot be worked out again; run the simulation afresh"
             )
@@ -386,7 +387,7 @@ class Simulation(Result):
 
     def _pair_columns(self, seat: int, every: int) -> dict[str, Any]:
         if not self.trace:
-            raise ValueError("the run traced no turns, so it has nothing to show pair by pair")
+            raise InputError("the run traced no turns, so it has nothing to show pair by pair")
         turns = self.choice_turns[self._design.timeline.first_traced_note :: every]
         starts = np.maximum(turns - (self.turns - self.trace), 0)
         checks.fits_in_memory("the frame", 8 * self.pairs * self.trace, "use the arrays")

@@ -10,10 +10,11 @@ from typing import Any, Literal, overload
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.runs.chunks import RunOptions, joined, part_of, run_chunks
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.experiment import Experiment
 from axelrod_ewa.simulation.pairs import chunk_settings, history_tables, pair_chunks, play_pairs
@@ -180,13 +181,13 @@ def simulate(
     pairs = checks.count("pairs", pairs, 1, MAX_PAIRS)
     is_series = supergames is not None or prob_end is not None
     if is_series and trace is not None:
-        raise ValueError("supergames keep every move, so they take no trace")
+        raise InputError("supergames keep every move, so they take no trace")
     if not is_series and (partners or session_pairs is not None):
-        raise ValueError("partners and session_pairs are for supergames; say how many there are")
+        raise InputError("partners and session_pairs are for supergames; say how many there are")
     count, lengths = checked_lengths(1 if supergames is None else supergames)
     if lengths:
         if turns is not None or prob_end is not None:
-            raise ValueError("supergames lists their lengths, so give neither turns nor prob_end")
+            raise InputError("supergames lists their lengths, so give neither turns nor prob_end")
         turns, prob_end = max(lengths), 0.0  # with a prob_end, players are not told the length
     design = Design.checked(
         game,
@@ -224,7 +225,7 @@ def _session_pairs(partners: str, given: int | None) -> int:
     if checks.option("partners", partners, ("new", "fixed")) == "new":
         return _USUAL_SESSION if given is None else checks.count("session_pairs", given, 2)
     if given is not None:
-        raise ValueError("session_pairs is for partners='new'; a fixed pair is its own session")
+        raise InputError("session_pairs is for partners='new'; a fixed pair is its own session")
     return 1
 
 

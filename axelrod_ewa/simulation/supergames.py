@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.memory import Memory
 from axelrod_ewa.agents.steps import end_match
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import Generator
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
 from axelrod_ewa.runs.chunks import growing_slices, report_progress, split
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import Generator
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.design import CLOCK, COLUMN, NOISE, ROW, Design
 from axelrod_ewa.simulation.turn_by_turn import begin_stretch, seed_seat
 
@@ -72,7 +73,7 @@ def check_arrays(sessions: Sessions, arrays: Arrays) -> None:
     ):
         array = arrays[name]
         if (array.shape, array.dtype) != (expected, kind):
-            raise ValueError(f"{name} must be an array of {np.dtype(kind)} with shape {expected}")
+            raise InputError(f"{name} must be an array of {np.dtype(kind)} with shape {expected}")
         for extreme in (array.min(), array.max()):
             checks.count(f"each of {name}", extreme, lowest, highest)
 

@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.intervals import checked_level
 from axelrod_ewa.results.frames import Sweep
 from axelrod_ewa.runs.chunks import RunOptions, rehearse, run_chunks, worker_count
 from axelrod_ewa.runs.files import Arrays, PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.simulation.grid import Grid, as_setting
 from axelrod_ewa.simulation.summary import COLUMNS
 from axelrod_ewa.strategies.resolution import resolve
@@ -79,7 +80,7 @@ def sweep(
     ['noise', 'measure', 'mean', 'low', 'high']
     """
     if not callable(function):
-        raise TypeError(f"function must be one such as ewa.simulate, not {function!r}")
+        raise InputError(f"function must be one such as ewa.simulate, not {function!r}")
     axes, summarising = Grid(grid), _summary_options(final_turns, level)
     fixed = _with_seed(function, axes, fixed, seed, checkpoint)
     points, labels = [fixed | point for point in axes.points()], axes.labels()
@@ -143,9 +144,9 @@ def _with_seed(
         fixed = {**fixed, "seed": resolve_seed(seed)}
     for name in grid.axes:
         if name in fixed:
-            raise ValueError(f"{name} is both in the grid and fixed; give it once")
+            raise InputError(f"{name} is both in the grid and fixed; give it once")
         if name in COLUMNS or name in RunOptions.__annotations__:
-            raise ValueError(f"the grid cannot vary {name}, which is the sweep's own")
+            raise InputError(f"the grid cannot vary {name}, which is the sweep's own")
     return fixed
 
 
@@ -176,10 +177,10 @@ def _summarise_point(
     result = _call(function, point | running, label)
     summarise = getattr(result, "summary", None)
     if summarise and "turns" in summarising and "turns" not in signature(summarise).parameters:
-        raise ValueError(f"the summary of {type(result).__name__} takes no final_turns")
+        raise InputError(f"the summary of {type(result).__name__} takes no final_turns")
     summary = summarise and summarise(**summarising)
     if not isinstance(summary, pd.DataFrame) or not set(COLUMNS) <= set(summary):
-        raise TypeError(
+        raise InputError(
             f"a sweep needs results whose summary() has the columns {', '.join(COLUMNS)}, "
             f"which {type(result).__name__} does not"
         )

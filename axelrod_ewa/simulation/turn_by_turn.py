@@ -9,11 +9,11 @@ from axelrod_ewa.agents.memory import CLOCK as AGENT_CLOCK
 from axelrod_ewa.agents.memory import SEED, STREAM, Memory
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import catch_up
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import Generator, seed_generator
+from axelrod_ewa.native.streams import scramble
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
 from axelrod_ewa.runs.chunks import growing_slices, report_progress, split
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import Generator, seed_generator
-from axelrod_ewa.runs.streams import scramble
 from axelrod_ewa.simulation.design import CLOCK, NOISE, Design
 from axelrod_ewa.simulation.histories import noise_flips
 from axelrod_ewa.simulation.records import Record, Timeline, note_choices, note_outcomes

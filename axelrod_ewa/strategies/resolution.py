@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, Union
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import (
     MACHINES,
@@ -60,8 +61,8 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
     if axelrod and isinstance(strategy, axelrod.Player):
         return strategy
     if isinstance(strategy, type):
-        raise TypeError(f"{strategy.__name__} is a class; a player is {strategy.__name__}()")
-    raise TypeError(
+        raise InputError(f"{strategy.__name__} is a class; a player is {strategy.__name__}()")
+    raise InputError(
         "a strategy must be an axl.Player, a Machine, a learning rule, a name, a saved machine's "
         f"path or a chance of defecting, not {reprlib.repr(strategy)}"
     )
@@ -88,7 +89,7 @@ def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Mac
         return found
     if isinstance(found, Table):
         if not found.is_deterministic:
-            raise ValueError(f"{reprlib.repr(strategy)} is not a machine: it plays at random")
+            raise InputError(f"{reprlib.repr(strategy)} is not a machine: it plays at random")
         return machine_of(found)
     from axelrod_ewa.bridge.conversion import machine_for_match
 
@@ -175,7 +176,7 @@ def check_names(texts: Iterable[str]) -> None:
 def listed(name: str, strategies: Strategies) -> list[Strategy]:
     """One strategy or several, as a list."""
     if isinstance(strategies, Mapping):
-        raise TypeError(f"{name} must be a list of strategies, not a dict")
+        raise InputError(f"{name} must be a list of strategies, not a dict")
     is_one = isinstance(strategies, str | Table) or not isinstance(strategies, Iterable)
     return [strategies] if is_one else list(strategies)  # type: ignore[arg-type]
 
@@ -231,7 +232,7 @@ def _from_number(number: Real) -> Machine | Table:
     if not isinstance(number, Integral) or number == 0:
         return random_table(number)
     if number == 1:
-        raise ValueError(
+        raise InputError(
             "the strategy 1 is ambiguous: write 1.0 for a chance of defecting, or 'All-C' for the "
             "paper's machine 1"
         )
@@ -277,7 +278,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
         return Machine.load(text)
     nearest = checks.option("strategy", text, [*known, *MACHINES, *FIELD_NAMES])
     if nearest in FIELD_NAMES:
-        raise ValueError(f"{text!r} is a field of several strategies, and one is needed here")
+        raise InputError(f"{text!r} is a field of several strategies, and one is needed here")
     return _PlayerName(nearest)
 
 

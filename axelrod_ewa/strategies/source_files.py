@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 
 _SOURCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?")
 # No library has this name, so the digest takes the file's code as the user's own.
@@ -54,15 +55,15 @@ def defined_in_source_file(text: str) -> Any:
     """The strategy that ``text`` names. A class is made with no arguments."""
     command, parts = _command.get(None), _SOURCE.fullmatch(text)
     if not (parts and command and any(text in word for word in command.words)):
-        raise ValueError(
+        raise InputError(
             f"{text!r} names a Python file, which is run only from the command line; "
             "import the strategy and pass it instead"
         )
     path, name = Path(parts["path"]).expanduser().resolve(), parts["name"]
     if not path.is_file():
-        raise ValueError(f"there is no file {parts['path']}")
+        raise InputError(f"there is no file {parts['path']}")
     if not name:
-        raise ValueError(f"say which strategy in the file, as in {parts['path']}:MyStrategy")
+        raise InputError(f"say which strategy in the file, as in {parts['path']}:MyStrategy")
     if path not in command.files:
         # As for a script, the file may import its neighbours.
         sys.path.append(str(path.parent))
@@ -71,12 +72,12 @@ def defined_in_source_file(text: str) -> Any:
     defined = command.files[path]
     strategies = [each for each in defined if _is_strategy(defined[each])]
     if name in defined and name not in strategies:
-        raise TypeError(f"{text} is not an axl.Player, an Agent or a Machine")
+        raise InputError(f"{text} is not an axl.Player, an Agent or a Machine")
     if not strategies:
-        raise ValueError(f"{parts['path']} defines no axl.Player, Agent or Machine")
+        raise InputError(f"{parts['path']} defines no axl.Player, Agent or Machine")
     alike = [each for each in strategies if checks.spelling(each) == checks.spelling(name)]
     if len(alike) > 1 and name not in alike:
-        raise ValueError(f"{text} could be {' or '.join(alike)}; write the name exactly")
+        raise InputError(f"{text} could be {' or '.join(alike)}; write the name exactly")
     found = defined[checks.option(f"strategy in {parts['path']}", name, strategies)]
     command.taken[text] = _made(found, text) if isinstance(found, type) else found
     return command.taken[text]
@@ -98,7 +99,7 @@ def _made(kind: type, text: str) -> Any:
     try:
         inspect.signature(kind.__init__).bind(None)  # type: ignore[misc]
     except TypeError as error:
-        raise TypeError(
+        raise InputError(
             f"{text} cannot be made without arguments ({error}); "
             f"write mine = {kind.__name__}(...) in the file, and name that"
         ) from None

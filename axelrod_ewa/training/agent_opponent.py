@@ -13,9 +13,9 @@ from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
+from axelrod_ewa.native.mersenne import seed_generator
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
 from axelrod_ewa.play.python_play import python_play
-from axelrod_ewa.runs.mersenne import seed_generator
 from axelrod_ewa.training.stand_ins import Records
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import below, uniform
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import below, uniform
 from axelrod_ewa.training.arena import Arena, play_matches, response_score
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.lineup import Lineup

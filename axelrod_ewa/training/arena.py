@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.memory import FAILURE, Memory
 from axelrod_ewa.agents.steps import NEW_MATCH, checked_chance, seed_agent, step
 from axelrod_ewa.machines.deterministic import swapped
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import below, random_bits, uniform
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import below, random_bits, uniform
 from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import reward_against_best_response
 

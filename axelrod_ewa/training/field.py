@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.lineup import ArenaOpponent, Lineup
 from axelrod_ewa.training.own_opponents import OwnOpponent

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 Genome: TypeAlias = NDArray[np.uint16]
 

@@ -11,8 +11,8 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, pack, random_table
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.loop import raise_failure
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.arena import (
     BEST_RESPONSE,
     CHANCE_LEVELS,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.training.annealing import Evolution
 from axelrod_ewa.training.field import Field
@@ -35,14 +36,14 @@ def trainer_setup(
         kind = "mealy" if is_evolution else "moore"
     kind = checks.option("kind", kind, ("mealy", "moore"))
     if not isinstance(crossover, bool):
-        raise TypeError(f"crossover must be True or False, not {crossover!r}")
+        raise InputError(f"crossover must be True or False, not {crossover!r}")
     if not is_evolution and (kind != "moore" or crossover):
-        raise ValueError("only evolution can train Mealy machines or use crossover")
+        raise InputError("only evolution can train Mealy machines or use crossover")
     settings: dict[str, Any] = {"method": method, "kind": kind}
 
     if method == "thesis":
         if task.reads_own_move or population is not None:
-            raise ValueError("the thesis's rule has no population, and cannot read its own move")
+            raise InputError("the thesis's rule has no population, and cannot read its own move")
         checks.count("states", task.states, 1, reinforcement.MAX_STATES)
         checks.count("turns", task.turns, 2)
         return TrainerSetup(settings, lambda field, _: ThesisTrainer(field))

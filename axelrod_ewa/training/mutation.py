@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import below, uniform
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import below, uniform
 from axelrod_ewa.training.genomes import Genome, moore_outputs
 
 _MERGE, _SPLIT, _FLIP, _GO_ON = 0.05, 0.3, 0.2, 0.25

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
+from axelrod_ewa.native.kernels import kernel, lean_kernel
 from axelrod_ewa.play.best_response import best_response
 from axelrod_ewa.play.decision_process import TIE
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
 from axelrod_ewa.strategies.names import OWN_OPPONENTS
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.task import TrainingTask

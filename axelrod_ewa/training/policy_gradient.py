@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.steps import NEW_MATCH
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import uniform
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import uniform
 from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn, seat_agent
 from axelrod_ewa.training.genomes import Genome, as_machine
 from axelrod_ewa.training.lineup import Lineup

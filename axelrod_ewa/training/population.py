@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.arena import Arena
 from axelrod_ewa.training.field import Field, Purpose
 from axelrod_ewa.training.genomes import Genome, as_machine

@@ -12,10 +12,10 @@ from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.intervals import standard_error, unseen_departures
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.play.possibilities import chance_outcomes, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import (
     Opponent,

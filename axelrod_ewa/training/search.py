@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays, load_work, save_work
@@ -73,12 +74,12 @@ def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | 
     """The state in a checkpoint, if it has one. One that this run cannot go on from is refused."""
     state = load_work(folder / SEARCH_FILE, "search")
     if state and not trainer.can_resume(state):
-        raise ValueError(
+        raise InputError(
             f"{folder} holds a run that trusted stand-ins where this one plays the real opponents, "
             "so going on would not give this seed's machine; choose another folder"
         )
     if state and budget.is_overrun(folder):
-        raise ValueError(
+        raise InputError(
             f"{folder} holds a run that has already taken {len(state['history']):,} steps, "
             "past where this budget would stop; give a larger one, or choose another folder"
         )

@@ -13,13 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.machines.tables import Table, pack
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.runs.chunks import RunOptions, joined, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays, PathLike
-from axelrod_ewa.runs.streams import resolve_seed, streams
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_table, label, listed
 from axelrod_ewa.training.thesis.evolution import evolve
 from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
@@ -108,7 +110,7 @@ def sink_study(
     if method == "reinforcement":
         games = checks.count("games", THESIS_GAMES if games is None else games)
     elif games is not None:
-        raise ValueError("games is for reinforcement; evolution plays one game with each machine")
+        raise InputError("games is for reinforcement; evolution plays one game with each machine")
     match, seed = MatchSettings.of(game, turns, noise=noise), resolve_seed(seed, checkpoint)
     payoffs, noise = match.payoffs, match.noise
     own_seat = payoffs.seat_index(seat)
@@ -148,10 +150,10 @@ def _by_label(opponents: Strategies, match: MatchSettings) -> dict[float | str, 
     tables = [as_table(each, match) for each in given]
     found = list(zip(map(label, given), tables, strict=True))
     if not found:
-        raise ValueError("opponents is empty")
+        raise InputError("opponents is empty")
     [((commonest, _), copies)] = Counter((name, _stream_key(t)) for name, t in found).most_common(1)
     if copies > 1:
-        raise ValueError(f"opponents lists {commonest!r} twice")
+        raise InputError(f"opponents lists {commonest!r} twice")
     numbered = checks.distinct_names([name for name, _ in found], len(found))
     return {
         name if text == str(name) else text: table

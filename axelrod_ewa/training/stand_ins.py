@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.native.kernels import kernel
 from axelrod_ewa.training.features import Feature, features
 
 Records: TypeAlias = NDArray[np.uint8]  # [match, turn]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
 from axelrod_ewa.match_settings import MatchSettings
 
@@ -40,7 +41,7 @@ class TrainingTask(MatchSettings):
     ) -> "TrainingTask":
         match = MatchSettings.of(game, checks.count("turns", turns, 1, MAX_TURNS), None, noise)
         if reads_own_move not in (None, True, False):
-            raise TypeError(f"reads_own_move must be True, False or None, not {reads_own_move!r}")
+            raise InputError(f"reads_own_move must be True, False or None, not {reads_own_move!r}")
         return cls(
             **vars(match),
             seat=match.payoffs.seat_index(seat),

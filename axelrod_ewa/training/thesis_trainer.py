@@ -6,8 +6,8 @@ import numpy as np
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, pack
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.field import Field, Purpose, shares_of
 from axelrod_ewa.training.genomes import as_genome
 from axelrod_ewa.training.thesis.reinforcement import Reinforcement

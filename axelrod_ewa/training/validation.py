@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES, named_machine
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.training.field import Field, Purpose, shares_of
 from axelrod_ewa.training.genomes import Genome, as_genome, as_machine
 from axelrod_ewa.training.lineup import Lineup

@@ -6,8 +6,8 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.compilation import is_our_class
 from axelrod_ewa.agents.memory import CLOCK, STREAM
+from axelrod_ewa.agents.own_steps import is_our_class
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, NOTHING
 from axelrod_ewa.games import transposed

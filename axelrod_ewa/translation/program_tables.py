@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.steps import END_OF_MATCH, NOTHING
-from axelrod_ewa.runs.mersenne import rigged_generator
+from axelrod_ewa.native.mersenne import rigged_generator
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import Program
 from axelrod_ewa.translation.reading.values import NotCompilable

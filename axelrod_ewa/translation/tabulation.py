@@ -10,7 +10,7 @@ from axelrod_ewa.agents.memory import Memory
 from axelrod_ewa.agents.steps import NOTHING, advance
 from axelrod_ewa.machines.minimisation import minimal_form
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation.reading.values import NotCompilable
 
 MAX_STATES = 100_000

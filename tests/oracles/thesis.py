@@ -3,7 +3,7 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from axelrod_ewa.runs.streams import below, uniform
+from axelrod_ewa.native.streams import below, uniform
 
 
 @register_jitable(forceinline=True)

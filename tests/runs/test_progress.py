@@ -2,7 +2,7 @@ import time
 
 import numba
 
-import axelrod_ewa.runs.kernels  # noqa: F401  (it listens to the compiler)
+import axelrod_ewa.native.kernels  # noqa: F401  (it listens to the compiler)
 from axelrod_ewa.runs.chunks import progress
 
 

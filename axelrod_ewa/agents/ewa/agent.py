@@ -21,7 +21,7 @@ from axelrod_ewa.agents.ewa.recent import (
     rival_states,
 )
 from axelrod_ewa.agents.ewa.update import new_learners, update
-from axelrod_ewa.runs.streams import below
+from axelrod_ewa.native.streams import below
 
 if TYPE_CHECKING:
     from axelrod_ewa.agents.ewa.rule import LearningRule

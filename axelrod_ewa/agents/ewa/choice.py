@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners
-from axelrod_ewa.runs.instructions import multiply_add
-from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
-from axelrod_ewa.runs.streams import random_bits
+from axelrod_ewa.native.instructions import multiply_add
+from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
+from axelrod_ewa.native.streams import random_bits
 
 
 class Odds(NamedTuple):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import mean_of
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 
 class Inferences(NamedTuple):

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 
 MAX_MACHINES = 2**16
@@ -22,7 +23,7 @@ class MachineSet(tuple[Machine, ...]):
         if isinstance(machines, cls):
             return machines
         if isinstance(machines, str) or not isinstance(machines, Iterable):
-            raise TypeError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
+            raise InputError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
         from axelrod_ewa.strategies.resolution import as_machine
 
         found = cls(map(as_machine, machines))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.replay import replay_table
 from axelrod_ewa.agents.ewa.units import in_units, units_for
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
 from axelrod_ewa.machines.machine import Machine
@@ -63,7 +64,7 @@ def build_model(rule: LearningRule, game: Payoffs, seat: int) -> Model:
     payoffs = given - units.baseline
     attractions = np.full(len(rule.machines), initial, np.float64) - units.baseline
     if rule.choice == "proportional" and min(payoffs.min(), attractions.min()) < 0:
-        raise ValueError(
+        raise InputError(
             "proportional choice needs payoffs and initial_attractions of "
             f"{units.baseline:g} or more, the baseline with payoff_units={rule.payoff_units!r}"
         )
@@ -118,7 +119,7 @@ def _table(
         pairs * (longest - shortest + 1) > MAX_FORGONE_PAYOFFS
         or pairs * longest > MAX_FORGONE_TURNS
     ):
-        raise ValueError(
+        raise InputError(
             f"{len(machines):,} machines against {len(rivals):,} need too many forgone payoffs "
             f"(the limits are {MAX_FORGONE_PAYOFFS:,} payoffs and {MAX_FORGONE_TURNS:,} turns); "
             "use fewer machines or opponent_machines, or fewer and shorter cluster lengths"

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, mean_obtained
 from axelrod_ewa.agents.ewa.model import Model, forgone_table
 from axelrod_ewa.machines.deterministic import swapped
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 if TYPE_CHECKING:
     from axelrod_ewa.agents.ewa.rule import LearningRule

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.machines.deterministic import MoveTables
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 _MAX_STATES_FOR_FOUR_TURNS = 10_000  # their rows take 2 kB a state
 

@@ -13,6 +13,7 @@ from axelrod_ewa.agents.ewa.agent import EWAAgent
 from axelrod_ewa.agents.ewa.keywords import LearningKeywords, SharedKeywords
 from axelrod_ewa.agents.ewa.machine_set import MachineSet
 from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, in_units, units_for
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES
@@ -140,7 +141,7 @@ class LearningRule(EWAAgent):
         )
         given = [name for name in ("sensitivity", "scaled_sensitivity") if clean[name] is not None]
         if len(given) == 2:
-            raise ValueError("give sensitivity or scaled_sensitivity, and set the other to None")
+            raise InputError("give sensitivity or scaled_sensitivity, and set the other to None")
         for name in (*given, "belief_sensitivity"):
             clean[name] = checks.number(name, clean[name], 0, math.inf)
         for name in ("decay", "attention"):
@@ -148,7 +149,7 @@ class LearningRule(EWAAgent):
         for name, options in _OPTIONS.items():
             clean[name] = checks.option(name, clean[name], options)
         if self.beliefs == "recent" and self.belief_sensitivity < math.inf:
-            raise ValueError("belief_sensitivity has no part in beliefs='recent'; leave it out")
+            raise InputError("belief_sensitivity has no part in beliefs='recent'; leave it out")
 
     @classmethod
     def actions(cls, **settings: Unpack[LearningKeywords]) -> LearningRule:
@@ -249,7 +250,7 @@ class LearningRule(EWAAgent):
             return checks.number(name, given)
         attractions = tuple(checks.number(f"each of {name}", each) for each in given)
         if len(attractions) != len(self.machines):
-            raise ValueError(
+            raise InputError(
                 f"{name} has {len(attractions)} numbers for {len(self.machines)} machines"
             )
         return attractions
@@ -275,7 +276,7 @@ def _checked_lengths(length: Any) -> int | tuple[int, int]:
     if not isinstance(length, tuple | list):
         return checks.count("cluster_length", length, 1, MAX_CLUSTER_LENGTH)
     if len(length) != 2:
-        raise ValueError("cluster_length must be one number, or a pair (shortest, longest)")
+        raise InputError("cluster_length must be one number, or a pair (shortest, longest)")
     shortest = checks.count("the shortest cluster_length", length[0], 1, MAX_CLUSTER_LENGTH)
     longest = checks.count("the longest cluster_length", length[1], shortest, MAX_CLUSTER_LENGTH)
     return shortest if shortest == longest else (shortest, longest)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.inferences import Inferences
 from axelrod_ewa.agents.ewa.model import Model, RuleParameters
-from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
-from axelrod_ewa.runs.lanes import list_changes
+from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
+from axelrod_ewa.native.lanes import list_changes
 
 _NO_INFERENCE = 2**32 - 1
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.s_plus_plus.best_response import best_chance, new_plan, replan
 from axelrod_ewa.agents.scaled_game import TARGETS, TIE, Floats, ScaledGame
 from axelrod_ewa.games import MIRRORED
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import uniform
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import uniform
 
 Target = tuple[int, int]  # the outcome at each of its two steps
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.scaled_game import Floats
 from axelrod_ewa.agents.teacher.tuning import Tuning
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 
 class TableModels(NamedTuple):

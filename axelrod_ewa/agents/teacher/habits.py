@@ -11,7 +11,7 @@ import numpy as np
 
 from axelrod_ewa.agents.scaled_game import Floats
 from axelrod_ewa.agents.teacher.tuning import Tuning
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 DEPTH = 2
 CONTEXTS = 4**DEPTH

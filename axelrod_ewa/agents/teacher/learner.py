@@ -11,7 +11,7 @@ import numpy as np
 
 from axelrod_ewa.agents.scaled_game import Floats, ScaledGame, slips
 from axelrod_ewa.agents.teacher.tuning import Tuning
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 RULES = 16
 # The learner may review its rule on any turn (a period of 1), or at a longer fixed period.

@@ -29,7 +29,7 @@ from axelrod_ewa.agents.teacher.learner import (
     restlessness,
     revise_learner,
 )
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 FIXED, HABITS, LEARNER, COPY = range(4)
 # The entries of a teacher's notes.

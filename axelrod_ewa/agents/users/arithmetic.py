@@ -12,6 +12,7 @@ from numba import types
 from axelrod_ewa.agents.users.facts import promoted
 from axelrod_ewa.agents.users.flow import COMPARISONS
 from axelrod_ewa.agents.users.sites import OVERFLOW, Operand, Site
+from axelrod_ewa.checks import InputError
 
 _BITWISE = (operator.and_, operator.or_, operator.xor)
 _DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
@@ -69,7 +70,7 @@ def _on_truths(site: Site, function: Any, first: Any, second: Any = None) -> Any
         return builder.not_(first) if function is operator.invert else first
     if function is operator.add:
         reason = "adds two of NumPy's truth values, which makes True and not 2; use int() on one"
-        site.stop_if(builder.and_(first, second), TypeError, reason)
+        site.stop_if(builder.and_(first, second), InputError, reason)
     name = {operator.add: "or_", operator.mul: "and_"}.get(function, function.__name__)
     return getattr(builder, name)(first, second)
 
@@ -87,7 +88,7 @@ def _on_whole_numbers(site: Site, function: Any, *operands: Operand) -> Any:
         site.stop_if(builder.extract_value(result, 1), *OVERFLOW)
         return builder.extract_value(result, 0)
     if function in (operator.lshift, operator.rshift):
-        site.stop_if(compared(second, "<", 0), ValueError, "shifts by a negative count")
+        site.stop_if(compared(second, "<", 0), InputError, "shifts by a negative count")
         count = builder.select(compared(second, ">", 63), number(63), second)
         if function is operator.rshift:
             return builder.ashr(first, count)
@@ -102,7 +103,7 @@ def _on_whole_numbers(site: Site, function: Any, *operands: Operand) -> Any:
         site.stop_if(compared(first, "==", -(2**63)), *OVERFLOW)
     if function is operator.pow:
         reason = "raises a whole number to a negative power; write the base as a float, as in 2.0"
-        site.stop_if(compared(second, "<", 0), ValueError, reason)
+        site.stop_if(compared(second, "<", 0), InputError, reason)
         rough = site.native("pow", *(site.cast(each, types.float64) for each in operands))
         site.stop_if(builder.not_(site.is_below(rough, 2.0**63)), *OVERFLOW)
     return site.cast(site.usual(function, *operands), types.int64)
@@ -135,10 +136,10 @@ def check_real(site: Site, what: str, result: Any, *arguments: Any) -> None:
         are_numbers = (builder.fcmp_ordered("ord", each, each) for each in arguments)
         is_nan = builder.fcmp_unordered("uno", result, result)
         is_undefined = reduce(builder.and_, are_numbers, is_nan)
-        site.stop_if(is_undefined, ValueError, f"takes {what} outside its domain")
+        site.stop_if(is_undefined, InputError, f"takes {what} outside its domain")
         are_finite = reduce(builder.and_, (site.is_below(each, math.inf) for each in arguments))
         is_pole = builder.fcmp_ordered("==", arguments[0], result.type(0))
-        site.stop_if(builder.and_(are_finite, is_pole), ValueError, f"takes {what} of zero")
+        site.stop_if(builder.and_(are_finite, is_pole), InputError, f"takes {what} of zero")
         reason = f"takes {what} whose result is too large; NumPy's function would give infinity"
         site.stop_if(are_finite, OverflowError, reason)
 

@@ -13,6 +13,7 @@ from axelrod_ewa.agents.users.arithmetic import dtype_of, narrowed
 from axelrod_ewa.agents.users.facts import PYTHON, united
 from axelrod_ewa.agents.users.flow import COMPARISONS
 from axelrod_ewa.agents.users.sites import NUMBERS, Operand, Site
+from axelrod_ewa.checks import InputError
 
 TUPLES: Any = types.BaseTuple
 OUT_OF_RANGE = IndexError, "uses an index that is out of range"
@@ -150,7 +151,7 @@ def _check_broadcast(site: Site, target: Operand, value: Operand) -> None:
     for back in range(1, value.type.ndim + 1):
         own, other = (builder.extract_value(each, len(each.type) - back) for each in shapes)
         misfits = (builder.icmp_signed("!=", other, each) for each in (own, own.type(1)))
-        site.stop_if(builder.and_(*misfits), ValueError, "changes an array by one of another shape")
+        site.stop_if(builder.and_(*misfits), InputError, "changes an array by one of another shape")
 
 
 def _chosen(function: Any, in_place: Any, first: Operand) -> Any:
@@ -179,7 +180,7 @@ def check_second_operand(function: Any, site: Site, *operands: Operand) -> None:
         most = 8 * dtype_of(first.type).itemsize - 1 if function in _SHIFTS else 2**63 - 1
         bound = Operand(types.int64, value=site.context.get_constant(types.int64, most))
         reason = "raises whole numbers to a negative power, or shifts them out of range"
-        site.stop_if(site.call(_is_outside, types.boolean, second, bound), ValueError, reason)
+        site.stop_if(site.call(_is_outside, types.boolean, second, bound), InputError, reason)
 
 
 def _is_outside(numbers: Any, most: int) -> bool:

@@ -33,6 +33,7 @@ from axelrod_ewa.agents.users.facts import (
 )
 from axelrod_ewa.agents.users.numba_ir import code_of, ir
 from axelrod_ewa.agents.users.stops import Line, gist_of, line_in, lines_with
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.code import names_in
 
 COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt)
@@ -67,15 +68,15 @@ class Routine:
     def __init__(self, function: FunctionType, called_at: Line | None) -> None:
         for operations, reason in _REFUSED.items():
             for line in lines_with(function, operations):
-                raise line.error(TypeError, reason)
+                raise line.error(InputError, reason)
         code = function.__code__
         for line in lines_with(function, ["LOAD_GLOBAL"], "super"):
-            raise line.error(TypeError, "uses super(); name the class, as in Parent.act(self)")
+            raise line.error(InputError, "uses super(); name the class, as in Parent.act(self)")
         for name in code.co_freevars:
             for line in lines_with(function, ["STORE_DEREF"], name):
-                raise line.error(TypeError, f"assigns to {name}; keep state in an attribute")
+                raise line.error(InputError, f"assigns to {name}; keep state in an attribute")
         if code.co_flags & inspect.CO_VARARGS and code.co_kwonlyargcount:
-            raise line_in(function).error(TypeError, "has a parameter after *args; put it before")
+            raise line_in(function).error(InputError, "has a parameter after *args; put it before")
         try:
             self.code = code_of(function)
         except Exception as error:  # Numba raises many kinds for what it cannot read.
@@ -313,7 +314,7 @@ def _of_outside(value: Any, line: Line) -> Facts:
     """The facts about a constant, a global or a member of a module."""
     if library.is_unseeded(value):
         reason = "draws random numbers that no seed would fix; call self.random(), "
-        raise line.error(TypeError, reason + "or return a chance from act")
+        raise line.error(InputError, reason + "or return a chance from act")
     if value is MISSING or value is ir.UNDEFINED:
         raise line.error(NameError, "uses a name that is not defined")
     if is_data(value):
@@ -323,4 +324,4 @@ def _of_outside(value: Any, line: Line) -> Facts:
     if isinstance(value, CodeType):
         return Facts()
     reason = f"uses a {type(value).__name__} from outside; use numbers, tuples or NumPy arrays"
-    raise line.error(TypeError, reason)
+    raise line.error(InputError, reason)

@@ -11,6 +11,7 @@ from numba import types
 
 from axelrod_ewa.agents.users import arithmetic, arrays, library
 from axelrod_ewa.agents.users.sites import Operand, Site
+from axelrod_ewa.checks import InputError
 
 # What generates an operation's code, and what gives its type. Both take a site and the operands.
 Operation = tuple[Callable[..., Any], Callable[..., Any]]
@@ -80,7 +81,7 @@ def _whole(function: Any, site: Site, number: Operand) -> Any:
         return site.whole(number)
     name = {int: "trunc", round: "rint"}.get(function, function.__name__)
     builder, rounded = site.builder, site.native(name, site.cast(number, types.float64))
-    site.stop_if(builder.fcmp_unordered("uno", rounded, rounded), ValueError, "rounds NaN")
+    site.stop_if(builder.fcmp_unordered("uno", rounded, rounded), InputError, "rounds NaN")
     reason = "rounds a number that is infinite, or too large for 64 bits"
     site.stop_if(builder.not_(site.is_below(rounded, 2.0**63)), OverflowError, reason)
     return site.cast(Operand(types.float64, value=rounded), types.int64)
@@ -108,7 +109,7 @@ def _round_to_digits(site: Site, number: Operand, digits: Operand) -> Any:
     """NumPy rounds the product with a power of ten, and Python the exact value."""
     builder, count = site.builder, site.whole(digits)
     is_unusual = builder.icmp_unsigned(">", count, count.type(_MOST_DIGITS))
-    site.stop_if(is_unusual, ValueError, f"must round to between 0 and {_MOST_DIGITS} digits")
+    site.stop_if(is_unusual, InputError, f"must round to between 0 and {_MOST_DIGITS} digits")
     if not number.is_float:
         return site.cast(number, _common_type(site, number))
     if "float32" in number.facts.kinds:
@@ -129,7 +130,7 @@ def _round_to_digits(site: Site, number: Operand, digits: Operand) -> Any:
     pythons = builder.select(is_misled, nearer, numpys)
     if not number.facts.is_python:
         reason = "rounds a half that NumPy and Python round apart; convert it with float()"
-        site.stop_if(builder.fcmp_ordered("!=", pythons, numpys), ValueError, reason)
+        site.stop_if(builder.fcmp_ordered("!=", pythons, numpys), InputError, reason)
     return builder.select(site.is_below(scaled, 2.0**53), builder.fdiv(pythons, scale), value)
 
 

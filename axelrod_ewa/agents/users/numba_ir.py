@@ -11,8 +11,8 @@ from typing import Any
 
 import numba
 
-from axelrod_ewa.runs import numba_internals
-from axelrod_ewa.runs.kernels import OPTIONS
+from axelrod_ewa.native import numba_internals
+from axelrod_ewa.native.kernels import OPTIONS
 
 with numba_internals.explaining_failure():
     from numba.core import (

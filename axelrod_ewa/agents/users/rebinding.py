@@ -13,9 +13,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from axelrod_ewa.agents.native import MemoryType, extending, word_at
+from axelrod_ewa.agents.extensions import MemoryType, extending, word_at
 from axelrod_ewa.agents.users.arrays import TUPLES, check_store
 from axelrod_ewa.agents.users.sites import Operand, Site
+from axelrod_ewa.checks import InputError
 
 # An attribute's slot holds where its new array is, what owns that, and a status for the line.
 _DATA, _OWNER, _STATUS = range(3)
@@ -102,7 +103,7 @@ def _point_to(name: str, site: Site, owner: Operand, value: Operand) -> None:
     for axis in range(held.ndim):
         lengths = (builder.extract_value(each.shape, axis) for each in (old, new))
         reason = f"changes the shape of self.{name}, which must keep the one that setup gave it"
-        site.stop_if(builder.icmp_signed("!=", *lengths), ValueError, reason)
+        site.stop_if(builder.icmp_signed("!=", *lengths), InputError, reason)
     reason = (
         f"leaves self.{name} sharing its numbers with another attribute, and one of the two is "
         "changed in place; store a .copy(), or an index"
@@ -110,7 +111,7 @@ def _point_to(name: str, site: Site, owner: Operand, value: Operand) -> None:
     words = (
         builder.ptrtoint(new.data, _WORD),
         builder.ptrtoint(new.meminfo, _WORD),
-        _WORD(site.status(ValueError, reason)),
+        _WORD(site.status(InputError, reason)),
     )
     with builder.if_then(builder.icmp_unsigned("!=", old.data, new.data)):
         context.nrt.incref(builder, kind, value.value)

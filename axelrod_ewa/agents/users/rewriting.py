@@ -13,7 +13,7 @@ import numpy as np
 from numba import types
 from numba.extending import is_jitted
 
-from axelrod_ewa.agents.compilation import jit_ours
+from axelrod_ewa.agents.own_steps import jit_ours
 from axelrod_ewa.agents.survey import MISSING, is_ours, member_of, plain_function
 from axelrod_ewa.agents.users import (
     arrays,
@@ -37,6 +37,7 @@ from axelrod_ewa.agents.users.flow import (
 from axelrod_ewa.agents.users.numba_ir import ir, operation_of
 from axelrod_ewa.agents.users.sites import Findings, Operand, Site
 from axelrod_ewa.agents.users.stops import Line, Stop, status_of
+from axelrod_ewa.checks import InputError
 
 
 class Rewritten:
@@ -59,7 +60,7 @@ class Rewritten:
                 self._jitted[key] = numba_ir.compiled(function, routine.code, status_at)
         if caller and not self._jitted[key]:
             reason = f"makes {function.__name__} call itself, which could crash; use a loop"
-            raise caller.error(TypeError, reason)
+            raise caller.error(InputError, reason)
         return self._jitted[key]
 
 
@@ -69,7 +70,7 @@ def _status_at(routine: Routine, statement: Any) -> int:
     if is_item or operation_of(statement) in ("getitem", "static_getitem"):
         kind, reason = IndexError, "uses an index that is out of range, or a shape that is wrong"
         return status_of(Stop(routine.line(statement), kind, reason, is_vague=True))
-    return status_of(Stop(routine.line(statement), ValueError, "raises an error", is_vague=True))
+    return status_of(Stop(routine.line(statement), InputError, "raises an error", is_vague=True))
 
 
 class _Rewriter:
@@ -149,7 +150,7 @@ class _Rewriter:
         """The one function, module or the like that a variable holds, or None."""
         things = self.routine.facts(variable).things - {Marker.LIST}
         if len(things) > 1:
-            raise self.line.error(TypeError, "uses a name that may be one of several functions")
+            raise self.line.error(InputError, "uses a name that may be one of several functions")
         return next(iter(things), None)
 
     def _statement(self) -> None:
@@ -213,14 +214,14 @@ class _Rewriter:
         is_known = member_of(kind, name) is not MISSING or name in kind.__dataclass_fields__
         if is_known:
             reason = f"cannot use self.{name} in play; store numbers or an array for it in setup"
-            return self.line.error(TypeError, reason)
+            return self.line.error(InputError, reason)
         reason = f"finds that {kind.__name__} has no attribute {name!r}; make each one in setup"
         return self.line.error(AttributeError, reason)
 
     def _set_attribute(self, owner: Any, name: str, value: Any) -> None:
         member = self.flow.survey.properties.get(name)
         if not self.routine.facts(owner).is_self:
-            raise self.line.error(TypeError, f"assigns to {name}, which is not the agent's own")
+            raise self.line.error(InputError, f"assigns to {name}, which is not the agent's own")
         if member and not member.fset:
             raise self.line.error(AttributeError, f"assigns to {name}, which has no setter")
         if member:
@@ -292,7 +293,7 @@ class _Rewriter:
         if not is_allowed or call.vararg or functions.replacement_for(callee, len(call.args)):
             manner = " with these arguments" if is_allowed else ""
             reason = f"cannot call {name}{manner} in compiled code; use a loop, math or NumPy"
-            raise self.line.error(TypeError, reason)
+            raise self.line.error(InputError, reason)
         if isinstance(callee, Member | np.ufunc) or library.numpy_name(callee):
             owner = (
                 [ir.Var(self.scope, callee.owner, self.loc)] if isinstance(callee, Member) else []
@@ -310,10 +311,10 @@ class _Rewriter:
         is_method = isinstance(callee, Member)
         most = {"clip": 3, "round": 2, "around": 2, "dot": 2}.get(name, len(given))
         if "out" in keywords or len(given) > getattr(callee, "nin", most):
-            raise self.line.error(TypeError, f"gives {name} an array to fill; assign its result")
+            raise self.line.error(InputError, f"gives {name} an array to fill; assign its result")
         if name == "argsort" and "kind" not in keywords:
             reason = 'leaves the order of ties open; give argsort kind="mergesort"'
-            raise self.line.error(TypeError, reason)
+            raise self.line.error(InputError, reason)
         if name in ("fill", "fill_diagonal") and len(given) > 1:
             self._check(arrays.check_item_store, *given[:2])
         elif name == "fill_diagonal" or (is_method and name in library.WRITES):

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from axelrod_ewa.agents import compilation
+from axelrod_ewa.agents import own_steps
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
 from axelrod_ewa.agents.memory import STEP, Layout, leaves
 from axelrod_ewa.agents.steps import NOTHING
@@ -15,6 +15,7 @@ from axelrod_ewa.agents.users import interrupts, state, trial
 from axelrod_ewa.agents.users.rebinding import slots_for
 from axelrod_ewa.agents.users.step import CompiledStep, compile_step
 from axelrod_ewa.agents.users.stops import STOPPED, Line, line_in, stop_in
+from axelrod_ewa.checks import InputError
 
 _steps: dict[Hashable, CompiledStep] = {}
 _tried: set[Hashable] = set()
@@ -31,7 +32,7 @@ def laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layou
         return layout
     arrays = (each for each in leaves(tuple(attributes.values())) if isinstance(each, np.ndarray))
     key = survey.key, layout.signature, tuple(each.flags.writeable for each in arrays)
-    with compilation.ONE_AT_A_TIME:
+    with own_steps.ONE_AT_A_TIME:
         if key not in _steps:
             state.check_class(survey, layout)
             _steps[key] = _compiled(survey, layout)
@@ -50,7 +51,7 @@ def laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layou
 def _compiled(survey: Survey, layout: Layout) -> CompiledStep:
     if survey.users_functions:
         return compile_step(survey, layout)
-    return CompiledStep(compilation.step_address(survey.methods, layout), {})
+    return CompiledStep(own_steps.step_address(survey.methods, layout), {})
 
 
 def failure(working: Agent, event: int, bits: np.uint64) -> BaseException:
@@ -66,7 +67,7 @@ def failure(working: Agent, event: int, bits: np.uint64) -> BaseException:
         unknown = ValueError(f"{working.name} raised an error, or gave a chance of -inf")
         return _pythons_error(working, event, None) or unknown
     where = line_in(type(working).act)  # type: ignore[arg-type]
-    return ValueError(
+    return InputError(
         f"{working.name}.act must return a chance of C from 0 to 1, not {chance:g} "
         f"(line {where.number} of {where.file})"
     )

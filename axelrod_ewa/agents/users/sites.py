@@ -11,10 +11,11 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from axelrod_ewa.agents.native import extending
+from axelrod_ewa.agents.extensions import extending
 from axelrod_ewa.agents.users import numba_ir
 from axelrod_ewa.agents.users.facts import Facts
 from axelrod_ewa.agents.users.stops import Line, Stop, status_of
+from axelrod_ewa.checks import InputError
 
 NUMBERS: Any = (types.Boolean, types.Integer, types.Float)
 _STATUS = ir.IntType(32)
@@ -88,7 +89,7 @@ class Site:
         return extending.intrinsic(operation)
 
     def refuse(self, reason: str) -> NoReturn:
-        self.findings.refusal = self.line.error(TypeError, reason)
+        self.findings.refusal = self.line.error(InputError, reason)
         raise numba.TypingError(reason)
 
     def status(self, kind: type[Exception], reason: str) -> int:

@@ -17,6 +17,7 @@ from axelrod_ewa.agents.agent import HEADER, UNSET, Agent, MatchAttributes, work
 from axelrod_ewa.agents.memory import Layout, is_storable, leaves
 from axelrod_ewa.agents.survey import Survey, is_ours, member_of
 from axelrod_ewa.agents.users.stops import Line, line_in, lines_with
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.code import names_in
 
 _REPEATS, _SECONDS = 30, 0.02
@@ -35,7 +36,7 @@ def set_up(agent: Agent, match: MatchAttributes) -> Agent:
 def _refuse_to_draw() -> float:
     caller = sys._getframe(1)
     line = Line(caller.f_code.co_qualname, caller.f_code.co_filename, caller.f_lineno)
-    raise line.error(TypeError, "draws in setup, which runs once for all matches" + _DRAW_IN_RESET)
+    raise line.error(InputError, "draws in setup, which runs once for all matches" + _DRAW_IN_RESET)
 
 
 def attributes_of(agent: Agent, working: Agent, survey: Survey) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def attributes_of(agent: Agent, working: Agent, survey: Survey) -> dict[str, Any
     for name, value in made.items():
         if not _is_state(value):
             raise line_of(survey, name).error(
-                TypeError,
+                InputError,
                 f"makes self.{name} = {reprlib.repr(value)}, but state must be numbers that fit "
                 "in 64 bits or plain NumPy arrays of numbers, such as np.zeros(2)",
             )
@@ -121,9 +122,9 @@ def check_class(survey: Survey, layout: Layout) -> None:
     for method in [*_own_methods(survey.kind), *survey.users_functions]:
         for name in header_names(layout):
             for line in lines_with(method, ["STORE_ATTR"], name):
-                raise line.error(TypeError, f"assigns to {name}, which every Agent has; rename it")
+                raise line.error(InputError, f"assigns to {name}, which every Agent has; rename it")
         if method.__name__ in ("__getattr__", "__getattribute__", "__setattr__"):
-            raise line_in(method).error(TypeError, "would be passed over by compiled code")
+            raise line_in(method).error(InputError, "would be passed over by compiled code")
 
 
 def check_sharing(survey: Survey, working: Agent, written: Mapping[Any, Line]) -> None:
@@ -141,7 +142,7 @@ def check_sharing(survey: Survey, working: Agent, written: Mapping[Any, Line]) -
         if line and np.shares_memory(array, others):
             both = f"self.{other} and {f'self.{name}' if name else 'a global'}"
             raise line_of(survey, name or other).error(
-                ValueError,
+                InputError,
                 f"makes {both} share their numbers, and line {line.number} changes them; "
                 "store a .copy(), or an index",
             )
@@ -158,7 +159,7 @@ def check_repeats(agent: Agent, match: MatchAttributes, survey: Survey) -> None:
             line = _line_that_draws(agent, match) or (differing and line_of(survey, differing[0]))
             if line:  # Otherwise it was another thread that drew.
                 reason = "draws random numbers that no seed would fix" + _DRAW_IN_RESET
-                raise line.error(TypeError, reason)
+                raise line.error(InputError, reason)
         if time.thread_time() > deadline:
             return
 

@@ -9,8 +9,8 @@ import numpy as np
 from numba import types
 
 from axelrod_ewa.agents.agent import PROTOCOL
+from axelrod_ewa.agents.extensions import STEP_SIGNATURE, allow_calls_of, extending, memory_at
 from axelrod_ewa.agents.memory import SEED, Layout
-from axelrod_ewa.agents.native import STEP_SIGNATURE, allow_calls_of, extending, memory_at
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.agents.survey import Survey
 from axelrod_ewa.agents.users import numba_ir
@@ -18,8 +18,9 @@ from axelrod_ewa.agents.users.flow import Flow
 from axelrod_ewa.agents.users.rebinding import UsersMemory, settle
 from axelrod_ewa.agents.users.rewriting import Rewritten
 from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, Line, gist_of, line_in
-from axelrod_ewa.runs.kernels import OPTIONS
-from axelrod_ewa.runs.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.native.kernels import OPTIONS
+from axelrod_ewa.native.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
 
 _ARGUMENTS = {"reset": (), "act": (), "observe": ("own", "other"), "finish": ()}
 _attempts = itertools.count()  # numba takes types of one name for one type
@@ -71,7 +72,7 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
     for name, moves in _ARGUMENTS.items():
         if survey.methods[name].__code__.co_argcount != 1 + len(moves):
             reason = f"must take ({', '.join(['self', *moves])})"
-            raise line_in(survey.methods[name]).error(TypeError, reason)
+            raise line_in(survey.methods[name]).error(InputError, reason)
     program = Rewritten(Flow(survey, layout.attributes))
     methods = {name: program.jitted(each) for name, each in program.flow.entries.items()}
     if survey.inherited:
@@ -87,12 +88,12 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
     (returned,) = {each.return_type for each in methods["act"].nopython_signatures}
     if not isinstance(returned, types.Float):  # 0 could be meant as the move C, or as its chance
         reason = "must always return a float, its chance of playing C: 1.0 for C and 0.0 for D"
-        raise line_in(survey.methods["act"]).error(TypeError, reason)
+        raise line_in(survey.methods["act"]).error(InputError, reason)
     written = program.findings.written
     for name, line in program.findings.borrowed.items():
         if name in written:
             reason = f"makes self.{name} a constant or a global, to which line "
-            raise line.error(TypeError, f"{reason}{written[name].number} writes; store a .copy()")
+            raise line.error(InputError, f"{reason}{written[name].number} writes; store a .copy()")
     memory.written = tuple(layout.places if survey.inherited else written)
     scope = globals() | {name: methods[name] for name in PROTOCOL} | {"MEMORY_TYPE": memory}
     options = OPTIONS | REFERENCE_COUNTS | NO_WRAPPERS

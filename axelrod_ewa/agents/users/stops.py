@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import NamedTuple
 
 from axelrod_ewa.agents.survey import instructions
+from axelrod_ewa.checks import InputError
 
 # A NaN that no arithmetic makes, with room for a status.
 STOPPED, STATUS_BITS = 0x7FFC << 48, 0xFFFFFFFF
@@ -84,4 +85,4 @@ def gist_of(error: Exception, functions: Sequence[FunctionType]) -> Exception:
         )
     )
     cause = next(filter(None, causes), repr(error))
-    return next(lines, line_in(functions[0])).error(TypeError, f"cannot be compiled: {cause}")
+    return next(lines, line_in(functions[0])).error(InputError, f"cannot be compiled: {cause}")

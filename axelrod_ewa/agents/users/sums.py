@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.native import extending
+from axelrod_ewa.agents.extensions import extending
 from axelrod_ewa.agents.users.sites import Operand, Site
 
 FUNCTIONS = {"sum": np.sum, "mean": np.mean}

@@ -16,7 +16,7 @@ from axelrod_ewa.agents.survey import Survey
 from axelrod_ewa.agents.users import interrupts
 from axelrod_ewa.agents.users.state import header_names, line_of
 from axelrod_ewa.agents.users.stops import line_in
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.streams import streams
 
 _TURNS = 48
 # A slow agent has fewer turns. One step counts for little, as it may be waiting for a compilation.

@@ -11,6 +11,7 @@ import numpy as np
 from axelrod_ewa.bridge.evolution.axelrod_matches import told_game
 from axelrod_ewa.bridge.evolution.moran_run import fitness_of
 from axelrod_ewa.bridge.games import axelrod_game
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import as_payoffs, transposed
 from axelrod_ewa.play.python_play import python_play, seed_global_generators
 
@@ -20,7 +21,7 @@ class AtomicRun(axl.MoranProcess):
 
     def __init__(self, players: list[axl.Player], **arguments: Any) -> None:
         if strangers := [each for each in players if not isinstance(each, axl.EvolvablePlayer)]:
-            raise TypeError(f"atomic mutation needs evolvable players, and {strangers[0]} is not")
+            raise InputError(f"atomic mutation needs evolvable players, and {strangers[0]} is not")
         if not (payoffs := as_payoffs(arguments["game"])).is_symmetric:
             columns_game = axelrod_game(transposed(payoffs))
             arguments["match_class"] = partial(_SeatedMatch, arguments["match_class"], columns_game)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.tournament import Tournament
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.pairings import Pairings
 from axelrod_ewa.results.result import Result, Shown
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Resolved, resolve
 
 
@@ -49,7 +50,7 @@ class Fingerprint(Result):
 
     def _check_played(self) -> None:
         if not hasattr(self, "data"):
-            raise ValueError("there is nothing to show yet; call fingerprint() first")
+            raise InputError("there is nothing to show yet; call fingerprint() first")
 
     def _shown(self) -> Shown:
         return super()._shown() if hasattr(self, "data") else (self._title(),)

@@ -23,14 +23,14 @@ from axelrod_ewa.bridge.evolution.moran_run import (
 )
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
 from axelrod_ewa.bridge.tournament.tournament import entered
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
 from axelrod_ewa.evolution.population_runs import PopulationRuns
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.results.result import Canvas, Displayed, Shown
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.folders import recorded_seed
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import recorded_seed, resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class MoranProcess(Displayed):
             instead = "give a fitness_transformation such as lambda score: math.exp(score / 10)"
             refuse_negative_fitness(settings.scores().min(), instead)
         elif not callable(fitness_transformation):
-            raise TypeError("fitness_transformation must be a function from a score to a fitness")
+            raise InputError("fitness_transformation must be a function from a score to a fitness")
         self.initial_players = entered("players", players, settings)
         size = checks.count("the number of players", len(self.initial_players), 2, MAX_PLAYERS)
         neighbours = Neighbours(size, interaction_graph, reproduction_graph, self.mode)
@@ -159,7 +159,7 @@ class MoranProcess(Displayed):
         else:
             species = Species(self.initial_players, settings, match_class)
             if self.mutation_rate and len(species.names) == 1:
-                raise ValueError("mutation needs two or more strategies in the first population")
+                raise InputError("mutation needs two or more strategies in the first population")
             rules = species, neighbours, self.mode, self.mutation_rate, fitness_transformation
             self._run = MoranRun(MoranRules(*rules), self.seed)
             names = [species.names[kind] for kind in species.of_players]
@@ -226,7 +226,7 @@ class MoranProcess(Displayed):
             The number of each strategy, at the start and after each step.
         """
         if self.mutation_rate or not self.stop_on_fixation:
-            raise ValueError(
+            raise InputError(
                 "with mutation, or without stop_on_fixation, the process does not end; iterate "
                 "over it, or use play_many with steps"
             )
@@ -275,7 +275,7 @@ class MoranProcess(Displayed):
         {'Cooperator': 0.0, 'Defector': 1.0}
         """
         if isinstance(self._run, AtomicRun):
-            raise ValueError("atomic mutation makes new strategies, which runs have not in common")
+            raise InputError("atomic mutation makes new strategies, which runs have not in common")
         running = RunOptions(workers=workers, progress_bar=progress_bar, checkpoint=checkpoint)
         seed = recorded_seed(checkpoint, self.seed) if self._is_seed_drawn else self.seed
         return many_runs(

@@ -21,9 +21,9 @@ from axelrod_ewa.bridge.tournament.matches.kernel import Workspace, new_cursor
 from axelrod_ewa.bridge.tournament.matches.python_pairs import compiled_pairs
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally
 from axelrod_ewa.identity.digest import play_alike
+from axelrod_ewa.native.mersenne import LANES
 from axelrod_ewa.play.noisy_tables import MAX_TURNS, NoisyTables, laid_out, scores_per_turn
 from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.runs.mersenne import LANES
 
 Floats = NDArray[np.float64]
 

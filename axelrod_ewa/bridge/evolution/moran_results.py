@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.evolution.moran_run import MoranRules, MoranRun
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.finite_process import MAX_STEPS
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
 from axelrod_ewa.identity.digest import identified
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import (
     RunOptions,
     joined,
@@ -22,7 +24,6 @@ from axelrod_ewa.runs.chunks import (
     worker_count,
 )
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import streams
 
 _TURNS_PER_CHUNK = 20_000_000
 
@@ -33,7 +34,7 @@ def played_run(
     """One run, with every step and no burn-in."""
     steps = len(populations) - 1
     if not steps and not until_fixation:
-        raise ValueError("there is nothing to save yet; call play(), or iterate over the process")
+        raise InputError("there is nothing to save yet; call play(), or iterate over the process")
     names = list(dict.fromkeys(name for population in populations for name in population))
     checks.fits_in_memory("the run", 2 * len(populations) * len(names), "save a shorter one")
     size, column = populations[0].total(), {name: at for at, name in enumerate(names)}
@@ -62,7 +63,7 @@ def many_runs(
         steps = checks.count("steps", steps, 1, MAX_STEPS)
         burn_in = checks.count("burn_in", steps // 10 if burn_in is None else burn_in, 0, steps - 1)
     elif rules.mutation_rate or burn_in is not None:
-        raise ValueError("runs with mutation or a burn_in need a number of steps")
+        raise InputError("runs with mutation or a burn_in need a number of steps")
     intervals = min(recorded_intervals(runs, len(species.names)), 256)
     settings = {**settings, "runs": runs, "steps": steps, "burn_in": burn_in}
     code, running = identified(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.bridge.evolution.moran_matches import Species, StepMatches
 from axelrod_ewa.bridge.evolution.neighbours import Neighbours
 from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.play.python_play import python_play, seed_global_generators
 
 Transformation = Callable[[float], float] | None
@@ -110,7 +111,7 @@ def fitness_of(scores: Sequence[float] | Any, transformation: Transformation) ->
         return scores
     fitness = np.array([transformation(score) for score in scores], float)
     if not (fitness.min() >= 0 and fitness.sum() < math.inf):
-        raise ValueError(
+        raise InputError(
             f"fitness_transformation gave values from {fitness.min():g} to {fitness.max():g}, "
             "but fitness must be finite and not negative, as math.exp(score / 10) is"
         )

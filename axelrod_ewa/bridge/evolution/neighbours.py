@@ -7,6 +7,8 @@ import numpy as np
 from axelrod.graph import Graph
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
+
 Pairs = NDArray[np.int64]  # [pair, seat]
 
 
@@ -18,9 +20,9 @@ class Neighbours:
     ) -> None:
         vertices = list(range(size)) if interaction is None else _vertices(interaction, size)
         if mode == "db" and vertices != list(range(size)):
-            raise ValueError(f"death-birth needs a graph whose vertices are 0 to {size - 1}")
+            raise InputError(f"death-birth needs a graph whose vertices are 0 to {size - 1}")
         if reproduction is not None and _vertices(reproduction, size) != vertices:
-            raise ValueError("the interaction and reproduction graphs must have the same vertices")
+            raise InputError("the interaction and reproduction graphs must have the same vertices")
         if interaction is None:
             self.opponents = [[*range(at), *range(at + 1, size)] for at in range(size)]
         else:
@@ -30,7 +32,7 @@ class Neighbours:
         else:
             self.places = _lists(reproduction, vertices)
         if not all(self.places):
-            raise ValueError("every vertex of the reproduction graph needs an edge out of it")
+            raise InputError("every vertex of the reproduction graph needs an edge out of it")
         self.has_self_play = mode == "db" or any(
             at in each for at, each in enumerate(self.opponents)
         )
@@ -57,10 +59,10 @@ class Neighbours:
 
 def _vertices(graph: Graph, size: int) -> list[object]:
     if not isinstance(graph, Graph):
-        raise TypeError(f"a graph must be an axl.graph.Graph, not a {type(graph).__name__}")
+        raise InputError(f"a graph must be an axl.graph.Graph, not a {type(graph).__name__}")
     vertices = sorted({*graph.vertices, *(target for _, target in graph.edges)})
     if len(vertices) != size:
-        raise ValueError(f"a graph has {len(vertices):,} vertices for {size:,} players")
+        raise InputError(f"a graph has {len(vertices):,} vertices for {size:,} players")
     return vertices
 
 

@@ -9,7 +9,7 @@ from axelrod.strategies import ann
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.native import call_c
+from axelrod_ewa.agents.extensions import call_c
 from axelrod_ewa.bridge.families.known_code import code_digest, runs
 
 _KNOWN = {"a1b6531b07a1cf07"}

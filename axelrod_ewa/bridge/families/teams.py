@@ -15,8 +15,8 @@ from axelrod_ewa.bridge.families.known_code import code_digest
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
 from axelrod_ewa.bridge.players.reachable import is_library_code
 from axelrod_ewa.bridge.translating import set_up
+from axelrod_ewa.native.mersenne import next_below, next_seed, seed_generator
 from axelrod_ewa.play.loop import intended_move, new_generators
-from axelrod_ewa.runs.mersenne import next_below, next_seed, seed_generator
 from axelrod_ewa.translation.agent import without_scratch
 from axelrod_ewa.translation.reading.outside import in_class, snapshot
 from axelrod_ewa.translation.reading.values import NotCompilable

@@ -13,12 +13,13 @@ from axelrod.random_ import RandomGenerator
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes, given_name
-from axelrod_ewa.agents.compilation import is_our_class
+from axelrod_ewa.agents.own_steps import is_our_class
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, end_match, seed_agent
 from axelrod_ewa.agents.watching import learnt_by, watch
 from axelrod_ewa.bridge.axelrod_internals import seed_of, set_seed_alone
 from axelrod_ewa.bridge.players.machine_player import ACTIONS, PlayerSignature
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS, Seat, as_payoffs, checked_seat
 from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.results.result import Canvas
@@ -90,7 +91,7 @@ class AgentPlayer(axl.Player):
         rule, kind = self.default_rule if rule is None else rule, type(self.default_rule)
         if rule is None or not isinstance(rule, kind if self.default_rule else Agent):
             wanted = f"a {kind.__name__}" if self.default_rule else "an instance of an Agent"
-            raise TypeError(f"rule must be {wanted}, not {reprlib.repr(rule)}")
+            raise InputError(f"rule must be {wanted}, not {reprlib.repr(rule)}")
         self.rule: Any = checks.with_settings(rule, settings, ("seat", "keeps_learning", "name"))
         self.seat: Seat | None = None if seat is None else SEATS[checked_seat(seat)]
         self.keeps_learning = bool(keeps_learning)
@@ -212,7 +213,7 @@ class AgentPlayer(axl.Player):
             The columns are ``turn`` (the number played so far), ``quantity``, ``label``, ``value``.
         """
         if not self._opening:
-            raise ValueError(
+            raise InputError(
                 f"{self} has not played; tournaments play clones, so watch it in an axl.Match"
             )
         return watch(self._opening, self._outcomes(0), every)

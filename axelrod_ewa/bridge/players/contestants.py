@@ -14,6 +14,7 @@ from axelrod_ewa.bridge.players.seating import CompiledPlayer
 from axelrod_ewa.bridge.players.sharing import Meddling
 from axelrod_ewa.bridge.translating.links import links_between
 from axelrod_ewa.bridge.translating.versions import Version
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.importing import fewer_collections
@@ -143,7 +144,7 @@ class Contestants:
         ]
         errors = [(each, failure(each.player, each.settings)) for each in doubtful]
         if failed := {each.player.name: error for each, error in errors if error}:
-            raise ValueError(describe_failures(failed, errors[0][0].settings.game))
+            raise InputError(describe_failures(failed, errors[0][0].settings.game))
 
     def _may_give_up(self, at: int) -> bool:
         return self._usual[at] == IN_PYTHON or isinstance(

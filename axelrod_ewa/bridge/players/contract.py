@@ -11,8 +11,9 @@ from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH, advance, seed_agent
 from axelrod_ewa.bridge.games import axelrod_game
 from axelrod_ewa.bridge.tournament.tournament import Tournament
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import NAMED_GAMES, Payoffs
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.streams import streams
 
 _GAMES = {
     **NAMED_GAMES,
@@ -48,7 +49,7 @@ def check_agent(agent: Agent) -> None:
     >>> ewa.check_agent(ewa.QLearning(memory=2))
     """
     if not isinstance(agent, Agent):
-        raise TypeError(f"check_agent takes an instance of an Agent, not {agent!r}")
+        raise InputError(f"check_agent takes an instance of an Agent, not {agent!r}")
     for name, game in _GAMES.items():
         for seat in (0, 1):
             for keeps_learning in (False, True):

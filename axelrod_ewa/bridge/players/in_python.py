@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.extensions import call_c
 from axelrod_ewa.agents.memory import OPPONENT, Memory
-from axelrod_ewa.agents.native import call_c
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import END_OF_MATCH, advance, catch_up
 from axelrod_ewa.agents.table import ANY_MATCH
 from axelrod_ewa.bridge.axelrod_settings import is_stochastic
 from axelrod_ewa.bridge.players.live_seat import LiveSeat, Performer, SeedingSeat
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.play.loop import raise_failure
 
 # A message to Python holds the last outcome or none, a request, a seed, and the seat's handle.
@@ -201,7 +202,7 @@ def _serve(
             if message & _ACT:
                 move = seat.act()
                 if move is not _C and move is not _D:
-                    raise TypeError(f"{seat.player} must return C or D, not {move!r}")
+                    raise InputError(f"{seat.player} must return C or D, not {move!r}")
                 answer = 1.0 if move is _C else 0.0
             elif message & _BEGIN:
                 seat.begin(message >> _SEED_SHIFT & 0xFFFFFFFF)

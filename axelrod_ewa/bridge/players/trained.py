@@ -13,6 +13,7 @@ from typing import Any, Self
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
 from axelrod_ewa.bridge.training_job import TrainingJob
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import NAMED_GAMES, GameLike, Seat, as_payoffs
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
@@ -379,7 +380,7 @@ def _shipped_name(game: GameLike, names: list[str]) -> str:
     if isinstance(game, str) and "," not in game:
         return checks.option("pretrained machine", game, names)
     if (name := as_payoffs(game).name) not in names:
-        raise ValueError(
+        raise InputError(
             f"no machine is shipped for the game {name}; train one, or choose from "
             + ", ".join(names)
         )

@@ -23,13 +23,13 @@ from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tall
 from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
 from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
 from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, as_payoffs
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.play.possibilities import chance_outcomes, repertoire
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike, load_json
-from axelrod_ewa.runs.folders import recorded_seed
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import recorded_seed, resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, is_field, listed
 
 MAX_PLAYERS = 10_000
@@ -218,13 +218,13 @@ class Tournament:
         if not isinstance(settings, Mapping):
             settings = load_json(Path(settings, "tournament.json"), "tournament")
         if missing := [name for name in (*_ARGUMENTS, *_PLAY_RECORD) if name not in settings]:
-            raise ValueError(f"these settings cannot remake a tournament: they lack {missing}")
+            raise InputError(f"these settings cannot remake a tournament: they lack {missing}")
         arguments = {name: settings[name] for name in _ARGUMENTS}
         if (told := arguments["match_attributes"]).get("length") == "inf":
             arguments["match_attributes"] = {**told, "length": math.inf}
         tournament = cls(players, **arguments)
         if (size := len(tournament.players)) != len(settings["players"]):
-            raise ValueError(f"the settings are for {len(settings['players'])} players, not {size}")
+            raise InputError(f"the settings are for {len(settings['players'])} players, not {size}")
         tournament._earlier_plays = checks.count("earlier_plays", settings["earlier_plays"], 0)
         if (start := settings["field_starts_at"]) is not None:
             tournament._field_starts_at = checks.count("field_starts_at", start, 1, size - 1)
@@ -326,7 +326,7 @@ class Tournament:
 
     def _check_file(self, filename: PathLike) -> None:
         if Path(filename).is_dir():
-            raise ValueError(f"filename must name a file, but {filename} is a folder")
+            raise InputError(f"filename must name a file, but {filename} is a folder")
         needed = 3 * self.repetitions * self._settings.longest
         checks.fits_in_memory("one pair's moves", needed, "play without a filename")
 

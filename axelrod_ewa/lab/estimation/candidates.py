@@ -11,7 +11,7 @@ from axelrod_ewa.lab.mixed_strategy import MixedStrategy
 from axelrod_ewa.lab.reading.histories import SubjectHistories
 from axelrod_ewa.lab.strategies import Candidate
 from axelrod_ewa.machines.tables import Table, pack, table_of
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 FOLLOWED, DEPARTED = range(2)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, OUTCOMES, Payoffs, payoffs_by_seat
 from axelrod_ewa.intervals import share_interval, unseen_reach
 from axelrod_ewa.lab.estimation.comparison_result import SUBJECTS, Comparison
@@ -26,8 +27,7 @@ from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, check_order_is_known
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.folders import claim_folder
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import claim_folder, resolve_seed
 
 _BATCHES = 100  # simulated sessions are resampled in at most this many
 
@@ -101,7 +101,7 @@ def compare_plays(
     )
     models, seed = named_rules(rules), resolve_seed(seed, checkpoint)
     if SUBJECTS in models:
-        raise ValueError(f"a rule cannot be named {SUBJECTS!r}")
+        raise InputError(f"a rule cannot be named {SUBJECTS!r}")
     last, pairs = checks.count("last", last), checks.count("pairs", pairs, 2, 10_000_000)
     resamples = checks.count("resamples", resamples, 2, 100_000)
     noise = None if noise is None else checks.probability("noise", noise)
@@ -111,7 +111,7 @@ def compare_plays(
         check_order_is_known(parts[treatment][0])
         recorded = own[own.turns > 0]
         if recorded.pair.nunique() < 2 or recorded.subject.nunique() < 2:
-            raise ValueError(f"treatment {treatment!r} needs at least 2 pairs to compare")
+            raise InputError(f"treatment {treatment!r} needs at least 2 pairs to compare")
     size = 16.0 * pairs * len(models) * sum(len(r) / r.subject.nunique() for r in records.values())
     checks.fits_in_memory("the simulated payoffs", 4 * size, "use fewer pairs")
     if checkpoint is not None:

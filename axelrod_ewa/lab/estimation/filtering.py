@@ -21,8 +21,8 @@ from axelrod_ewa.agents.ewa.inferences import Inferences
 from axelrod_ewa.agents.ewa.model import Model
 from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.lab.reading.histories import Floats
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import uniform
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import uniform
 
 # Keeps the logarithm finite where the parameters make the data all but impossible.
 _LEAST_CHANCE = 1e-290

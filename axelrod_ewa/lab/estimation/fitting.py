@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.identity.digest import digest, identified
 from axelrod_ewa.lab.estimation.estimator import RuleEstimate, estimate
@@ -26,7 +27,7 @@ from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories, check_order_is_known
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 
 
 def fit(
@@ -107,7 +108,7 @@ def fit(
     cohorts = _cohorts(parts.values())
     units = 1 + max(int(cohort.unit.max()) for cohort in cohorts)
     if units < 2:
-        raise ValueError("a fit needs at least 2 subjects, or 2 pairs if partners are fixed")
+        raise InputError("a fit needs at least 2 subjects, or 2 pairs if partners are fixed")
     folds = min(folds, units)
     fold_of = np.random.default_rng(seed).permutation(units) % folds
     objectives: dict[str, Objective] = {
@@ -135,7 +136,7 @@ def fit(
 def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
     names = dict.fromkeys(name for agent in agents for name in holdable(agent))
     if hold and not names:
-        raise ValueError("these rules have no parameter to hold")
+        raise InputError("these rules have no parameter to hold")
     return sorted({checks.option("parameter to hold", name, names) for name in hold})
 
 
@@ -184,7 +185,7 @@ def _cohorts(parts: Iterable[tuple[SubjectHistories, Payoffs]]) -> list[Cohort]:
         units = int(unit.max()) + 1
         seat = pd.Series(seats(histories, payoffs)).groupby(histories.subject).mean().to_numpy()
         if not np.isin(seat, (0, 1)).all():
-            raise ValueError("in an asymmetric game, each subject must keep one seat")
+            raise InputError("in an asymmetric game, each subject must keep one seat")
         for each in np.unique(seat):
             seated = as_histories(histories.rows[(seat == each)[histories.subject]])
             cohorts.append(Cohort(seated, payoffs, int(each), unit[seat == each]))

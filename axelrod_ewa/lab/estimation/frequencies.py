@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.mixture import selection
 from axelrod_ewa.lab.estimation.mixture.by_group import FrequenciesByGroup
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates, check_identified
@@ -160,7 +161,7 @@ def strategy_frequencies(
 
 def _checked_pooled(pooled: Sequence[str], by: str | None) -> list[str]:
     if pooled and by is None:
-        raise ValueError("pooled is for an estimate by groups; give by, such as by='treatment'")
+        raise InputError("pooled is for an estimate by groups; give by, such as by='treatment'")
     return sorted({checks.option("parameter to pool", name, POOLABLE) for name in pooled})
 
 

@@ -22,11 +22,12 @@ from axelrod_ewa.agents.ewa.recent import (
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.ewa.units import units_for
 from axelrod_ewa.agents.ewa.update import new_learners
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
 from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 _NO_STREAMS = np.zeros(0, np.uint64)
 
@@ -42,7 +43,7 @@ class Likelihood:
     ) -> None:
         length, longest = rule.cluster_range
         if length != longest:
-            raise ValueError("a rule with random cluster lengths cannot be fitted; fix the length")
+            raise InputError("a rule with random cluster lengths cannot be fitted; fix the length")
         restart = histories.period % length == 0
         cluster = restart.cumsum() - 1
         edges, outcomes = bounds(cluster), histories.outcome

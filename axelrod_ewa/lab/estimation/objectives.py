@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation import derivative_free, gradient_search
 from axelrod_ewa.lab.estimation.gradient_search import ByUnit
 from axelrod_ewa.lab.estimation.likelihood import Likelihood
 from axelrod_ewa.lab.estimation.parameters import Cohort, free_parameters
 from axelrod_ewa.lab.estimation.replay import Replay, draws_at_random
 from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.runs.streams import streams
 
 PARTICLES = 500  # for the held-out scores of a likelihood that is not exact
 MAX_FILTER_STEPS = 10**11
@@ -90,7 +91,7 @@ class FilteredObjective(Objective):
         self._lanes = machines ** max(min(depth, most), 1), PARTICLES
         steps = self._lanes[0] * parts[0].steps_a_lane
         if steps * int(updates.sum()) > MAX_FILTER_STEPS or steps * most > _MAX_STEPS_A_SUBJECT:
-            raise ValueError(
+            raise InputError(
                 f"{machines:,} machines at depth {depth} are too many for {updates.sum():,} "
                 "clusters; use fewer machines, a lower depth or longer clusters"
             )

@@ -13,6 +13,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.ewa.units import units_for
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 
@@ -94,22 +95,22 @@ def _free_sensitivity(rule: LearningRule, cohorts: Sequence[Cohort]) -> dict[str
 
 def _declared(rule: Agent) -> Mapping[str, Any]:
     if not isinstance(rule.estimated, Mapping):
-        raise TypeError(f"{rule.name}.estimated must be a dict, such as {{'rate': (0, 1)}}")
+        raise InputError(f"{rule.name}.estimated must be a dict, such as {{'rate': (0, 1)}}")
     return rule.estimated
 
 
 def _bounded(rule: Agent, name: str, bounds: Any) -> Parameter:
     where, value = f"{rule.name}.estimated", rule.settings().get(name)
     if name == "tremble":
-        raise ValueError(f"{where} cannot name 'tremble', which fit adds to every rule; rename it")
+        raise InputError(f"{where} cannot name 'tremble', which fit adds to every rule; rename it")
     if not isinstance(value, float):
-        raise ValueError(f"{where} names {name!r}, which is not one of its float parameters")
+        raise InputError(f"{where} names {name!r}, which is not one of its float parameters")
     if not isinstance(bounds, tuple | list) or len(bounds) != 2:
-        raise TypeError(f"{where} must give {name} a pair (low, high), not {reprlib.repr(bounds)}")
+        raise InputError(f"{where} must give {name} a pair (low, high), not {reprlib.repr(bounds)}")
     low = checks.number(f"the lower bound of {name}", bounds[0])
     high = checks.number(f"the upper bound of {name}", bounds[1], low, math.inf)
     if high == low:
-        raise ValueError(f"{where} leaves {name} no room; hold it, or leave it out")
+        raise InputError(f"{where} leaves {name} no room; hold it, or leave it out")
     span = high - low if high < math.inf else value - low if low < value < math.inf else 1.0
     parameter = Parameter(span, low, high, (value,))
     for end in parameter.ends:  # so that the rule's own checks speak before any work is done

@@ -13,15 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.compilation import compiled_methods
 from axelrod_ewa.agents.memory import CLOCK, PENDING, Memory
+from axelrod_ewa.agents.own_steps import compiled_methods
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import NOTHING, checked_chance, end_match, seed_agent, step
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import random_bits, uniform
 from axelrod_ewa.play.loop import raise_failure
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import random_bits, uniform
 
 _SOURCES_OF_CHANCE = {"random", "_seed", "_stream", "_clock"}
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from axelrod_ewa.agents.agent import Agent, given_name
 from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.table import TableAgent
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.labels import saveable_label
 from axelrod_ewa.lab.strategies import as_lab_name
@@ -30,9 +31,9 @@ def named_rules(rules: Rules) -> dict[str, Resolved]:
             if named.setdefault(name := _name(rule), rule) is not rule and not (
                 isinstance(rule, Agent) and rule == named[name]
             ):
-                raise ValueError(f"two rules are called {reprlib.repr(name)}; name them in a dict")
+                raise InputError(f"two rules are called {reprlib.repr(name)}; name them in a dict")
     if not named:
-        raise ValueError("there are no rules")
+        raise InputError("there are no rules")
     return named
 
 

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
+
 # How R, pandas, Stata, SQL and spreadsheets write an empty cell.
 _NO_VALUE = {"NA", "N/A", "#N/A", "NaN", "nan", "<NA>", "NULL", "."}
 
@@ -30,7 +32,7 @@ def refuse(bad: pd.Series, problem: Callable[[int], str]) -> None:
     if bad.any():
         first, more = int(bad.to_numpy().argmax()), int(bad.sum()) - 1
         others = f" ({more:,} more like it)" if more else ""
-        raise ValueError(f"row {bad.index[first]}: {problem(first)}{others}")
+        raise InputError(f"row {bad.index[first]}: {problem(first)}{others}")
 
 
 def as_list(values: object) -> list[Any]:

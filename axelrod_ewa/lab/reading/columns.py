@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import wide, ztree
 from axelrod_ewa.lab.reading.cells import as_list, as_text, has_value_labels, natural, refuse
 from axelrod_ewa.lab.reading.guessing import PARTNER_ROLES, missing_column
@@ -152,8 +153,8 @@ def _places(table: pd.DataFrame, asked: Asked, wanted: np.ndarray) -> dict[str, 
         problem = "; ".join(problems) or f"say which column is {', which is '.join(missing)}"
         raise missing_column(problem, table, places, named)
     if "other_subject" in places and "other_action" not in places:
-        raise ValueError("with one row a pair, other_subject needs other_action")
+        raise InputError("with one row a pair, other_subject needs other_action")
     for role in ("other_action", "last_other_action", "last_action"):
         if places.get(role) == places["action"]:
-            raise ValueError(f"action and {role} are the same column")
+            raise InputError(f"action and {role} are the same column")
     return places

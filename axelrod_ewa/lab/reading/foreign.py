@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from axelrod_ewa.checks import InputError
+
 _EXPORT = "export its table as CSV"
 _BY_CONTENT = {
     rb"\xd0\xcf\x11\xe0": "an Excel 97–2003 workbook or another old Office file; save it as xlsx",
@@ -41,9 +43,9 @@ _BY_SUFFIX = {
 def refuse_foreign(path: Path) -> None:
     """Raise if a file that was to be read as text is something else."""
     if kind := _BY_SUFFIX.get(path.suffix.lower()):
-        raise ValueError(f"{path} is {kind}; the plays are in the session's .xls file")
+        raise InputError(f"{path} is {kind}; the plays are in the session's .xls file")
     with path.open("rb") as file:
         opening = file.read(512).removeprefix(b"\xef\xbb\xbf")
     for signature, kind in _BY_CONTENT.items():
         if re.match(signature, opening, re.DOTALL):
-            raise ValueError(f"{path} is {kind}")
+            raise InputError(f"{path} is {kind}")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS, GameLike, Payoffs, as_payoffs
 from axelrod_ewa.lab.reading.cells import trimmed
 from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories
@@ -30,7 +31,7 @@ def seats(histories: SubjectHistories, game: Payoffs) -> NDArray[np.int64]:
     if game.is_symmetric:
         return np.zeros(len(histories.action), np.int64)
     if "seat" not in histories.rows:
-        raise ValueError("the game is asymmetric, so read_plays must be told the seat column")
+        raise InputError("the game is asymmetric, so read_plays must be told the seat column")
     return (histories.rows.seat == SEATS[1]).to_numpy(np.int64)
 
 
@@ -38,7 +39,7 @@ def _game_of(treatment: Any, histories: SubjectHistories, game: Games) -> Payoff
     rows = histories.rows
     if game is None:
         if "payoff" not in rows:
-            raise ValueError("say which game was played, with game or with a payoff column")
+            raise InputError("say which game was played, with game or with a payoff column")
         return read_game(rows, histories.outcome)
     payoffs = _named_for(treatment, game)
     if "payoff" in rows:
@@ -53,4 +54,4 @@ def _named_for(treatment: Any, game: "GameLike | Mapping[Any, GameLike]") -> Pay
     for name, each in game.items():
         if trimmed(name).casefold() == trimmed(treatment).casefold():
             return as_payoffs(each)
-    raise ValueError(f"game has no entry for the treatment {treatment!r}")
+    raise InputError(f"game has no entry for the treatment {treatment!r}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.lab.reading import selection
 from axelrod_ewa.lab.reading.columns import EXTRA, FILE, Asked, Text, by_role, sought
@@ -81,15 +82,15 @@ def _one_row_a_subject(text: Text) -> Text:
     """Each pair's row twice: as the first player saw it, then as the second did."""
     if "other_subject" not in text:
         if "other_executed" in text:
-            raise ValueError(
+            raise InputError(
                 "other_executed is for one row a pair; other_action is the move as seen"
             )
         return {role: column for role, column in text.items() if role != "other_payoff"}
     for role in ("seat", "last_action", "last_other_action"):
         if role in text:
-            raise ValueError(f"{role} is for one row a subject, so it cannot go with other_subject")
+            raise InputError(f"{role} is for one row a subject, so it cannot go with other_subject")
     if ("executed" in text) != ("other_executed" in text):
-        raise ValueError("with one row a pair, give both executed and other_executed, or neither")
+        raise InputError("with one row a pair, give both executed and other_executed, or neither")
     sides = {role: (role, f"other_{role}") for role in _TWO_SIDED}
     sides["partner"] = ("other_subject", "subject")
     for role in ("treatment", "session", "supergame", "rank", "period", "status", "line"):

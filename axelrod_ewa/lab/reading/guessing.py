@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.cells import as_list, as_text
 from axelrod_ewa.lab.reading.headers import ADDED, positions, spelling
 from axelrod_ewa.lab.reading.moves import explains_itself
@@ -36,7 +37,7 @@ _USUAL = {
 PARTNER_ROLES = ("other_action", "last_other_action", "other_subject", "partner", "group")
 
 
-class MissingColumnError(ValueError):
+class MissingColumnError(InputError):
     """Says what is missing, and suggests keywords as Python or as the command spells them."""
 
     def __init__(self, problem: str, keywords: Mapping[str, str | list[str]] | None = None) -> None:

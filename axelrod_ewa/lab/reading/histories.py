@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.cells import refuse
 from axelrod_ewa.lab.reading.columns import are_numbered
 from axelrod_ewa.lab.reading.matching import starts, subject_key
@@ -43,9 +44,9 @@ def as_histories(plays: pd.DataFrame) -> SubjectHistories:
     """The arrays of a frame from ``read_plays``, checked again since users filter and edit it."""
     needed = {"subject", "supergame", "period", *MOVE_COLUMNS}
     if not isinstance(plays, pd.DataFrame) or not needed <= set(plays.columns):
-        raise TypeError(f"plays must come from read_plays, not be {reprlib.repr(type(plays))}")
+        raise InputError(f"plays must come from read_plays, not be {reprlib.repr(type(plays))}")
     if plays.empty:
-        raise ValueError("plays has no rows")
+        raise InputError("plays has no rows")
     key = subject_key(plays)
     rows = plays.sort_values([*key, "supergame", "period"], kind="stable")
     opens_subject = starts(rows, key)
@@ -71,7 +72,7 @@ def check_order_is_known(histories: SubjectHistories) -> None:
     is_series = (histories.period == 0).sum() > histories.subject[-1] + 1
     is_unordered = isinstance(labels.dtype, pd.CategoricalDtype) and not labels.cat.ordered
     if is_series and is_unordered and not are_numbered([*map(str, labels.unique())]):
-        raise ValueError(
+        raise InputError(
             f"nothing shows in which order the supergames {reprlib.repr(list(labels.unique()))} "
             "were played; number them, or make their column an ordered categorical"
         )

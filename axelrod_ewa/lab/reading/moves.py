@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.lab.reading.cells import as_list, folded, is_among, mapped, refuse
 
@@ -25,7 +26,7 @@ def coded_moves(
     """
     kind, unkind = ([*dict.fromkeys(map(_word, as_list(each)))] for each in (cooperate, defect))
     if both := set(kind) & set(unkind):
-        raise ValueError(f"cooperate and defect are both {min(both)!r}")
+        raise InputError(f"cooperate and defect are both {min(both)!r}")
     words = {role: mapped(text, _word) for role, text in columns.items()}
     # One column may spell its moves out while another codes them.
     plain = {role for role, text in columns.items() if explains_itself(text)}
@@ -58,7 +59,7 @@ def named_seats(text: pd.Series, row: object) -> pd.Series:
         return seats
     is_row = is_among(text, as_list(row))
     if not is_row.any():
-        raise ValueError(f"row is {row!r}, but {seen}")
+        raise InputError(f"row is {row!r}, but {seen}")
     columns = seats[~is_row].value_counts().index[: seats[is_row].nunique()]
     refuse(
         ~is_row & ~seats.isin(columns),
@@ -77,14 +78,14 @@ def _coding(seen: list[str], kind: list[str], unkind: list[str]) -> dict[str, in
     if not kind:
         # In A/B/C or D/U (down, up) the letters mean something else.
         if unkind or not (set(_PLAIN) <= set(seen) or set(_PLAIN) >= set(seen)):
-            raise ValueError(f"{found}; say which is cooperation with cooperate")
+            raise InputError(f"{found}; say which is cooperation with cooperate")
         return _PLAIN
     if not unkind:
         if kind == ["c"] and "d" in seen:
             return _PLAIN
         used = [word for word in kind if word in seen]
         if not used:
-            raise ValueError(
+            raise InputError(
                 f"cooperate is {' or '.join(map(repr, kind))}, but {found}; "
                 "if nobody cooperated, give defect as well"
             )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, OUTCOMES, SEATS, Payoffs
 from axelrod_ewa.lab.reading.cells import trimmed
 from axelrod_ewa.lab.reading.matching import present, starts, subject_key, whose
@@ -52,14 +53,14 @@ def read_game(rows: pd.DataFrame, outcome: NDArray[np.int8]) -> Payoffs:
         found = [str(each) for each in rows.payoff[cell == worst].unique() if each != ""]
         seat = f" in the {SEATS[worst // 4]} seat" if "seat" in rows else ""
         if not found:
-            raise ValueError(f"no row shows the payoff of {OUTCOMES[worst % 4]}{seat}; give game")
+            raise InputError(f"no row shows the payoff of {OUTCOMES[worst % 4]}{seat}; give game")
         advice = ", or name the treatment or seat column if games or roles differ"
-        raise ValueError(
+        raise InputError(
             f"the payoff column has {reprlib.repr(found)} for {OUTCOMES[worst % 4]}{seat}, not one "
             f"plain number; say which game was played with game{advice * (len(found) > 1)}"
         )
     if np.ptp(table) == 0:
-        raise ValueError("the payoff column is the same for every outcome; give game")
+        raise InputError("the payoff column is the same for every outcome; give game")
     game = Payoffs(table[0].reshape(2, 2), table[1].reshape(2, 2).T)
     _report(rows, odd, game)
     return game
@@ -82,7 +83,7 @@ def check_game(rows: pd.DataFrame, outcome: NDArray[np.int8], game: Payoffs) -> 
             return
     wrong = (known >= 0) & (paid != table[cell])
     at = int(wrong.argmax())
-    raise ValueError(
+    raise InputError(
         f"the payoff column contradicts the game {game.name}: {_place(rows, at)} has "
         f"{rows.payoff.iloc[at]} for {OUTCOMES[outcome[at]]}, where the game pays "
         f"{table[cell[at]]:g}. {_cause(rows, outcome, readings, table)}"

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from axelrod_ewa.checks import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -148,7 +150,7 @@ def read_plays(
     }
     text = gather(source, asked, values, where, sheet, encoding)
     if row is not None and seat is None:
-        raise ValueError("row is a value of the seat column, so name that column as seat")
+        raise InputError("row is a value of the seat column, so name that column as seat")
     plays = tidy(text, cooperate, defect, row, first_period, supergames_named=supergame is not None)
     if re.search(r"(^|\.)player\.", str(text["action"].name), re.IGNORECASE):
         plays.attrs[FROM_OTREE] = True

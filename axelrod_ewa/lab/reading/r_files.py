@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
+
 Convert = Callable[[Any], Any]
 
 
@@ -17,7 +19,7 @@ def r_frames(path: Path) -> dict[str, pd.DataFrame]:
     try:
         import rdata
     except ImportError:
-        raise ValueError("reading R's files needs rdata: install the 'r' extra") from None
+        raise InputError("reading R's files needs rdata: install the 'r' extra") from None
     try:
         # It warns of each class that it reads as the vector beneath, such as a date.
         with warnings.catch_warnings(action="ignore"):
@@ -30,7 +32,7 @@ def r_frames(path: Path) -> dict[str, pd.DataFrame]:
                 name: _frame(each, convert) for name, each in objects if _is_frame(each, convert)
             }
     except Exception as error:  # a damaged file can fail in any way at all
-        raise ValueError(f"{path} is not a readable R file: {error}") from None
+        raise InputError(f"{path} is not a readable R file: {error}") from None
 
 
 def _members(node: Any, convert: Convert) -> Iterator[tuple[str, Any]]:

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import wide, ztree
 from axelrod_ewa.lab.reading.cells import as_list, as_text, folded, is_among, is_empty, refuse
 from axelrod_ewa.lab.reading.columns import FILE, OTREE, Text
@@ -35,7 +36,7 @@ FLAG_COLUMNS = (*_FLAGS.values(), "participant.visited")
 
 def conditions(where: object) -> dict[str, list[object]]:
     if not isinstance(where, Mapping | None):
-        raise TypeError(f"where must be a dict of columns and values, not {reprlib.repr(where)}")
+        raise InputError(f"where must be a dict of columns and values, not {reprlib.repr(where)}")
     return {
         str(name): [None] if values is None else as_list(values)
         for name, values in (where or {}).items()
@@ -90,7 +91,7 @@ def refuse_unknown_values(tables: list[pd.DataFrame], where: Mapping[str, list[o
         words = [value for value in values if np.isnan(_number(value))]
         for group in [values, *([word] for word in words)]:
             if not _matches(cells, group).any():
-                raise ValueError(
+                raise InputError(
                     f"where finds no row whose {name} is {reprlib.repr(group)[1:-1]}; "
                     f"its values are {reprlib.repr(sorted(cells))}"
                 )
@@ -103,13 +104,13 @@ def report_left_out(status: pd.Series) -> None:
         if (status == reason).any()
     ]
     if counts and not (status == RowStatus.KEPT).any():
-        raise ValueError(
+        raise InputError(
             f"there are only {' and '.join(counts)}; to read them, give where the column that "
             "marks them, such as session.is_demo, and its value"
         )
     if not (status == RowStatus.KEPT).any():
         kept = " that where keeps" if (status == RowStatus.UNWANTED).any() else " under the header"
-        raise ValueError(f"there are no rows of play{kept}")
+        raise InputError(f"there are no rows of play{kept}")
     closing = status.index[status == RowStatus.CLOSING].unique()
     counts += [f"row {row}, which is below the plays and has no move" for row in closing]
     if counts:
@@ -121,7 +122,7 @@ def _column(table: pd.DataFrame, name: str, values: Iterable[object] = ()) -> pd
     if len(found) != 1:
         header = ", ".join(map(repr, map(str, table.columns[:60])))
         count = "more than one column" if found else "no column"
-        raise ValueError(f"there is {count} {name!r} for where; the columns are [{header}]")
+        raise InputError(f"there is {count} {name!r} for where; the columns are [{header}]")
     return as_text(table.iloc[:, found[0]], list(values))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.cells import as_list, folded, refuse, trimmed
 from axelrod_ewa.lab.reading.headers import positions
 
@@ -66,7 +67,7 @@ def _refuse_lost_zeros(cells: pd.Series) -> None:
     digits = cells[cells.str.isdecimal()]
     has_zero = len(set("".join(digits)) - {"0"}) < 2  # rather than moves called 1 and 2
     if has_zero and digits.str.len().nunique() > 1 and not digits.str.match(r"0\d").any():
-        raise ValueError(
+        raise InputError(
             f"the moves in {cells.name} may have lost their first zeros by being saved as numbers; "
             "save them as text, with commas between them"
         )

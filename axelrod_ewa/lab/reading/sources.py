@@ -11,6 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import ztree
 from axelrod_ewa.lab.reading.cells import Labelled, trimmed
 from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, find_header, likeness, under_header
@@ -28,16 +29,16 @@ def named_sources(source: Source | Iterable[Source]) -> dict[str, Source]:
     single = isinstance(source, str | os.PathLike | pd.DataFrame | Mapping | bytes)
     sources: list = [source] if single or not isinstance(source, Iterable) else list(source)
     if not sources:
-        raise ValueError("the list of files is empty")
+        raise InputError("the list of files is empty")
     names, seen = [], set()
     for number, each in enumerate(sources, 1):
         if isinstance(each, pd.DataFrame):
             names.append(f"frame {number}")
             continue
         if not isinstance(each, str | os.PathLike):
-            raise TypeError(f"plays come from a path or a DataFrame, not {reprlib.repr(each)}")
+            raise InputError(f"plays come from a path or a DataFrame, not {reprlib.repr(each)}")
         if Path(each).resolve() in seen:
-            raise ValueError(f"{each} is listed twice")
+            raise InputError(f"{each} is listed twice")
         seen.add(Path(each).resolve())
         names.append(Path(each).stem)
     uses = Counter(name.casefold() for name in names)
@@ -55,9 +56,9 @@ def load_source(
         return source
     path = Path(source)
     if path.is_dir():
-        raise ValueError(f"{path} is a folder; give the files in it")
+        raise InputError(f"{path} is a folder; give the files in it")
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"{path} is over the limit of 1 GB; keep only the columns you need")
+        raise InputError(f"{path} is over the limit of 1 GB; keep only the columns you need")
     match path.suffix.lower():
         case ".dta":
             table = _stata(path)
@@ -82,14 +83,14 @@ def _chosen(
     """The sheet or frame that holds the plays."""
     found = {title: likeness(header, names) for title, header in headers.items()}
     if not found:
-        raise ValueError(f"{path} has no {kind} with anything in them")
+        raise InputError(f"{path} has no {kind} with anything in them")
     if sheet is not None:
         return checks.option("sheet", sheet, found)
     # Notes may mention a name or two; a sheet of plays has a subject, a period and an action.
     best = max(found, key=found.__getitem__)
     rivals = [each for each in found if found[each][0] >= min(3, max(found[best][0], 1))]
     if len(rivals) > 1:
-        raise ValueError(f"{path} has plays in the {kind} {rivals}; choose one with sheet")
+        raise InputError(f"{path} has plays in the {kind} {rivals}; choose one with sheet")
     return best
 
 
@@ -99,9 +100,9 @@ def _workbook(path: Path, names: Collection[str], sheet: str | None) -> pd.DataF
             path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl"
         )
     except ImportError:
-        raise ValueError("reading xlsx needs openpyxl: install the 'excel' extra") from None
+        raise InputError("reading xlsx needs openpyxl: install the 'excel' extra") from None
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
-        raise ValueError(f"{path} is not a readable workbook: {error}") from None
+        raise InputError(f"{path} is not a readable workbook: {error}") from None
     tops = {
         title: each.head(HEADER_WITHIN).to_numpy() for title, each in sheets.items() if len(each)
     }
@@ -121,13 +122,13 @@ def _stata(path: Path) -> pd.DataFrame:
     except OSError:
         raise
     except Exception as error:  # pandas lets a damaged file fail in any way at all
-        raise ValueError(f"{path} is not a readable Stata file: {error}") from None
+        raise InputError(f"{path} is not a readable Stata file: {error}") from None
     if not label_sets:
         return table
     # pandas has no public way to tell which set belongs to a column. Its own conversion drops the
     # codes, and refuses two values that share a label.
     if not hasattr(reader, "_lbllist"):
-        raise ValueError(
+        raise InputError(
             f"pandas {pd.__version__} does not say which value labels belong to which column, so "
             f"{path} cannot be read with it; use pandas 3.1 or older, or export the table as CSV"
         )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.cells import refuse
 from axelrod_ewa.lab.reading.headers import likeness, start_with_row_names
 
@@ -62,7 +63,7 @@ def spaced_table(
         ),
     )
     if _may_hide_a_column(lines[above], [lines[number - 1] for number in body]):
-        raise ValueError(
+        raise InputError(
             "every row has a spare gap, which may be an empty column, and text that may be part "
             "of a cell with a space in it; save the file with commas or tabs"
         )

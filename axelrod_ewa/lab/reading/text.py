@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import ztree
 from axelrod_ewa.lab.reading.foreign import refuse_foreign
 from axelrod_ewa.lab.reading.headers import (
@@ -27,15 +28,15 @@ def text_table(
     try:
         lines = path.read_text(encoding).split("\n")
     except (UnicodeError, LookupError) as error:
-        raise ValueError(
+        raise InputError(
             f"{path} is not {encoding.removesuffix('-sig')} text ({error}); save it as "
             "CSV UTF-8 or xlsx, or name its encoding, such as cp1252 or utf-16"
         ) from None
     top = [re.sub(r'"[^"]*"', _as_one_cell, line) for line in lines[:HEADER_WITHIN]]
     if not "".join(top).strip():
-        raise ValueError(f"{path} has no header in its first {HEADER_WITHIN} lines")
+        raise InputError(f"{path} has no header in its first {HEADER_WITHIN} lines")
     if "\0" in top[0]:
-        raise ValueError(f"{path} is binary, or text in an encoding to be named, such as utf-16-le")
+        raise InputError(f"{path} is binary, or text in an encoding to be named, such as utf-16-le")
 
     rows_by_cut: dict[str | Cut, list[list[str]]] = {}
     for separator in _SEPARATORS:
@@ -88,5 +89,5 @@ def _cells(
             low_memory=False,
         )
     except pd.errors.ParserError as error:
-        raise ValueError(f"{path} is not one table: {str(error).strip()}") from None
+        raise InputError(f"{path} is not one table: {str(error).strip()}") from None
     return cells.set_axis(cells.index + above + 1)

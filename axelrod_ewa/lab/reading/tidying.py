@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import cells
 from axelrod_ewa.lab.reading.columns import EXTRA, IDENTIFIERS, Text, require
 from axelrod_ewa.lab.reading.matching import present, with_partners
@@ -59,7 +60,7 @@ def extra_roles(keep: object) -> dict[str, str]:
     names = [str(name) for name in cells.as_list(keep)]
     for name in names:
         if name in COLUMNS:
-            raise ValueError(f"keep cannot name {name!r}, as the plays have their own such column")
+            raise InputError(f"keep cannot name {name!r}, as the plays have their own such column")
     return {EXTRA + name: name for name in names}
 
 
@@ -83,7 +84,7 @@ def _needed(text: Text) -> np.ndarray:
 def _first_periods(given: object) -> list[int]:
     texts = [cells.trimmed(each) for each in cells.as_list(given)]
     if not all(text.isdecimal() for text in texts):
-        raise ValueError(f"first_period must be a whole number from 0, not {given!r}")
+        raise InputError(f"first_period must be a whole number from 0, not {given!r}")
     return [int(text) for text in texts]
 
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.headers import positions, spelling
 
 # For each field, the position of its column in each (app or supergame, period).
@@ -67,7 +68,7 @@ def _family(header: Sequence[str], name: str) -> dict[tuple[str, int], int]:
         return {}
     pieces = re.findall(r"\{period\}|\{supergame\}|[^\W_]+", name)
     if any(pieces.count(mark) > 1 for mark in _NUMBERS):
-        raise ValueError(f"{name!r} may hold {{period}} and {{supergame}} once each")
+        raise InputError(f"{name!r} may hold {{period}} and {{supergame}} once each")
     stem = _GAP.join(_NUMBERS.get(piece, piece) for piece in pieces)
     stem = stem.replace(rf"\d+){_GAP}(?P", r"\d+)[\W_]+(?P")
     number = _NUMBERS["{period}"]
@@ -83,7 +84,7 @@ def _family(header: Sequence[str], name: str) -> dict[tuple[str, int], int]:
                 part = str(int(numbers["part"])) if "part" in numbers else ""
                 moment = (part, int(numbers.get("period", -1)))
                 if found.setdefault(moment, at) != at:
-                    raise ValueError(
+                    raise InputError(
                         f"{name!r} could be {header[found[moment]]!r} or {header[at]!r}; "
                         "spell it in full, with {period} for the number"
                     )
@@ -99,7 +100,7 @@ def _from_otree(table: pd.DataFrame, action: Sequence[str], names: Collection[st
         if match:
             app, period, field = match[1], int(match[2]), match[3]
             if families[field].setdefault((app, period), at) != at:
-                raise ValueError(f"there is more than one column {name!r}")
+                raise InputError(f"there is more than one column {name!r}")
             for alias in (f"{app}.{field}", f"{app}.{{period}}.{field}"):
                 if spelling(alias) in wanted:
                     families[alias][app, period] = at
@@ -113,7 +114,7 @@ def _from_otree(table: pd.DataFrame, action: Sequence[str], names: Collection[st
     )
     apps = list(dict.fromkeys(app for app, _ in moments))
     if moves and len(apps) > 1 and APP not in wanted:
-        raise ValueError(
+        raise InputError(
             f"{moves[0]} is in the apps {apps}; choose one, as in '{apps[0]}.{moves[0]}', "
             f"or name {APP!r} as the supergame or treatment column"
         )

@@ -11,9 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import PAPER_GAMES, as_payoffs
 from axelrod_ewa.lab.estimation.comparison import human_payoffs
 from axelrod_ewa.lab.reading.plays import read_plays
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.papers.ioannou_romero.equilibria import equilibrium_table, numbered_pairs
 from axelrod_ewa.papers.ioannou_romero.measures import course_measures, final_measures
 from axelrod_ewa.papers.ioannou_romero.plan import (
@@ -24,7 +26,6 @@ from axelrod_ewa.papers.ioannou_romero.plan import (
 )
 from axelrod_ewa.runs.chunks import RunOptions, discard_chunks, part_of, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
-from axelrod_ewa.runs.streams import streams
 from axelrod_ewa.simulation.result import Simulation
 
 StudyTables: TypeAlias = Mapping[str, pd.DataFrame]
@@ -60,7 +61,7 @@ def read_people(path: PathLike) -> People:
     """For Figure 8: pairs' payoffs over their last 10 periods, in each game that the file has."""
     plays = read_plays(path)
     if "treatment" not in plays:
-        raise ValueError(f"{path} needs a column 'treatment' that names each row's game")
+        raise InputError(f"{path} needs a column 'treatment' that names each row's game")
     games = {
         each: checks.option("treatment", str(each), PAPER_GAMES)
         for each in plays.treatment.unique()

@@ -7,9 +7,9 @@ is the thesis's protocol and is right for studying it, but it is a poor way to t
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.instructions import trailing_zeros
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import below, random_bits
+from axelrod_ewa.native.instructions import trailing_zeros
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import below, random_bits
 from axelrod_ewa.training.thesis.one_game import GameArrays, Pool, play_one_game
 
 POPULATION, MAX_GENERATIONS, PATIENCE = 50, 500, 50

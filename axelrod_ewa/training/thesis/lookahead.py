@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import random_bits, uniform
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import random_bits, uniform
 from axelrod_ewa.training.thesis.weights import (
     DRAW_LEVELS,
     NO_SAMPLE,

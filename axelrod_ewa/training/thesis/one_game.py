@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table
-from axelrod_ewa.runs.kernels import kernel, lean_kernel
-from axelrod_ewa.runs.streams import random_bits, uniform
+from axelrod_ewa.native.kernels import kernel, lean_kernel
+from axelrod_ewa.native.streams import random_bits, uniform
 
 MAX_STATES = 64  # One word holds a bit for each.
 _NONE, _TWO = np.uint64(0), np.uint64(2)

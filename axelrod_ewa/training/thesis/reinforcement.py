@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import PackedTables
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.training.thesis.lookahead import (
     DOUBTFUL,
     LENGTH,

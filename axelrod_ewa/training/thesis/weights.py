@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.streams import random_bits, uniform
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.streams import random_bits, uniform
 
 DRAW_LEVELS = 2**16
 # A game's first turn follows no transition, so it is credited to a row that no draw reads.

@@ -11,8 +11,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH
-from axelrod_ewa.runs.numba_internals import array_at
+from axelrod_ewa.native.mersenne import GENERATOR_LENGTH
+from axelrod_ewa.native.numba_internals import array_at
 
 _WORD, _DOUBLE = ir.IntType(64), ir.DoubleType()
 _int, _float = types.int64, types.float64

@@ -5,7 +5,7 @@ Nested containers wait in a queue in the free part of the heap, since numba cann
 
 import numpy as np
 
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation.program import (
     CAPACITY,
     DATA,

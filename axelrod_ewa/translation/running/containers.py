@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import (
     CAPACITY,

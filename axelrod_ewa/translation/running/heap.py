@@ -1,6 +1,6 @@
 """Room for containers, in one half of a heap. Between turns, those in use move to the other."""
 
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation.program import (
     CAPACITY,
     COLLECT_AT,

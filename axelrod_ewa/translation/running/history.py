@@ -4,7 +4,7 @@ The first word is its length. Each block of 64 turns then has a word for each se
 the count of each outcome before the block.
 """
 
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation.running.cells import ones_in, set_word, word_of
 
 RECORDED, OWN_BITS, OTHER_BITS, _COUNTS = range(4)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH, next_below, next_fraction, seed_generator
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import GENERATOR_LENGTH, next_below, next_fraction, seed_generator
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import (
     BOOL,

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from axelrod_ewa.agents.native import call_c
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.agents.extensions import call_c
+from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.translation.program import BOOL, EXACT_BELOW, FLOAT, INT, NONE, NUMPY, OBJECT
 from axelrod_ewa.translation.running.cells import kind_of, set_word, word_of
 

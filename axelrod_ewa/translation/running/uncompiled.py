@@ -12,7 +12,7 @@ from typing import Any
 
 from numba.extending import is_jitted
 
-from axelrod_ewa.runs.mersenne import GENERATOR_LENGTH
+from axelrod_ewa.native.mersenne import GENERATOR_LENGTH
 from axelrod_ewa.translation.running import cells
 
 

@@ -12,8 +12,8 @@ import axelrod_ewa as ewa
 from axelrod_ewa.agents.steps import NEW_MATCH, seed_agent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.native.mersenne import seed_generator
 from axelrod_ewa.play.loop import intended_move, new_generators
-from axelrod_ewa.runs.mersenne import seed_generator
 from axelrod_ewa.translation.reading.values import NotCompilable
 from tests.oracles.axelrod_tournament import differences, play_both
 

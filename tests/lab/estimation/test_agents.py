@@ -15,7 +15,7 @@ from axelrod_ewa.games import as_payoffs
 from axelrod_ewa.lab.estimation.derivative_free import maximise
 from axelrod_ewa.lab.estimation.replay import Replay
 from axelrod_ewa.lab.reading.histories import as_histories
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.streams import streams
 from tests.oracles.lab import agent_likelihood
 
 GAME = as_payoffs("prisoners-dilemma")

@@ -11,7 +11,7 @@ from axelrod_ewa import LearningRule, read_plays
 from axelrod_ewa.games import as_payoffs
 from axelrod_ewa.lab.estimation.likelihood import Likelihood
 from axelrod_ewa.lab.reading.histories import as_histories
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.streams import streams
 from tests.generators import games, machines
 from tests.oracles.lab import learning_log_likelihood
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from axelrod_ewa import Machine, expected_payoffs
-from axelrod_ewa.runs.kernels import kernel
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.kernels import kernel
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.thesis.evolution import evolve
 from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game

@@ -4,8 +4,8 @@ from scipy import stats
 
 from axelrod_ewa import Payoffs, expected_payoffs
 from axelrod_ewa.machines.tables import pack
-from axelrod_ewa.runs.kernels import kernel
-from axelrod_ewa.runs.streams import streams
+from axelrod_ewa.native.kernels import kernel
+from axelrod_ewa.native.streams import streams
 from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.thesis.lookahead import LENGTH
 from axelrod_ewa.training.thesis.reinforcement import MAX_STATES, Reinforcement

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from axelrod_ewa.runs.kernels import kernel
-from axelrod_ewa.runs.streams import below
+from axelrod_ewa.native.kernels import kernel
+from axelrod_ewa.native.streams import below
 from axelrod_ewa.training.thesis.weights import (
     DRAW_LEVELS,
     SAMPLES,

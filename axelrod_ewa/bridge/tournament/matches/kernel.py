@@ -15,15 +15,15 @@ from axelrod_ewa.bridge.tournament.matches.tally import (
     add_turns,
     repeat_first_match,
 )
-from axelrod_ewa.play.loop import play_turns
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.mersenne import (
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.mersenne import (
     Generator,
     draw_noise,
     next_fraction,
     next_seed,
     seed_generator,
 )
+from axelrod_ewa.play.loop import play_turns
 
 BLOCK = 1024  # Turns are played and counted in blocks, so memory does not grow with them.
 _MATCH = 2  # The generator that follows the two seats' own.

@@ -9,8 +9,9 @@ import axelrod as axl
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.runs.streams import scramble, streams
+from axelrod_ewa.native.streams import scramble, streams
 
 Edges = NDArray[np.int64]  # [pair, seat]
 
@@ -21,11 +22,11 @@ def checked_edges(edges: Iterable[Sequence[int]], players: int) -> Edges:
         _, _ = checked.T
         _, _ = checked.shape
     except (TypeError, ValueError):
-        raise ValueError("edges must be a list of pairs of players' positions") from None
+        raise InputError("edges must be a list of pairs of players' positions") from None
     if outside := checked[(checked < 0) | (checked >= players)].tolist():
-        raise ValueError(f"edges name player {outside[0]}, but positions are 0 to {players - 1}")
+        raise InputError(f"edges name player {outside[0]}, but positions are 0 to {players - 1}")
     if left_out := np.setdiff1d(np.arange(players), checked).tolist():
-        raise ValueError(f"edges must include every player, and player {left_out[0]} has none")
+        raise InputError(f"edges must include every player, and player {left_out[0]} has none")
     return checked
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.tournament.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.play.possibilities import EVERY_OUTCOME
 from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
 
@@ -52,11 +53,11 @@ def statistics_from_values(values: Mapping[str, Any]) -> PairStatistics:
     possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
     scoring = Scoring(**values["scoring"])
     if possible.shape != (len(edges),) or not np.isin(possible, range(EVERY_OUTCOME + 1)).all():
-        raise ValueError("possible must have a set of outcomes for each pair")
+        raise InputError("possible must have a set of outcomes for each pair")
     size = len(settings["players"])
     for name, empty in new_tally(0, scoring)._asdict().items():
         if getattr(tally, name).shape != (shape := (len(edges), *empty.shape[1:])):
-            raise ValueError(f"{name} must have the shape {shape}")
+            raise InputError(f"{name} must have the shape {shape}")
     for extreme in (edges.min(), edges.max()):
         checks.count("each player in edges", extreme, 0, size - 1)
     return PairStatistics(size, edges, tally, scoring, values["whole_scores"], possible)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 import pandas as pd
 
 from axelrod_ewa.bridge.tournament.standings.saved import RECORD, STATISTICS, TABLES, save_tables
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.results.result import Canvas, Result
 from axelrod_ewa.runs.files import PathLike, fields_of, load_json, load_table
 
@@ -81,7 +82,7 @@ class TournamentTables(Result):
             The folder to write in. It must not hold a tournament with its statistics.
         """
         if Path(path, STATISTICS).exists():
-            raise ValueError(f"{path} holds a whole tournament; choose another folder")
+            raise InputError(f"{path} holds a whole tournament; choose another folder")
         save_tables(path, self._tables, self.settings | {"not_compiled": self.not_compiled})
 
     def to_frame(self) -> pd.DataFrame:
@@ -113,7 +114,7 @@ class TournamentTables(Result):
             What ``TournamentResult.curve_frame`` gave, if there were several ``curve_bins``.
         """
         if "curves" not in self._tables:
-            raise ValueError("the tournament was played without curve_bins, so it has no curves")
+            raise InputError("the tournament was played without curve_bins, so it has no curves")
         return self._tables["curves"].copy()
 
     def plot(self, ax: Canvas = None) -> Axes:

@@ -15,7 +15,7 @@ from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
 from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
 from axelrod_ewa.runs.chunks import RunOptions, part_of
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

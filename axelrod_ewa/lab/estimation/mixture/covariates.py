@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.mixture.specification import INTERCEPT
 from axelrod_ewa.lab.reading.cells import refuse
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
@@ -61,12 +62,12 @@ def check_identified(names: Sequence[str], values: Floats, where: str) -> None:
         if np.linalg.matrix_rank(centred[:, :number], rtol=1e-9) < number:
             fault = "follows from the others" if centred[:, number - 1].any() else "is constant"
             advice = "pool the shares or leave it out" if where else "leave it out"
-            raise ValueError(f"the covariate {name!r} {fault}{where}; {advice}")
+            raise InputError(f"the covariate {name!r} {fault}{where}; {advice}")
 
 
 def _column(plays: pd.DataFrame, name: str) -> pd.Series:
     if name not in plays:
-        raise ValueError(
+        raise InputError(
             f"the plays have no column {name!r}; read_plays keeps a covariate that is named in keep"
         )
     return plays[name]

@@ -5,6 +5,7 @@ from typing import cast
 import numpy as np
 from scipy.special import expit, logit
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.search import Maximum
@@ -59,7 +60,7 @@ def check_possible(model: MixtureModel, maximum: Maximum) -> None:
     impossible = departed * (model.given == 0) + followed * (model.given == 1)
     if impossible.sum() > 0.5:
         name, _, given, _ = model.rates[int(impossible.argmax())]
-        raise ValueError(f"with {name} fixed at {given:g}, no strategy explains some subjects")
+        raise InputError(f"with {name} fixed at {given:g}, no strategy explains some subjects")
 
 
 def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.digest import identified
 from axelrod_ewa.intervals import share_interval
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
@@ -22,7 +23,7 @@ from axelrod_ewa.lab.estimation.pairing import histories_key
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks, split
 from axelrod_ewa.runs.files import Arrays
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 
 WHOLE_MODEL = "whole model"
 _CONTEXTS = 5  # the first period, and after each outcome
@@ -39,7 +40,7 @@ def bootstrap(
     interval is widened to the exact one that would hold if every subject's strategy were known.
     """
     if min(len(group.covariates) for group in model.groups) < 2:
-        raise ValueError("a bootstrap needs at least 2 subjects")
+        raise InputError("a bootstrap needs at least 2 subjects")
     draws = _draws(
         "Resampling", model, partial(_resample, model, maximum), resamples, seed, running
     )

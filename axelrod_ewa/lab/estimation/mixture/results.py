@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.mixture import reporting, resampling, saving
 from axelrod_ewa.lab.estimation.mixture.covariates import Covariates
 from axelrod_ewa.lab.estimation.mixture.logit import LogitShares, logit_prior
@@ -22,13 +23,13 @@ from axelrod_ewa.lab.reading.histories import Floats, as_histories
 from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.streams import resolve_seed
+from axelrod_ewa.runs.folders import resolve_seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class NoSubjectsError(ValueError, AttributeError):
+class NoSubjectsError(InputError, AttributeError):
     """What was asked of an estimate needs the subjects, which its file did not hold."""
 
 
@@ -318,7 +319,7 @@ def from_whole_values(values: Mapping[str, Any]) -> dict[Any, StrategyFrequencie
 def anonymous_values(estimate: StrategyFrequencies) -> dict[str, Any]:
     """For a file with nothing about a single subject."""
     if estimate.subjects == 1:
-        raise ValueError("an estimate of one subject can be saved only with with_subjects=True")
+        raise InputError("an estimate of one subject can be saved only with with_subjects=True")
     return {name: value for name, value in vars(estimate).items() if name[0] != "_"} | {
         "specification": saving.specification_to_values(estimate._specification),
         "covariate_levels": saving.covariates_to_values(estimate._covariates),
@@ -331,7 +332,7 @@ def from_anonymous_values(values: Mapping[str, Any]) -> StrategyFrequencies:
     specification = saving.specification_from_values(public.pop("specification"))
     covariates, rates = Covariates(dict(public.pop("covariate_levels"))), public.pop("rates")
     if specification.names != list(public["shares"].index):
-        raise ValueError("its strategies are not those of its estimates")
+        raise InputError("its strategies are not those of its estimates")
     return StrategyFrequencies(
         **public, _specification=specification, _covariates=covariates, _rates=rates
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr
 
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
 from axelrod_ewa.lab.estimation.mixture.model import LEAST_RATE, MixtureModel
 from axelrod_ewa.lab.reading.histories import Floats
@@ -83,7 +84,7 @@ def maximise(model: MixtureModel, rates: Floats, points: Sequence[Floats] | None
                 prior[own], posterior[own] = step.prior, step.prior * step.ratio
             return Maximum(rates, points, prior, posterior, by_subject)
         rates = moved
-    raise ValueError(f"the mixture did not converge in {_MAX_STEPS:,} steps; use fewer strategies")
+    raise InputError(f"the mixture did not converge in {_MAX_STEPS:,} steps; use fewer strategies")
 
 
 def rates_from(source: MixtureModel, maximum: Maximum, target: MixtureModel) -> Floats:

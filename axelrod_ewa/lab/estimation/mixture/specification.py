@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from axelrod_ewa import checks
+from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation.candidates import Candidates, Cell
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
 from axelrod_ewa.lab.strategies import Candidate
@@ -82,17 +83,17 @@ class Specification:
     def fixing(self, fixed: Mapping[str, float] | None) -> Self:
         """With a user's values for some parameters, checked."""
         if not isinstance(fixed, Mapping | None):
-            raise TypeError(f"fixed must be a dict of values by name, not {reprlib.repr(fixed)}")
+            raise InputError(f"fixed must be a dict of values by name, not {reprlib.repr(fixed)}")
         ranges, values = self._ranges(), {}
         for given, value in (fixed or {}).items():
             name = checks.option("parameter to fix", given, ranges)
             values[name] = checks.number(f"the fixed {name}", value, *ranges[name])
         shares = [values[name] for name in self.names if name in values]
         if shares and self.covariates:
-            raise ValueError("with covariates, fix a strategy's coefficients rather than its share")
+            raise InputError("with covariates, fix a strategy's coefficients rather than its share")
         total = math.fsum(shares)
         if total > 1 + 1e-9 or (len(shares) == len(self.names) and total < 1 - 1e-9):
-            raise ValueError(f"the fixed shares add up to {total:g}, but all shares must make 1")
+            raise InputError(f"the fixed shares add up to {total:g}, but all shares must make 1")
         return replace(self, fixed=values) if values else self
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
@@ -105,7 +106,7 @@ class Specification:
         coefficients = [each for name in self.names[1:] for each in self.coefficient_names(name)]
         name, uses = Counter([*self.names, *rates, *coefficients]).most_common(1)[0]
         if uses > 1:
-            raise ValueError(f"two parameters would be called {name!r}; rename one")
+            raise InputError(f"two parameters would be called {name!r}; rename one")
         shares = dict.fromkeys(self.names, (0.0, 1.0))
         return shares | rates | dict.fromkeys(coefficients, (-1e100, 1e100))
 

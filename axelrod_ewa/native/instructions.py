@@ -6,8 +6,8 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from axelrod_ewa.runs.kernels import lean_kernel
-from axelrod_ewa.runs.numba_internals import lacks_fused_multiply_add
+from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.numba_internals import lacks_fused_multiply_add
 
 
 @lean_kernel(forceinline=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import lean_kernel
+from axelrod_ewa.native.kernels import lean_kernel
 
 _GROUP = 64
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.runs.kernels import aligned_zeros, lean_kernel
+from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
 
 Generator: TypeAlias = NDArray[np.uint32]
 

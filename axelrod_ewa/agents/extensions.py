@@ -13,8 +13,9 @@ from numba import types
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import words_for
-from axelrod_ewa.runs import numba_internals
-from axelrod_ewa.runs.kernels import OPTIONS
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.native import numba_internals
+from axelrod_ewa.native.kernels import OPTIONS
 
 extending: Any = numba.extending
 
@@ -142,7 +143,7 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
 
 def _overwrite(held: NDArray[Any], value: NDArray[Any]) -> None:
     if held.shape != value.shape:
-        raise ValueError("an array must keep the shape that setup gave it")
+        raise InputError("an array must keep the shape that setup gave it")
     # Flat copies compile far sooner than a slice assignment.
     for index, each in enumerate(value.copy().ravel()):
         held.flat[index] = each

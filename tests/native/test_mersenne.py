@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from axelrod_ewa.runs import mersenne
+from axelrod_ewa.native import mersenne
 
 
 @pytest.mark.parametrize("seed", [0, 5489, 2**32 - 2])

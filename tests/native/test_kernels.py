@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from axelrod_ewa.runs.kernels import kernel
-from axelrod_ewa.runs.numba_internals import IS_TESTED
-from axelrod_ewa.runs.streams import random_bits, streams, uniform
+from axelrod_ewa.native.kernels import kernel
+from axelrod_ewa.native.numba_internals import IS_TESTED
+from axelrod_ewa.native.streams import random_bits, streams, uniform
 
-HEADER = "from axelrod_ewa.runs.kernels import kernel\n"
+HEADER = "from axelrod_ewa.native.kernels import kernel\n"
 
 
 def test_a_change_to_a_callee_in_another_file_is_not_served_from_the_cache(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 import axelrod_ewa as ewa
 from axelrod_ewa.agents import numba_check
-from axelrod_ewa.runs import numba_internals
+from axelrod_ewa.native import numba_internals
 
 PRIVATE = re.compile(
     r"numba\.(core|cpython|np|misc|_)|from numba import .*\b(core|cpython|np|misc)\b"

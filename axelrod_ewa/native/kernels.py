@@ -12,7 +12,7 @@ import numpy as np
 from numba.extending import is_jitted
 from numpy.typing import DTypeLike, NDArray
 
-from axelrod_ewa.runs.numba_internals import NO_REFERENCE_COUNTS, cached_kernel, watch_compilation
+from axelrod_ewa.native.numba_internals import NO_REFERENCE_COUNTS, cached_kernel, watch_compilation
 from axelrod_ewa.runs.progress import COMPILING
 
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}

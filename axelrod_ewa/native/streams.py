@@ -4,24 +4,12 @@ A kernel threads the state through its draws: ``stream, chance = uniform(stream)
 returned state into an ``int``, so wrap it in ``np.uint64`` before passing it in again.
 """
 
-import secrets
-
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa import checks
-from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.runs.folders import recorded_seed
-from axelrod_ewa.runs.kernels import kernel
+from axelrod_ewa.native.kernels import kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
-
-
-def resolve_seed(seed: int | None, checkpoint: PathLike | None = None) -> int:
-    """The seed as given. For None, the checkpoint's, or else a fresh one."""
-    if seed is None:
-        return recorded_seed(checkpoint, secrets.randbits(32))
-    return checks.count("seed", seed, 0, 2**64 - 1)
 
 
 def streams(seed: int, start: int, stop: int, *purpose: int) -> NDArray[np.uint64]:

@@ -12,18 +12,18 @@ import numba
 import numpy as np
 
 from axelrod_ewa.agents.agent import PROTOCOL, Agent
-from axelrod_ewa.agents.memory import SEED, Layout
-from axelrod_ewa.agents.native import (
+from axelrod_ewa.agents.extensions import (
     STEP_SIGNATURE,
     MemoryType,
     allow_calls_of,
     attempt,
     memory_at,
 )
+from axelrod_ewa.agents.memory import SEED, Layout
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.agents.survey import Survey
-from axelrod_ewa.runs.kernels import OPTIONS, source_digest
-from axelrod_ewa.runs.numba_internals import (
+from axelrod_ewa.native.kernels import OPTIONS, source_digest
+from axelrod_ewa.native.numba_internals import (
     CALLEE,
     NO_REFERENCE_COUNTS,
     NO_WRAPPERS,

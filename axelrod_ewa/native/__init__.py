@@ -1,0 +1,1 @@
+"""What compiled code stands on: kernels, random streams and the private names of numba."""
