@@ -4,14 +4,12 @@ from .agents.ewa.rule import LearningRule as LearningRule
 from .agents.q_learning import QLearning as QLearning
 from .agents.s_plus_plus.learning import SPlusPlusLearning as SPlusPlusLearning
 from .agents.teacher.teaching import BayesianTeaching as BayesianTeaching
-from .bridge.evolution.ashlock import AshlockFingerprint as AshlockFingerprint
-from .bridge.evolution.moran import MoranProcess as MoranProcess
-from .bridge.evolution.transitive import TransitiveFingerprint as TransitiveFingerprint
 from .bridge.games import BattleOfTheSexes as BattleOfTheSexes
 from .bridge.games import Chicken as Chicken
 from .bridge.games import PrisonersDilemma as PrisonersDilemma
 from .bridge.games import StagHunt as StagHunt
 from .bridge.games import axelrod_game as axelrod_game
+from .bridge.moran.process import MoranProcess as MoranProcess
 from .bridge.players.agent_player import AgentPlayer as AgentPlayer
 from .bridge.players.contract import check_agent as check_agent
 from .bridge.players.learners import ActionEWALite as ActionEWALite
@@ -22,11 +20,11 @@ from .bridge.players.learners import SPlusPlus as SPlusPlus
 from .bridge.players.machine_player import MachinePlayer as MachinePlayer
 from .bridge.players.trained import EvolutionaryFSM as EvolutionaryFSM
 from .bridge.players.trained import ReinforcementFSM as ReinforcementFSM
-from .bridge.tournament.ranking.rank import rank as rank
-from .bridge.tournament.standings.tournament_result import TournamentResult as TournamentResult
-from .bridge.tournament.standings.tournament_tables import TournamentTables as TournamentTables
 from .bridge.tournament.tournament import Tournament as Tournament
+from .bridge.tournament.tournament_result import TournamentResult as TournamentResult
 from .checks import InputError as InputError
+from .evolution.fingerprints.ashlock import AshlockFingerprint as AshlockFingerprint
+from .evolution.fingerprints.transitive import TransitiveFingerprint as TransitiveFingerprint
 from .evolution.matrix import PayoffMatrix as PayoffMatrix
 from .evolution.payoffs import payoff_matrix as payoff_matrix
 from .evolution.population_runs import PopulationRuns as PopulationRuns
@@ -59,6 +57,8 @@ from .simulation.populations import simulate_populations as simulate_populations
 from .simulation.result import Simulation as Simulation
 from .simulation.simulator import simulate as simulate
 from .simulation.sweep import sweep as sweep
+from .tournaments.ranking.rank import rank as rank
+from .tournaments.standings.tournament_tables import TournamentTables as TournamentTables
 from .training.sink_study import sink_study as sink_study
 
 __version__: str

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, Payoffs, as_payoffs, transposed
@@ -47,6 +50,20 @@ class MatchSettings:
         """The arguments that give this match, as a result's ``settings`` hold them."""
         lengths = {"turns": self.turns, "prob_end": self.prob_end}
         return {"game": self.payoffs.name, **lengths, "noise": self.noise}
+
+    @property
+    def told(self) -> dict[str, Any]:
+        """What a player is told of the match, under Axelrod's names."""
+        return {"length": self.known_length, "game": self.payoffs, "noise": self.noise}
+
+    @property
+    def runs_users_code(self) -> bool:
+        """Whether the game is an object of a user's own class."""
+        return False
+
+    def scores(self) -> NDArray[Any]:
+        """Both seats' payoffs for the row's CC, CD, DC and DD, in the game's own number type."""
+        return np.column_stack([np.ravel(self.payoffs.row), np.ravel(self.payoffs.column)])
 
     def from_seat(self, seat: int) -> "MatchSettings":
         """As they are told to a player that takes itself for the row, as Axelrod's all do."""

@@ -22,7 +22,8 @@ with quick_axelrod_import():
 from axelrod.strategies.finite_state_machines import FSMPlayer
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_players, contestants_of
+from axelrod_ewa.bridge.named_players import FIELDS
+from axelrod_ewa.bridge.seating.contestants import contestants_of
 
 
 def ranking(tournament, players, **settings):
@@ -100,11 +101,11 @@ def whole_field(field):
 
 def main():
     warnings.simplefilter("ignore", RuntimeWarning)
-    field = as_players(["short-run"])
+    field = [kind() for kind in FIELDS["short-run"]]
     translating(field)
     tables = [player for player in field if isinstance(player, FSMPlayer | axl.MemoryOnePlayer)]
     tables = [player for player in tables if not isinstance(player, axl.SecondByMikkelson)]
-    learners = [ewa.EWALite(), ewa.ActionEWALite(), *as_players(["classics"])]
+    learners = [ewa.EWALite(), ewa.ActionEWALite(), *(kind() for kind in FIELDS["classics"])]
     beside_axelrod(
         f"{len(tables)} FSM and memory-one built-ins, noise 0.05, 3 repetitions",
         tables,
@@ -131,6 +132,6 @@ if __name__ == "__main__":
     if "--machines" in sys.argv:
         thousand_machines()
     elif "--field" in sys.argv:
-        whole_field(as_players(["short-run"]))
+        whole_field([kind() for kind in FIELDS["short-run"]])
     else:
         main()

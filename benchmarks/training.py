@@ -11,7 +11,7 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     import axelrod as axl
 
-from axelrod_ewa.bridge.entries import as_players
+from axelrod_ewa.bridge.named_players import FIELDS
 from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_machine
@@ -35,7 +35,10 @@ def playing() -> None:
     ours = best_seconds(lambda: lineup.fitness(arena, genome), 20) / arena.draws.size
 
     player = ewa.MachinePlayer(as_machine(genome, task.width, moore=False))
-    matches = [axl.Match((player, each), noise=0.05, seed=1) for each in as_players(["classics"])]
+    matches = [
+        axl.Match((player, each), noise=0.05, seed=1)
+        for each in [kind() for kind in FIELDS["classics"]]
+    ]
     theirs = best_seconds(lambda: [match.play() for match in matches], 10) / (len(matches) * 200)
     report("One turn against the classics, with noise, in axl.Match", f"{theirs * 1e9:,.0f} ns")
     report("  in the trainer", f"{ours * 1e9:.1f} ns, {theirs / ours:,.0f}×")
@@ -82,7 +85,7 @@ def against_a_learner() -> None:
 
 def equal_time(seconds: float = 5) -> None:
     """Axelrod's own way to evolve a machine: mutate, play, and keep the better."""
-    field = as_players(["classics"])
+    field = [kind() for kind in FIELDS["classics"]]
 
     def score(player: axl.Player) -> float:
         matches = [axl.Match((player, each), seed=1) for each in field]

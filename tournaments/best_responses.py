@@ -11,13 +11,13 @@ SEEDS, TURNS = range(10), 200
 
 
 def main() -> None:
-    from axelrod_ewa.bridge.entries import as_players
+    from axelrod_ewa.strategies.entries import as_player
 
     print("| Trainer | Game | Runs at 98% or more | Lowest share |\n|---|---|---|---|")
     for trainer in (ewa.EvolutionaryFSM, ewa.ReinforcementFSM):
         for game in NAMED_GAMES:
             shares = []
-            for opponent in as_players(OPPONENTS):
+            for opponent in (as_player(name, noisy=False) for name in OPPONENTS):
                 machine = ewa.Machine.from_player(opponent)
                 best = ewa.best_response(machine, game, TURNS).payoff
                 for seed in SEEDS:

@@ -10,16 +10,12 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     from axelrod_ewa import Tournament
 
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import playable_players
-from axelrod_ewa.bridge.players.lineup import our_players
+from axelrod_ewa.bridge.players.roster import our_players
 from axelrod_ewa.games import PAPER_GAMES, game_title
 from axelrod_ewa.plots.style import save_figure
 
 for game in PAPER_GAMES:
-    field, left_out = playable_players(sys.argv[1:] or ["classics"], AxelrodSettings(game))
-    if left_out:
-        print(left_out, file=sys.stderr)
+    field = sys.argv[1:] or ["classics"]
     result = Tournament(our_players(game) + field, game=game, seed=0).play(curve_bins=10)
     result.save(f"results/classics/{game}")
     save_figure(result.plot().figure, f"results/classics/{game}/ranking")

@@ -13,9 +13,7 @@ from axelrod_ewa.runs.importing import quick_axelrod_import
 with quick_axelrod_import():
     from axelrod_ewa import ReinforcementFSM, Tournament
 
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_player, playable_players
-from axelrod_ewa.bridge.players.lineup import our_players
+from axelrod_ewa.bridge.players.roster import our_players
 from axelrod_ewa.games import PAPER_GAMES
 
 NOISES = (0, 0.05)
@@ -31,17 +29,12 @@ PLAN = {
 def tournament(field, game, **settings):
     thesis_rule = ReinforcementFSM.pretrained(game, method="thesis", name="Thesis-rule FSM")
     learners = [*our_players(game), thesis_rule]
-    opponents, left_out = playable_players(
-        [] if field == "each-other" else [field], AxelrodSettings(game)
-    )
-    if left_out:
-        print(left_out)
+    if field == "each-other":
+        return Tournament(learners, game=game, **settings)
     if field == "short-run":
         # This field does not play itself, so Tit-for-Tat comes along as a yardstick.
-        return Tournament.against(
-            [*learners, as_player("TitForTat")], opponents, game=game, **settings
-        )
-    return Tournament(learners + opponents, game=game, **settings)
+        return Tournament.against([*learners, "TitForTat"], field, game=game, **settings)
+    return Tournament([*learners, field], game=game, **settings)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs, Seat
 from axelrod_ewa.native.streams import uniform
+from axelrod_ewa.seam import adapter
 
 if TYPE_CHECKING:
     from axelrod_ewa.bridge.players.agent_player import AgentPlayer
@@ -236,9 +237,7 @@ class Agent:
         >>> ewa.QLearning(memory=2).player()
         Q-learner: memory=2
         """
-        from axelrod_ewa.bridge.players.learners import player_of
-
-        return player_of(self, seat, keeps_learning, name)
+        return adapter().agent_player(self, seat, keeps_learning, name)
 
     @property
     def is_stochastic(self) -> bool:

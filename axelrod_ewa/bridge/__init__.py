@@ -1,1 +1,1 @@
-"""Players, games and the tournament: the only code that imports Axelrod."""
+"""The only code that imports Axelrod: our players, its signatures, and the adapter for its own."""

@@ -17,6 +17,7 @@ from axelrod_ewa.games import GameLike, as_payoffs, transposed
 from axelrod_ewa.match_settings import MatchSettings
 
 _ATTRIBUTES = ("length", "game", "noise")
+_LIBRARIES = ("axelrod.", "axelrod_ewa.")
 _STOCHASTIC = axl.Classifiers["stochastic"]
 
 
@@ -49,9 +50,13 @@ class AxelrodSettings(MatchSettings):
             self.attributes = _checked_attributes(match_attributes)
 
     @property
-    def games(self) -> tuple[axl.AsymmetricGame, axl.AsymmetricGame]:
-        """The game that is played, and the one that the players are told."""
-        return self.game, self.attributes.get("game") or self.game
+    def told(self) -> dict[str, Any]:
+        return self.attributes
+
+    @property
+    def runs_users_code(self) -> bool:
+        games = self.game, self.attributes.get("game") or self.game
+        return not all(type(each).__module__.startswith(_LIBRARIES) for each in games)
 
     def from_seat(self, seat: int) -> "AxelrodSettings":
         return self._from_column if seat and not self.payoffs.is_symmetric else self
@@ -65,7 +70,6 @@ class AxelrodSettings(MatchSettings):
         return AxelrodSettings(game, self.turns, self.prob_end, self.noise, told)
 
     def scores(self) -> np.ndarray:
-        """Both seats' payoffs for the row's CC, CD, DC and DD, in the game's own number type."""
         return np.array([self.game.score((row, column)) for row in ACTIONS for column in ACTIONS])
 
     @np.errstate(all="ignore")  # The zero-determinant strategies divide by zero, harmlessly.

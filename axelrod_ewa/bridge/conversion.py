@@ -11,7 +11,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, machine_of
 from axelrod_ewa.match_settings import MatchSettings
@@ -91,8 +91,7 @@ def _machine(player: axl.Player, settings: AxelrodSettings) -> tuple[Machine, in
 def _as_told(match: MatchSettings) -> AxelrodSettings:
     """Axelrod has no endless match, so the longest stands for it, with its length untold."""
     turns = min(match.effective_limit, _ENDLESS)
-    told = {"length": match.known_length, "game": match.payoffs, "noise": match.noise}
-    return AxelrodSettings(match.payoffs, math.ceil(turns), None, match.noise, told)
+    return AxelrodSettings(match.payoffs, math.ceil(turns), None, match.noise, match.told)
 
 
 def _advice(settings: AxelrodSettings, reason: NotCompilable) -> str:

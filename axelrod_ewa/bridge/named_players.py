@@ -5,7 +5,11 @@ from functools import cache
 import axelrod as axl
 
 from axelrod_ewa import checks
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.playable import remembered_failures
+from axelrod_ewa.bridge.players.roster import OUR_CLASSES
 from axelrod_ewa.checks import InputError
+from axelrod_ewa.match_settings import MatchSettings
 
 FIELDS: dict[str, list[type[axl.Player]]] = {
     "classics": [
@@ -27,9 +31,6 @@ FIELDS: dict[str, list[type[axl.Player]]] = {
 @cache
 def player_classes() -> dict[str, type[axl.Player]]:
     """Each class under its own name, and under the name that it prints."""
-    # The trained players take their opponents by name, so they import this module.
-    from axelrod_ewa.bridge.players.lineup import OUR_CLASSES
-
     classes = [*axl.all_strategies, *OUR_CLASSES]
     return {each.__name__: each for each in classes} | {each.name: each for each in classes}
 
@@ -42,3 +43,13 @@ def named_player(name: str, trained_for: str | None = None) -> axl.Player:
     if not hasattr(kind, "pretrained"):
         raise InputError(f"{name} has no trained machines, so write it without ':{trained_for}'")
     return kind.pretrained(trained_for)
+
+
+def field_players(name: str, match: MatchSettings) -> tuple[list[axl.Player], dict[str, str]]:
+    """Those of a field that can play such a match, and the error of each other one."""
+    if not isinstance(match, AxelrodSettings):
+        match = AxelrodSettings(match.payoffs, noise=match.noise)
+    members = [kind() for kind in FIELDS[checks.option("field", name, FIELDS)]]
+    tried = list(zip(members, remembered_failures(members, match), strict=True))
+    playable = [member for member, error in tried if not error]
+    return playable, {member.name: error for member, error in tried if error}

@@ -1,6 +1,5 @@
 """Axelrod's players as the opponents of a training run."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -11,18 +10,19 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
-from axelrod_ewa.bridge.entries import playable_players
-from axelrod_ewa.bridge.pair_seating import PairSeating
-from axelrod_ewa.bridge.players.in_python import SeatedPlayer
-from axelrod_ewa.bridge.players.live_seat import Performer
+from axelrod_ewa.bridge.in_python.callbacks import SeatedPlayer
+from axelrod_ewa.bridge.in_python.live_seat import Performer
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.bridge.seating.pair_seating import PairSeating
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import named_machine
 from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.strategies.entries import entered
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
-from axelrod_ewa.strategies.resolution import Place, Strategies, Strategy, listed
+from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
+from axelrod_ewa.strategies.seating import Place
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.own_opponents import OwnOpponent
@@ -73,10 +73,7 @@ def as_opponents(
 def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
     if is_own_opponent(entry):
         return [OwnOpponent(checks.option("opponent", entry, OWN_OPPONENTS))]
-    players, left_out = playable_players([entry], _match_settings(task))
-    if left_out:
-        warnings.warn(left_out, stacklevel=2)
-    return players
+    return entered("opponents", [entry], _match_settings(task))
 
 
 def _strategy(

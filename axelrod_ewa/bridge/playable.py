@@ -1,6 +1,6 @@
 """Finding the built-in strategies that cannot play a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import axelrod as axl
@@ -8,9 +8,10 @@ import numpy as np
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.players.conduct import runs_users_code
-from axelrod_ewa.bridge.remembered import cache_path
-from axelrod_ewa.games import GameLike, game_title
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.identity.remembered import cache_path
 from axelrod_ewa.runs.files import load_arrays, save_arrays
+from axelrod_ewa.strategies.entries import describe_failures
 
 _TRIAL_TURNS = 5
 _KIND = "field-failures"
@@ -21,15 +22,8 @@ def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
 
     Users' code, and Darwin, are never tried: a trial could change what they do afterwards.
     """
-    if not (
-        type(player).__module__.startswith("axelrod.")
-        and not runs_users_code(player)
-        and all(
-            type(game).__module__.startswith(("axelrod.", "axelrod_ewa."))
-            for game in settings.games
-        )
-        and axl.Classifiers.obey_axelrod(player)
-    ):
+    is_built_in = type(player).__module__.startswith("axelrod.") and not runs_users_code(player)
+    if not is_built_in or settings.runs_users_code or not axl.Classifiers.obey_axelrod(player):
         return None
     try:
         with np.errstate(all="ignore"):
@@ -56,10 +50,7 @@ def remembered_failures(players: Sequence[axl.Player], settings: AxelrodSettings
     return errors
 
 
-def describe_failures(errors: Mapping[str, str], game: GameLike) -> str:
-    """One line that names every player, from the error of each by name."""
-    groups = [
-        f"{', '.join(name for name in errors if errors[name] == error)} ({error})"
-        for error in dict.fromkeys(errors.values())
-    ]
-    return f"these cannot play {game_title(game)}: {'; '.join(groups)}"
+def refuse_failures(seated: Sequence[tuple[axl.Player, AxelrodSettings]]) -> None:
+    errors = [(player, failure(player, settings)) for player, settings in seated]
+    if failed := {player.name: error for player, error in errors if error}:
+        raise InputError(describe_failures(failed, seated[0][1].game))

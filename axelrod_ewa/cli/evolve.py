@@ -81,7 +81,7 @@ def evolve(
     from axelrod_ewa.machines.enumeration import all_machines
     from axelrod_ewa.match_settings import MatchSettings
     from axelrod_ewa.runs.chunks import part_of, rehearse
-    from axelrod_ewa.strategies.resolution import named_strategies
+    from axelrod_ewa.strategies.entries import named_strategies
 
     payoffs = as_payoffs(game)
     named = players or (() if states is not None else _DEFAULT_PLAYERS)

@@ -62,8 +62,8 @@ def rank(
     settings: dict[str, Any] = {"game": as_payoffs(game).name, "turns": turns}
     settings |= {"prob_end": prob_end, "noise": noise, "repetitions": repetitions, "seed": seed}
 
-    from axelrod_ewa.bridge.tournament.ranking.placings import TABLES, RankingJob
     from axelrod_ewa.identity.digest import digest
+    from axelrod_ewa.tournaments.ranking.placings import TABLES, RankingJob
 
     job, folder = RankingJob(players, field, **settings), None
     settings["turns"] = job.settings["turns"]

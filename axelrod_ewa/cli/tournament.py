@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
-    from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
+    from axelrod_ewa.bridge.tournament.tournament_result import TournamentResult
 
 # Starting processes can cost an import of Axelrod each, which only a large field repays.
 _PLAYERS_FOR_PROCESSES = 50
@@ -65,7 +66,7 @@ def tournament(
         The same seed gives the same moves as in Axelrod.
     """
     from axelrod_ewa.games import PAPER_GAMES, as_payoffs
-    from axelrod_ewa.strategies.resolution import check_names
+    from axelrod_ewa.strategies.resolution import check_names, is_field
 
     check_names(opponents)
     games = PAPER_GAMES if game.casefold() == "all" else [as_payoffs(game).name]
@@ -73,16 +74,21 @@ def tournament(
     import numpy as np
 
     from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-    from axelrod_ewa.bridge.entries import playable_players
-    from axelrod_ewa.bridge.players.lineup import our_players
+    from axelrod_ewa.bridge.playable import refuse_failures
+    from axelrod_ewa.bridge.players.roster import our_players
     from axelrod_ewa.bridge.tournament.tournament import Tournament
     from axelrod_ewa.runs.chunks import part_of, worker_count
+    from axelrod_ewa.strategies.entries import as_player, entered
 
     settings: dict[str, Any] = {"turns": turns, "prob_end": prob_end, "noise": noise}
     settings |= {"repetitions": repetitions, "seed": seed}
-    workers, tournaments, ours, left_out = worker_count(running.workers), {}, {}, {}
+    workers, tournaments, ours = worker_count(running.workers), {}, {}
+    left_out: dict[str, str | None] = dict.fromkeys(games)
     for name in games:
-        named, left_out[name] = playable_players(opponents, AxelrodSettings(name, noise=noise))
+        match = AxelrodSettings(name, noise=noise)
+        named = entered("opponents", opponents, match, partial(left_out.__setitem__, name))
+        asked_for = [as_player(each, noise > 0) for each in opponents if not is_field(each)]
+        refuse_failures([(each, match) for each in asked_for])  # before any game is played
         players, field = our_players(name), _without_repeats(named)
         ours[name] = len(players)
         tournaments[name] = (

@@ -39,7 +39,8 @@ from axelrod_ewa.runs.chunks import (
 )
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.folders import resolve_seed
-from axelrod_ewa.strategies.resolution import Place, Resolved, Seating, as_table, label, seating
+from axelrod_ewa.strategies.resolution import Resolved, as_table, label
+from axelrod_ewa.strategies.seating import Place, Seating, seating
 
 Floats = NDArray[np.float64]
 Pairs = NDArray[np.int64]  # [pair, seat]

@@ -12,7 +12,8 @@ from axelrod_ewa.games import GameLike
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
-from axelrod_ewa.strategies.resolution import Strategies, named_strategies
+from axelrod_ewa.strategies.entries import named_strategies
+from axelrod_ewa.strategies.resolution import Strategies
 
 _USUAL_TURNS = 200
 

@@ -6,7 +6,6 @@ import hashlib
 import importlib
 import os
 import re
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -19,6 +18,7 @@ from axelrod_ewa.identity.code import globals_read, modules_imported, names_in
 from axelrod_ewa.identity.purity import is_compiled, is_pure_module, library_name, pure_name
 from axelrod_ewa.identity.releases import release_of
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.seam import player_base
 
 if TYPE_CHECKING:
     from axelrod_ewa.runs.chunks import RunOptions
@@ -47,7 +47,7 @@ def digest(*strategies: object) -> str | None:
     walk = _Walk({})
     try:
         for each in strategies:
-            walk.add(_as_cloned(each) if _is_player_class(type(each)) else each)
+            walk.add(_as_cloned(each) if player_base(type(each)) else each)
     except Exception:  # Any object may refuse to be taken apart, in any way.
         return None
     return walk.hash.hexdigest()[:32]
@@ -177,7 +177,7 @@ def _module_parts(module: ModuleType) -> tuple[Any, ...]:
 
 def _class_parts(kind: type) -> tuple[Any, ...]:
     name = pure_name(kind)
-    if name and not _is_player_class(kind):
+    if name and not player_base(kind):
         return name
     if is_compiled(kind):
         raise _OpaqueError(kind)
@@ -265,7 +265,7 @@ def _instance_parts(value: Any) -> tuple[Any, ...]:
     if kind.__module__ == "axelrod.strategy_transformers" and kind.__name__.endswith("Wrapper"):
         # Axelrod's own wrappers are shared by all players, and start afresh in each match.
         return "wrapper", kind
-    if _is_player_class(kind):
+    if player_base(kind):
         return "instance", kind, _attributes(value)
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
@@ -288,14 +288,9 @@ def _as_cloned(player: Any) -> tuple[Any, ...]:
         arguments.pop("name", None)  # which, like a machine's, is only for show
     if getattr(player.clone, "__qualname__", None) == "AgentPlayer.clone":
         return kind, tuple(arguments.items()), player._passed_on()
-    if "clone" in vars(player) or kind.clone is not sys.modules["axelrod"].Player.clone:
+    if "clone" in vars(player) or kind.clone is not player_base(kind).clone:
         return kind, tuple(each for each in _attributes(player) if each[0] not in _MATCH_STATE)
     return kind, tuple(arguments.items())
-
-
-def _is_player_class(kind: type) -> bool:
-    axelrod = sys.modules.get("axelrod")
-    return axelrod is not None and issubclass(kind, axelrod.Player)
 
 
 def _members(holder: Any) -> tuple[tuple[str, Any], ...]:

@@ -27,6 +27,7 @@ from axelrod_ewa.machines.notation import (
 )
 from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
 from axelrod_ewa.runs.files import PathLike
+from axelrod_ewa.seam import adapter
 
 if TYPE_CHECKING:
     import axelrod as axl
@@ -221,11 +222,8 @@ class Machine:
         >>> ewa.Machine.from_player(axl.Grudger()) == ewa.named_machine("Grim")
         True
         """
-        from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-        from axelrod_ewa.bridge.conversion import machine_from_player
-
-        settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
-        return machine_from_player(player, settings)
+        settings = adapter().match_settings(game, turns, prob_end, noise, match_attributes)
+        return adapter().machine_from_player(player, settings)
 
     @classmethod
     def load(cls, path: PathLike) -> Machine:

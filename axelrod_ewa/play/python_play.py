@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+PYTHON_TURN = 400  # the work in a turn that is played in Python, where a table's is 1
 # Some strategies keep state in their class, so threads must not play at once. The GIL allows no
 # more than this anyway.
 _one_at_a_time = threading.RLock()

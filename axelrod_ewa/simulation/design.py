@@ -32,7 +32,8 @@ from axelrod_ewa.simulation.saved_strategies import (
     strategy_from_json,
     strategy_to_json,
 )
-from axelrod_ewa.strategies.resolution import Place, Strategy, as_rule, label, seating
+from axelrod_ewa.strategies.resolution import Strategy, as_rule, label
+from axelrod_ewa.strategies.seating import Place, seating
 
 # What each of a pair's random streams is for.
 ROW, COLUMN, NOISE, CLOCK = range(4)

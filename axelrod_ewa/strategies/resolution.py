@@ -1,13 +1,11 @@
-"""The one way in for a strategy. The bridge loads only for an Axelrod player, or one's name."""
+"""The one way in for a strategy."""
 
 from __future__ import annotations
 
 import os
 import re
 import reprlib
-import sys
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, Union
@@ -23,17 +21,15 @@ from axelrod_ewa.machines.named import (
 )
 from axelrod_ewa.machines.tables import NoTableError, Table, machine_of, random_table, table_of
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.seam import adapter, is_agent, player_base
 from axelrod_ewa.strategies.names import machine_named
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.source_files import defined_in_source_file, names_source_file
 
 if TYPE_CHECKING:
     import axelrod as axl
-    import numpy as np
-    from numpy.typing import NDArray
 
-    from axelrod_ewa.agents.agent import Agent, MatchAttributes
-    from axelrod_ewa.agents.seated import SeatedAgent
+    from axelrod_ewa.agents.agent import Agent
 
 Resolved: TypeAlias = Union[Machine, Table, "Agent", "axl.Player"]
 # A whole number is one of the paper's machines; any other, a random player's chance of defecting.
@@ -49,7 +45,7 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
 
     Some names belong to strategies that differ only after a slip. They are refused if ``noisy``.
     """
-    if isinstance(strategy, Machine | Table) or is_agent(strategy):
+    if isinstance(strategy, Machine | Table) or is_agent(strategy) or is_player(strategy):
         return strategy
     if isinstance(strategy, str):
         return _from_text(strategy, noisy)
@@ -57,9 +53,6 @@ def resolve(strategy: Strategy, noisy: bool = True) -> Resolved:
         return Machine.load(strategy)
     if isinstance(strategy, Real) and not isinstance(strategy, bool):
         return _from_number(strategy)
-    axelrod = sys.modules.get("axelrod")
-    if axelrod and isinstance(strategy, axelrod.Player):
-        return strategy
     if isinstance(strategy, type):
         raise InputError(f"{strategy.__name__} is a class; a player is {strategy.__name__}()")
     raise InputError(
@@ -73,9 +66,8 @@ def as_table(strategy: Strategy, settings: MatchSettings | None = _ENDLESS_MATCH
     found = _fixed(strategy, settings, settings is None or settings.noise > 0)
     if isinstance(found, Machine | Table):
         return table_of(found)
-    from axelrod_ewa.bridge.conversion import table_for_match
 
-    return table_for_match(found, settings)
+    return adapter().table_for_match(found, settings)
 
 
 def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Machine:
@@ -91,75 +83,18 @@ def as_machine(strategy: Strategy, settings: MatchSettings | None = None) -> Mac
         if not found.is_deterministic:
             raise InputError(f"{reprlib.repr(strategy)} is not a machine: it plays at random")
         return machine_of(found)
-    from axelrod_ewa.bridge.conversion import machine_for_match
 
-    return machine_for_match(found, settings)
+    return adapter().machine_for_match(found, settings)
 
 
 def as_rule(strategy: Strategy, noisy: bool) -> Resolved:
     """As ``resolve``, but a player that only follows a learning rule gives that rule."""
     found = resolve(strategy, noisy)
-    if isinstance(found, Machine | Table) or is_agent(found):
-        return found
-    from axelrod_ewa.bridge.players.seating import rule_of
-
-    return rule_of(found) or found
+    return (is_player(found) and adapter().rule_of(found)) or found
 
 
-class Place(NamedTuple):
-    """A strategy in one seat, with its table for that seat if that is known."""
-
-    strategy: Resolved
-    seat: int
-    table: Table | None = None
-
-
-class Seating:
-    """Called with the positions of a row and a column among the places, it gives their agents."""
-
-    def __init__(self, places: Sequence[Place], match: MatchSettings, keeps_learning: bool) -> None:
-        self._agents = [as_seated(each, match, keeps_learning) for each in places]
-
-    def __call__(self, row: int, column: int, in_python: bool = False) -> list[SeatedAgent]:
-        """``in_python`` is for a pair that raised ``PlayAgainInPython``."""
-        return [self._agents[row], self._agents[column]]
-
-    def needs_python(self, pairs: NDArray[np.int64]) -> bool:
-        return False
-
-
-def seating(
-    places: Sequence[Place], settings: MatchSettings, keeps_learning: bool = False
-) -> Seating:
-    strategies = [each.strategy for each in places]
-    if all(isinstance(each, Machine | Table) or is_agent(each) for each in strategies):
-        return Seating(places, settings, keeps_learning)
-    from axelrod_ewa.bridge.pair_seating import PairSeating
-
-    return PairSeating(places, settings, keeps_learning)
-
-
-def as_seated(place: Place, settings: MatchSettings, keeps_learning: bool = False) -> SeatedAgent:
-    """The agent for a machine, a table or a rule, in the match loop."""
-    from axelrod_ewa.agents.seated import SeatedAgent
-    from axelrod_ewa.agents.table import seated_table
-
-    if is_agent(place.strategy):
-        return SeatedAgent(place.strategy, told_in(place.seat, settings, keeps_learning))
-    return seated_table(place.table or as_table(place.strategy))
-
-
-def told_in(seat: int, settings: MatchSettings, keeps_learning: bool) -> MatchAttributes:
-    from axelrod_ewa.agents.agent import MatchAttributes
-
-    length = settings.known_length
-    return MatchAttributes(settings.payoffs, seat, length, settings.noise, keeps_learning)
-
-
-def is_agent(value: object) -> TypeGuard[Agent]:
-    """This spares those who pass no agent the import of numba."""
-    agents = sys.modules.get("axelrod_ewa.agents.agent")
-    return agents is not None and isinstance(value, agents.Agent)
+def is_player(value: object) -> bool:
+    return bool(player_base(type(value)))
 
 
 def is_field(entry: object) -> TypeGuard[str]:
@@ -179,28 +114,6 @@ def listed(name: str, strategies: Strategies) -> list[Strategy]:
         raise InputError(f"{name} must be a list of strategies, not a dict")
     is_one = isinstance(strategies, str | Table) or not isinstance(strategies, Iterable)
     return [strategies] if is_one else list(strategies)  # type: ignore[arg-type]
-
-
-def named_strategies(
-    name: str, strategies: Strategies, settings: MatchSettings
-) -> list[tuple[str, Resolved]]:
-    """Each strategy with its name, and each member of a field that can play such a match."""
-    found: list[tuple[str, Resolved]] = []
-    for entry in listed(name, strategies):
-        if is_field(entry):
-            from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-            from axelrod_ewa.bridge.entries import playable_players
-
-            match = AxelrodSettings(settings.payoffs, noise=settings.noise)
-            members, left_out = playable_players([entry], match)
-            found += [(str(member), member) for member in members]
-            if left_out:
-                warnings.warn(left_out, stacklevel=3)
-        else:
-            resolved = resolve(entry, settings.noise > 0)
-            is_name = isinstance(entry, str) and not isinstance(resolved, Machine | Table)
-            found.append((str(label(entry if is_name else resolved)), resolved))
-    return found
 
 
 def label(strategy: Strategy) -> float | str:
@@ -246,11 +159,8 @@ class _PlayerName(NamedTuple):
 
 
 def _from_text(text: str, noisy: bool) -> Resolved:
-    if not isinstance(found := _looked_up(text, noisy), _PlayerName):
-        return found
-    from axelrod_ewa.bridge.named_players import named_player
-
-    return named_player(*found)
+    found = _looked_up(text, noisy)
+    return adapter().named_player(*found) if isinstance(found, _PlayerName) else found
 
 
 def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
@@ -269,7 +179,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
 
     if agent := agent_named(text):
         return agent
-    known = _player_names()
+    known = names_in_source()
     if colon and before.casefold() == "axelrod":
         return _PlayerName(checks.option("strategy", after, known))
     if checks.spelling(before) in map(checks.spelling, known):
@@ -280,11 +190,3 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
     if nearest in FIELD_NAMES:
         raise InputError(f"{text!r} is a field of several strategies, and one is needed here")
     return _PlayerName(nearest)
-
-
-def _player_names() -> list[str]:
-    if "axelrod" not in sys.modules:
-        return names_in_source()
-    from axelrod_ewa.bridge.named_players import player_classes  # users can add to Axelrod's list
-
-    return list(player_classes())

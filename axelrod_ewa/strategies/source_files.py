@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
+from axelrod_ewa.seam import base_named
 
 _SOURCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?")
 # No library has this name, so the digest takes the file's code as the user's own.
@@ -90,9 +91,8 @@ def taken_from_source_files() -> dict[str, Any]:
 
 
 def _is_strategy(value: Any) -> bool:
-    """By name, as neither Axelrod nor numba may have been imported."""
     kind = value if isinstance(value, type) else type(value)
-    return any(f"{each.__module__}.{each.__name__}" in _BASES for each in kind.__mro__)
+    return any(base_named(kind, each) for each in _BASES)
 
 
 def _made(kind: type, text: str) -> Any:

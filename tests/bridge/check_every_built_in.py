@@ -18,7 +18,7 @@ with quick_axelrod_import():
 
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import playable_players
+from axelrod_ewa.strategies.entries import entered
 from tests.oracles.axelrod_tournament import differences, play_both
 
 ENDING = {"turns": 200, "prob_end": 0.02}
@@ -45,7 +45,7 @@ def panel():
 
 def check(name, round_robin):
     began, seed, settings = time.process_time(), [*CASES].index(name), CASES[name]
-    field = playable_players(["short-run"], AxelrodSettings(settings.get("game", "axelrod")))[0]
+    field = entered("field", "short-run", AxelrodSettings(settings.get("game", "axelrod")), print)
     few = panel()
     if name == "long-run":  # Each reset of a large team builds every strategy.
         field, few = [kind() for kind in axl.long_run_time_strategies], [axl.Random()]

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.entries import as_player, as_players
 from axelrod_ewa.games import as_payoffs
+from axelrod_ewa.strategies.entries import as_player
+from tests.bridge.fields import as_players
 from tests.generators import games
 
 

@@ -8,7 +8,7 @@ from axelrod import graph
 from matplotlib import pyplot
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.evolution import moran_matches, moran_results
+from axelrod_ewa.evolution.moran import many_runs, matches, species
 from axelrod_ewa.play import noisy_tables
 
 C, D = axl.Action.C, axl.Action.D
@@ -90,10 +90,10 @@ def test_tables_side_by_side_score_as_in_the_general_loop(game, turns, monkeypat
         played.append(len(pairs))
         return noisy_tables.scores_per_turn(tables, pairs, seeds)
 
-    monkeypatch.setattr(moran_matches, "scores_per_turn", counted)
+    monkeypatch.setattr(matches, "scores_per_turn", counted)
     side_by_side = scores()
     assert played[0] >= math.comb(15, 2)
-    monkeypatch.setattr(moran_matches, "MAX_TURNS", 0)
+    monkeypatch.setattr(species, "MAX_TURNS", 0)
     assert scores() == side_by_side and len(played) == 2
 
 
@@ -197,7 +197,7 @@ def test_the_formula_agrees_with_axelrods_own_runs():
 
 @pytest.mark.parametrize(("steps", "rate"), [(None, 0), (47, 0), (47, 0.2), (40, 0.2)])
 def test_many_runs_are_the_single_runs_of_their_seeds(steps, rate, monkeypatch):
-    monkeypatch.setattr(moran_results, "recorded_intervals", lambda *_: 10)
+    monkeypatch.setattr(many_runs, "recorded_intervals", lambda *_: 10)
     settings = {"turns": 5, "mutation_rate": rate, "stop_on_fixation": steps is None}
     players = 2 * ["TitForTat", "Defector", "Random"]
     runs = ewa.MoranProcess(players, seed=1, **settings).play_many(6, steps, workers=2)
@@ -248,9 +248,7 @@ def test_many_runs_resume_and_save(tmp_path, monkeypatch):
 
     first = play(lambda score: score + 1)
     first.save(tmp_path / "runs.npz")
-    monkeypatch.setattr(
-        moran_results, "play_runs", lambda *_: pytest.fail("a run was played again")
-    )
+    monkeypatch.setattr(many_runs, "play_runs", lambda *_: pytest.fail("a run was played again"))
     for again in (play(lambda score: score + 1), ewa.PopulationRuns.load(tmp_path / "runs.npz")):
         np.testing.assert_equal(vars(again), vars(first))
     with pytest.raises(ValueError, match="the code or an argument"):

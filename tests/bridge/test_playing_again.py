@@ -10,7 +10,7 @@ import axelrod_ewa as ewa
 from axelrod_ewa.agents.memory import FAILURE
 from axelrod_ewa.agents.seated import PlayAgainInPython, SeatedAgent
 from axelrod_ewa.agents.table import ANY_MATCH, TableAgent
-from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.machines.tables import Table
 from tests.bridge.test_live_play import ENGINES, Lingering, in_matrix, in_simulation
 

@@ -9,7 +9,8 @@ import axelrod as axl
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.tournament.matches import jobs, processes
+from axelrod_ewa.runs import processes
+from axelrod_ewa.tournaments.matches import sharing_out
 
 C, D = axl.Action.C, axl.Action.D
 pytestmark = pytest.mark.filterwarnings("ignore:.*build_results")
@@ -83,8 +84,8 @@ def pools(monkeypatch):
     sizes, real = [], processes.process_pool
     monkeypatch.setattr(processes, "_start_method", lambda: "fork")
     monkeypatch.setattr(processes, "_REPAYS_FORK", 0)
-    monkeypatch.setattr(jobs, "worker_count", lambda workers: workers or 2)
-    monkeypatch.setattr(jobs, "process_pool", lambda size: sizes.append(size) or real(size))
+    monkeypatch.setattr(sharing_out, "worker_count", lambda workers: workers or 2)
+    monkeypatch.setattr(sharing_out, "process_pool", lambda size: sizes.append(size) or real(size))
     return sizes
 
 

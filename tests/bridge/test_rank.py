@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge import playable, remembered
-from axelrod_ewa.bridge.entries import as_players
-from axelrod_ewa.bridge.tournament.ranking import field_scores
+from axelrod_ewa.bridge import playable
 from axelrod_ewa.cli.main import main
+from axelrod_ewa.identity import remembered
 from axelrod_ewa.runs.files import load_table
+from axelrod_ewa.tournaments.ranking import field_scores
+from tests.bridge.fields import as_players
 
 FIELD = [axl.TitForTat(), axl.Random(), axl.Defector(), axl.MEM2(), axl.Cooperator()]
 SHORT = {"turns": 20, "repetitions": 4, "seed": 3}

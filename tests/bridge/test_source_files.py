@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.tournament.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.cli.options import Output
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.strategies.resolution import resolve
 from axelrod_ewa.strategies.source_files import running_files_named_in
+from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
 
 SOURCE = """
 import axelrod as axl

@@ -9,15 +9,16 @@ from axelrod.strategy_transformers import FlipTransformer, NoisyTransformer
 
 import axelrod_ewa as ewa
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.entries import as_player, as_players
 from axelrod_ewa.bridge.named_players import FIELDS, player_classes
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.lab.strategies import candidate_strategies
 from axelrod_ewa.machines.named import MACHINES
+from axelrod_ewa.strategies.entries import as_player
 from axelrod_ewa.strategies.names import NAMESAKES
 from axelrod_ewa.strategies.player_names import FIELD_NAMES, names_in_source
 from axelrod_ewa.strategies.resolution import as_machine
+from tests.bridge.fields import as_players
 
 QUIET = {"progress_bar": False}
 

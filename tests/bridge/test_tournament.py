@@ -8,9 +8,8 @@ import pytest
 from axelrod import strategy_transformers as transformers
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_players, playable_players
-from axelrod_ewa.bridge.tournament.matches import compiled_pairs, jobs
+from axelrod_ewa.tournaments.matches import compiled_pairs, sharing_out
+from tests.bridge.fields import as_players
 from tests.oracles.axelrod_tournament import differences, play_both
 
 C, D = axl.Action.C, axl.Action.D
@@ -141,7 +140,7 @@ def test_a_fresh_seed_is_recorded():
     ],
 )
 def test_the_file_is_axelrods_byte_for_byte(tmp_path, monkeypatch, settings, build_results):
-    monkeypatch.setattr(jobs, "_CHUNK_WORK", 50_000)
+    monkeypatch.setattr(sharing_out, "_CHUNK_WORK", 50_000)
     for name, kind in (("ours", ewa.Tournament), ("theirs", axl.Tournament)):
         tournament = kind(mixed_field(), repetitions=2, seed=5, **settings)
         result = tournament.play(build_results, str(tmp_path / name), progress_bar=False)
@@ -194,11 +193,10 @@ def test_built_ins_that_cannot_play_are_named_before_play():
 
 
 def test_a_field_drops_those_that_cannot_play_unless_asked_for():
-    players, note = playable_players(["first-tournament"], AxelrodSettings(SEXES))
-    assert len(players) == 14
-    assert "First by Downing" in note
+    with pytest.warns(UserWarning, match="First by Downing"):
+        assert len(ewa.Tournament("first-tournament", game=SEXES).players) == 14
     with pytest.raises(ValueError, match="First by Downing"):
-        playable_players(["first-tournament", "FirstByDowning"], AxelrodSettings(SEXES))
+        ewa.Tournament(["classics", "FirstByDowning"], game=SEXES).play()
 
 
 def test_an_error_in_a_users_player_names_the_match():
@@ -208,7 +206,7 @@ def test_an_error_in_a_users_player_names_the_match():
 
 
 def test_how_it_is_run_does_not_change_the_result(tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs, "_CHUNK_WORK", 20_000)
+    monkeypatch.setattr(sharing_out, "_CHUNK_WORK", 20_000)
     local = type("Local", (axl.Random,), {})
     flipped = transformers.FlipTransformer()(axl.Alexei)
 

@@ -3,11 +3,11 @@ import json
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.entries import as_players
-from axelrod_ewa.bridge.players.lineup import our_players
+from axelrod_ewa.bridge.players.roster import our_players
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import PAPER_GAMES
 from axelrod_ewa.runs.files import load_table
+from tests.bridge.fields import as_players
 
 
 def test_by_default_it_ranks_our_players_and_the_classics_in_four_games(tmp_path, capsys):

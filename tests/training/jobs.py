@@ -1,7 +1,8 @@
 """Small training runs that need no Axelrod."""
 
 from axelrod_ewa import Machine
-from axelrod_ewa.strategies.resolution import Place, as_seated, as_table, is_agent
+from axelrod_ewa.strategies.resolution import as_table, is_agent
+from axelrod_ewa.strategies.seating import Place, as_seated
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Field, Opponent
 from axelrod_ewa.training.methods import trainer_setup

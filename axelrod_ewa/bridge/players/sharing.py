@@ -6,8 +6,8 @@ from typing import Any
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.in_python.live_seat import Performer
 from axelrod_ewa.bridge.players.conduct import mentioned_by
-from axelrod_ewa.bridge.players.live_seat import Performer
 from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers, named_values
 from axelrod_ewa.bridge.translating.set_up import SETTING_UP

@@ -1,1 +1,1 @@
-"""Axelrod's tournament: its matches and its standings."""
+"""The tournament with the arguments and the result of Axelrod's own."""

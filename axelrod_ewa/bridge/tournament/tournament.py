@@ -2,37 +2,27 @@
 
 import math
 import warnings
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
 import axelrod as axl
-import numpy as np
-from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.entries import as_player, contestants_of, playable_players
-from axelrod_ewa.bridge.tournament.matches import schedule
-from axelrod_ewa.bridge.tournament.matches.jobs import Jobs
-from axelrod_ewa.bridge.tournament.matches.tally import Scoring, new_tally, tally_bytes
-from axelrod_ewa.bridge.tournament.standings.interactions_file import write_interactions
-from axelrod_ewa.bridge.tournament.standings.statistics import PairStatistics
-from axelrod_ewa.bridge.tournament.standings.tournament_result import TournamentResult
+from axelrod_ewa.bridge.tournament.tournament_result import TournamentResult
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.games import GameLike, as_payoffs
-from axelrod_ewa.identity.digest import digest
-from axelrod_ewa.play.possibilities import chance_outcomes, repertoire
-from axelrod_ewa.runs.chunks import RunOptions, worker_count
+from axelrod_ewa.games import GameLike
+from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike, load_json
 from axelrod_ewa.runs.folders import recorded_seed, resolve_seed
-from axelrod_ewa.strategies.resolution import Strategies, is_field, listed
+from axelrod_ewa.strategies.entries import entered
+from axelrod_ewa.strategies.resolution import Strategies
+from axelrod_ewa.tournaments import schedule
+from axelrod_ewa.tournaments.job import TournamentJob
 
-MAX_PLAYERS = 10_000
 _ARGUMENTS = (
     "name",
     "game",
@@ -111,9 +101,9 @@ class Tournament:
         self._settings = AxelrodSettings(game, turns, prob_end, noise, match_attributes)
         self.players = entered("players", players, self._settings)
         self.edges = None if edges is None else schedule.checked_edges(edges, len(self.players))
-        self._symmetric, self._earlier_plays = as_payoffs(self.game).is_symmetric, 0
+        self._earlier_plays = 0
         self._field_starts_at: int | None = None
-        self._scoring(curve_bins=1)
+        self._job(curve_bins=1)  # which checks that the results will fit in memory
 
     @property
     def game(self) -> axl.AsymmetricGame:
@@ -271,48 +261,16 @@ class Tournament:
         TournamentResult
             An ``axl.ResultSet`` with intervals, frames and a figure.
         """
-        options = RunOptions(
-            workers=worker_count(workers),
-            executor=executor,
-            progress_bar=progress_bar,
-            checkpoint=checkpoint,
-        )
-        if processes is not None:
-            cores = worker_count(None)
-            processes = min(checks.count("processes", processes, 0) or cores, cores)
-        if filename:
-            self._check_file(filename)
-        elif not build_results:
+        if not (filename or build_results):
             warnings.warn("without build_results or a filename, nothing is kept", stacklevel=2)
         if self._is_seed_drawn:
             self.seed = recorded_seed(checkpoint, self.seed)
-        confirm_agreement(Tournament, axl.Tournament, lambda each: each.play(progress_bar=False))
-        names, scoring = [str(player) for player in self.players], self._scoring(curve_bins)
-        edges, pairs = self._schedule()
-        digests = [digest(player) if checkpoint else "" for player in self.players]
-        contestants = contestants_of(self.players, self._settings, progress_bar)
-
-        whole_scores = self._settings.scores().dtype.kind in "iub"
-        # IN_PYTHON is the last position, where None stands for any player.
-        chosen = contestants.entrants_of(pairs[:, :2])
-        agents = [*(each.seated.agent for each in contestants.entrants), None]
-        possible = chance_outcomes([*map(repertoire, agents)], chosen, self._settings)
-        statistics = PairStatistics(
-            len(names), edges, new_tally(len(edges), scoring), scoring, whole_scores, possible
+        options = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
         )
-        settings = self._described(scoring)
-        identity = settings | {
-            f"the code or an argument of player {at}, {player.name},": digests[at]
-            for at, player in enumerate(self.players)
-        }
-        identity["what is counted of each pair"] = statistics.tally._fields
-        reusable = [each is not None for each in digests] * (2 - self._symmetric)
-        jobs = Jobs(contestants, pairs, self._settings, scoring, bool(filename), identity, reusable)
-        with closing(jobs.play(statistics.tally, processes, options)) as played:
-            if filename:
-                write_interactions(filename, played, names, statistics, build_results)
-            deque(played, maxlen=0)
-        settings |= {
+        job, names = self._job(curve_bins), [str(player) for player in self.players]
+        statistics, reasons = job.play(options, processes, filename, build_results)
+        settings = job.settings | {
             "players": names,
             "edges": None if self.edges is None else self.edges.tolist(),
             "field_starts_at": self._field_starts_at,
@@ -320,67 +278,13 @@ class Tournament:
         }
         # Playing again draws new seeds, as in Axelrod, unless it is to resume.
         self._earlier_plays += not checkpoint
-        reasons = {seated % len(names): reason for seated, reason in contestants.reasons.items()}
         result = TournamentResult(names, statistics, settings, reasons)
         return result if build_results else None  # type: ignore[return-value]
 
-    def _check_file(self, filename: PathLike) -> None:
-        if Path(filename).is_dir():
-            raise InputError(f"filename must name a file, but {filename} is a folder")
-        needed = 3 * self.repetitions * self._settings.longest
-        checks.fits_in_memory("one pair's moves", needed, "play without a filename")
-
-    def _scoring(self, curve_bins: int) -> Scoring:
-        """How matches are to be counted, if the counts will fit in memory."""
-        longest, size = self._settings.longest, len(self.players)
-        width = -(-longest // checks.count("curve_bins", curve_bins))
-        payoffs = self._settings.scores().astype(np.float64)
-        scoring = Scoring(payoffs, self.repetitions, -(-longest // width), width)
-        pairs = size * (size + 1) // 2 if self.edges is None else len(self.edges)
-        # Computing an attribute takes about twice as much again.
-        needed = 3 * pairs * (2 - self._symmetric) * tally_bytes(scoring)
-        checks.fits_in_memory("the results", needed, "use fewer players, repetitions or bins")
-        return scoring
-
-    def _schedule(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The edges, and each one's row and column among the contestants, and its seed."""
-        size = len(self.players)
-        edges = schedule.round_robin(size) if self.edges is None else self.edges
-        if self._symmetric:
-            seeds = schedule.seeds_by_position(
-                self.seed, len(edges), self._earlier_plays * len(edges)
-            )
-            return edges, np.column_stack([edges, seeds])
-        edges = schedule.in_both_seats(edges)
-        seeds = schedule.seeds_by_name(
-            self.seed, edges, self.players, self._earlier_plays * len(edges)
-        )
-        return edges, np.column_stack([np.add(edges, [0, size]), seeds])
-
-    def _described(self, scoring: Scoring) -> dict[str, Any]:
-        told = self._settings.attributes
-        return {
-            "name": self.name,
-            "game": as_payoffs(self.game).name,
-            "turns": self.turns,
-            "prob_end": self.prob_end,
-            "noise": self.noise,
-            "repetitions": self.repetitions,
-            "match_attributes": {**told, "game": as_payoffs(told.get("game") or "axelrod").name},
-            "curve_bins": scoring.bins,
-            "seed": self.seed,
-        }
+    def _job(self, curve_bins: int) -> TournamentJob:
+        entry = self.players, self._settings, self.repetitions, self.seed, self.edges
+        return TournamentJob(*entry, self.name, self._earlier_plays, curve_bins)
 
 
-def entered(name: str, entries: Strategies, settings: AxelrodSettings) -> list[axl.Player]:
-    players = []
-    for entry in listed(name, entries):
-        if is_field(entry):
-            members, left_out = playable_players([entry], settings)
-            players += members
-            if left_out:
-                warnings.warn(left_out, stacklevel=3)
-        else:
-            players.append(as_player(entry, noisy=settings.noise > 0))
-    checks.count(f"the number of players in {name}", len(players), 1, MAX_PLAYERS)
-    return players
+def confirm_tournaments_agree() -> None:
+    confirm_agreement(Tournament, axl.Tournament, lambda each: each.play(progress_bar=False))

@@ -11,7 +11,7 @@ from axelrod.strategies.finite_state_machines import SimpleFSM
 import axelrod_ewa as ewa
 from axelrod_ewa.agents.steps import NEW_MATCH, seed_agent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.native.mersenne import seed_generator
 from axelrod_ewa.play.loop import intended_move, new_generators
 from axelrod_ewa.translation.reading.values import NotCompilable

@@ -3,7 +3,7 @@
 import pytest
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from tests.bridge.translation.random_strategies import HEAD, strategy_source
 from tests.bridge.translation.replaying import module_of, turns_alike
 from tests.oracles.axelrod_tournament import differences, play_both

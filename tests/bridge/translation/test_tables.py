@@ -12,12 +12,12 @@ from hypothesis import given
 import axelrod_ewa as ewa
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
-from axelrod_ewa.bridge.entries import as_players
 from axelrod_ewa.bridge.named_players import FIELDS
-from axelrod_ewa.bridge.players.seating import CompiledPlayer
+from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.translation.program_tables import program_table
 from axelrod_ewa.translation.runners import PythonRunner
+from tests.bridge.fields import as_players
 from tests.generators import machines
 
 C, D = ACTIONS = axl.Action.C, axl.Action.D

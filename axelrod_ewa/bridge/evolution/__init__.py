@@ -1,1 +1,0 @@
-"""Axelrod's Moran process and fingerprints, compiled."""

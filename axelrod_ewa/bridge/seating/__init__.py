@@ -1,0 +1,1 @@
+"""Which agent plays for each of Axelrod's players, against each opponent."""

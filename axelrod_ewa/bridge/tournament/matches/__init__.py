@@ -1,1 +1,0 @@
-"""Playing the pairs of a tournament, in kernels or in Axelrod's own ``Match``."""

@@ -1,1 +1,0 @@
-"""The result of a tournament, computed from its arrays on demand."""

@@ -1,0 +1,1 @@
+"""Pictures of a strategy: exact for tables, and sampled for anything else."""

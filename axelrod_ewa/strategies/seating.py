@@ -1,0 +1,57 @@
+"""Strategies as the agents of the match loop, for a job that seeds every match itself."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axelrod_ewa.agents.agent import Agent, MatchAttributes
+from axelrod_ewa.agents.seated import SeatedAgent
+from axelrod_ewa.agents.table import seated_table
+from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.seam import adapter
+from axelrod_ewa.strategies.resolution import Resolved, as_table, is_player
+
+
+class Place(NamedTuple):
+    """A strategy in one seat, with its table for that seat if that is known."""
+
+    strategy: Resolved
+    seat: int
+    table: Table | None = None
+
+
+class Seating:
+    """Called with the positions of a row and a column among the places, it gives their agents."""
+
+    def __init__(self, places: Sequence[Place], match: MatchSettings, keeps_learning: bool) -> None:
+        self._agents = [as_seated(each, match, keeps_learning) for each in places]
+
+    def __call__(self, row: int, column: int, in_python: bool = False) -> list[SeatedAgent]:
+        """``in_python`` is for a pair that raised ``PlayAgainInPython``."""
+        return [self._agents[row], self._agents[column]]
+
+    def needs_python(self, pairs: NDArray[np.int64]) -> bool:
+        return False
+
+
+def seating(
+    places: Sequence[Place], settings: MatchSettings, keeps_learning: bool = False
+) -> Seating:
+    if any(is_player(each.strategy) for each in places):
+        return adapter().seating(places, settings, keeps_learning)
+    return Seating(places, settings, keeps_learning)
+
+
+def as_seated(place: Place, settings: MatchSettings, keeps_learning: bool = False) -> SeatedAgent:
+    """The agent for a machine, a table or a rule, in the match loop."""
+    if isinstance(place.strategy, Agent):
+        return SeatedAgent(place.strategy, told_in(place.seat, settings, keeps_learning))
+    return seated_table(place.table or as_table(place.strategy))
+
+
+def told_in(seat: int, settings: MatchSettings, keeps_learning: bool) -> MatchAttributes:
+    length = settings.known_length
+    return MatchAttributes(settings.payoffs, seat, length, settings.noise, keeps_learning)

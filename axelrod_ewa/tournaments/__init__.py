@@ -1,0 +1,1 @@
+"""The tournament engine: schedules, matches, statistics and rankings, on agents."""

@@ -1,0 +1,1 @@
+"""Playing the pairs of a tournament, in kernels that may call back into Python."""
