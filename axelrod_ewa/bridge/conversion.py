@@ -10,6 +10,7 @@ import axelrod as axl
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
 from axelrod_ewa.bridge.players.conduct import mentioned_by
+from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
 from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.machines.machine import Machine
@@ -25,6 +26,7 @@ _IN_ONE_GAME = "Machine.from_player(player, game=...)"
 
 def table_for_match(player: axl.Player, match: MatchSettings | None) -> Table:
     """The table that plays as ``player`` does throughout such a match or, for None, in any."""
+    refuse_instance_settings(player)
     settings = _as_told(match or _any_match(player))
     try:
         with python_play():
@@ -73,6 +75,7 @@ def machine_from_player(player: axl.Player, settings: AxelrodSettings) -> Machin
 
 def _machine(player: axl.Player, settings: AxelrodSettings) -> tuple[Machine, int | None]:
     """The machine, and the longest match that it holds for if there is one."""
+    refuse_instance_settings(player)
     try:
         with python_play():
             if (compiled := CompiledPlayer(player, settings)).machine:

@@ -37,6 +37,11 @@ def modules_imported(code: CodeType) -> tuple[str, ...]:
     return tuple(step.argval for step in _steps(code) if step.opname == "IMPORT_NAME")
 
 
+@cache
+def attributes_assigned(code: CodeType) -> frozenset[str]:
+    return frozenset(step.argval for step in _steps(code) if step.opname == "STORE_ATTR")
+
+
 def _steps(code: CodeType) -> list[dis.Instruction]:
     inner = (_steps(each) for each in code.co_consts if isinstance(each, CodeType))
     return [*dis.get_instructions(code), *(step for steps in inner for step in steps)]

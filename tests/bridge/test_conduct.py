@@ -8,6 +8,7 @@ import axelrod as axl
 import pytest
 from axelrod import strategy_transformers as transformers
 
+import axelrod_ewa as ewa
 from axelrod_ewa.bridge.players import conduct
 
 C, D = axl.Action.C, axl.Action.D
@@ -123,3 +124,35 @@ def test_no_built_in_is_taken_for_a_users_code(monkeypatch):
     assert conduct.runs_users_code(axl.SequencePlayer(random.random))
     monkeypatch.setattr(axl.strategies[0], "helper", name_of, raising=False)
     assert conduct.runs_users_code(axl.strategies[0]())
+
+
+class Patient(axl.Player):
+    patience = 2
+
+    def strategy(self, opponent):
+        self.has_played = True
+        return axl.Action.D if opponent.defections > self.patience else axl.Action.C
+
+
+@pytest.mark.parametrize("setting", ["patience", "has_played", "strategy"])
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda player: ewa.expected_payoffs(player, "All-D", turns=10),
+        lambda player: ewa.simulate("axelrod", player, "All-D", pairs=1, turns=10),
+        lambda player: ewa.MoranProcess([player, "All-D"], turns=10),
+        ewa.Machine.from_player,
+    ],
+)
+def test_a_setting_that_a_clone_would_lose_is_refused(job, setting):
+    player = Patient()
+    setattr(player, setting, 7)
+    with pytest.raises(ewa.InputError, match=f"its {setting} set after it was made"):
+        job(player)
+
+
+def test_a_name_and_what_a_match_has_left_are_no_settings():
+    player = Patient()
+    player.name = "Job"
+    axl.Match((player, axl.Defector()), turns=3).play()
+    assert ewa.expected_payoffs(player, "All-D", turns=10) == pytest.approx((0.7, 2.2))

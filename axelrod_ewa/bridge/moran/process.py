@@ -16,6 +16,7 @@ from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.moran.atomic_run import AtomicRun
 from axelrod_ewa.bridge.moran.individuals import AxelrodFounders
+from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
 from axelrod_ewa.evolution.moran.many_runs import many_runs, played_run
@@ -140,6 +141,8 @@ class MoranProcess(Displayed):
             raise InputError("fitness_transformation must be a function from a score to a fitness")
         self.initial_players = entered("players", players, settings)
         size = checks.count("the number of players", len(self.initial_players), 2, MAX_PLAYERS)
+        for player in self.initial_players:
+            refuse_instance_settings(player)
         neighbours = Neighbours(size, interaction_graph, reproduction_graph, self.mode)
         confirm_agreement(MoranProcess, axl.MoranProcess, lambda p: (p.play(), p.score_history))
         self._run: MoranRun | AtomicRun

@@ -13,6 +13,7 @@ from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.in_python.callbacks import SeatedPlayer
 from axelrod_ewa.bridge.in_python.live_seat import Performer, performer_of
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
 from axelrod_ewa.bridge.seating.contestants import Contestants
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.tables import Table
@@ -33,7 +34,9 @@ class PairSeating(Seating):
         self.performers = _MadeOnDemand(places, self.settings, keeps_learning)
         given, tables = dict[int, SeatedAgent](), dict[int, SeatedAgent]()
         for at, place in enumerate(places):
-            if not (is_player := isinstance(place.strategy, axl.Player)) or place.table:
+            if is_player := isinstance(place.strategy, axl.Player):
+                refuse_instance_settings(place.strategy)
+            if not is_player or place.table:
                 (tables if is_player else given)[at] = as_seated(place, match, keeps_learning)
         self.contestants = Contestants(self.performers, given, tables, are_seeded=True)
         self.told = [told_in(place.seat, match, keeps_learning) for place in places]
