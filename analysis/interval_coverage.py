@@ -59,6 +59,17 @@ CASES = [
     (tournament, axl.TitFor2Tats(), [axl.TitFor2Tats()], 10, 200, 0.01),
     (tournament, axl.Cooperator(), [PATIENT], 10, 200, 0.01),
     (tournament, axl.Cooperator(), [PATIENT], 100, 200, 0.01),
+    (simulate, axl.Cooperator(), [PATIENT], 30, 200, 0.01),
+    (simulate, axl.Cooperator(), [PATIENT], 300, 200, 0.01),
+    (tournament, axl.Cooperator(), [PATIENT], 30, 200, 0.05),
+    (tournament, axl.Prober(), NICE, 10, 200, 0.01),
+    (tournament, axl.Cooperator(), [axl.Handshake()], 10, 200, 0.01),
+    (tournament, axl.FoolMeOnce(), NICE, 10, 200, 0.002),
+    (tournament, axl.Prober(), MIXED, 10, 200, 0.05),
+    (tournament, axl.Grudger(), MIXED, 10, 200, 0.05),
+    (tournament, axl.WinStayLoseShift(), NICE, 10, 200, 0.01),
+    (tournament, axl.HardTitForTat(), [axl.TitFor2Tats()], 10, 200, 0.01),
+    (tournament, axl.GoByMajority(), NICE, 10, 200, 0.01),
 ]
 
 

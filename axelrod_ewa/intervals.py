@@ -2,7 +2,8 @@
 
 They are Student's, unless most samples agree exactly. Chance then acts through rare events, of
 which a run may have seen only the mildest, or none. So each end allows for one *unseen* sample
-more, as far off as a sample can be.
+more, as far off as a sample can be. Where a player has a trap, small differences are no sign that
+it has been seen, so samples that are merely close count as agreeing.
 """
 
 import math
@@ -24,6 +25,8 @@ SHARE = (0.0, 1.0)
 _FEW = 5
 # Samples agree if they differ by less than this share of their size.
 _ROUNDING = 1e-11
+# With a trap, they also agree within this share of the distance between the limits.
+_CLOSE = 0.1
 
 
 def checked_level(level: float) -> float:
@@ -54,12 +57,14 @@ def mean_interval(
     return mean, np.minimum(low, mean), np.maximum(high, mean)  # a mean can round past a limit
 
 
-def unseen_departures(samples: ArrayLike, limits: Limits) -> Floats:
+def unseen_departures(samples: ArrayLike, limits: Limits, has_trap: ArrayLike = False) -> Floats:
     """How far below the mean, and how far above, to allow for one more sample: ``[2, ...]``."""
     values = np.asarray(samples, float)
     mean, count = values.mean(axis=-1), values.shape[-1]
     apart = abs(values - np.median(values, axis=-1, keepdims=True))
-    differing = (apart > _ROUNDING * abs(values).max(axis=-1, keepdims=True)).sum(axis=-1)
+    close = np.where(has_trap, _CLOSE * np.subtract(limits[1], limits[0]), 0)
+    tolerance = np.maximum(close, _ROUNDING * abs(values).max(axis=-1))
+    differing = (apart > tolerance[..., None]).sum(axis=-1)
     furthest_seen = np.where(differing, apart.max(axis=-1), np.nan)
     distances = [np.where(np.isinf(each), furthest_seen, abs(each - mean)) for each in limits]
     return unseen_reach(differing, count) * np.array(distances)

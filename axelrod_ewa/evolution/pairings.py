@@ -26,7 +26,7 @@ from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.chain import chain_of, play_forward
 from axelrod_ewa.play.elimination import TooManyStatesError
 from axelrod_ewa.play.many_pairs import TablePairs
-from axelrod_ewa.play.possibilities import Bits, chance_outcomes, mean_limits, repertoire
+from axelrod_ewa.play.possibilities import Bits, chance_outcomes, has_trap, mean_limits, repertoire
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import (
     RunOptions,
@@ -246,7 +246,8 @@ def _estimate_payoffs(
     spread = departures.T @ departures * np.ptp(counts, axis=0).any() / (matches - 1 or np.nan)
     covariances = spread / matches
     for seat, scores in enumerate((totals / lengths).T):
-        unseen = unseen_departures(scores, mean_limits(possible, worth[:, seat], scores))
+        limits = mean_limits(possible, worth[:, seat], scores)
+        unseen = unseen_departures(scores, limits, has_trap(possible))
         covariances[seat, seat] = standard_error(spread[seat, seat], matches, unseen) ** 2
     return {"means": means, "covariances": covariances}
 

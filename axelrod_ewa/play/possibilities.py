@@ -3,6 +3,9 @@
 A set of outcomes is a number, with a bit for each. So are a player's *moves*: C, D, and whether
 chance can decide between them. A player's *repertoire* gives its moves for each set of outcomes,
 supposing that no other has occurred. Two repertoires then bound a match without playing it.
+
+One more bit marks a *trap*: a change for good that may take several chance events to bring about,
+and so can be far rarer than they are. A table of two states, such as Grim's, needs just one.
 """
 
 import numpy as np
@@ -11,12 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import MIRRORED
+from axelrod_ewa.machines.graphs import has_point_of_no_return
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.native.kernels import lean_kernel
 
 Bits = NDArray[np.uint8]
 
-EVERY_OUTCOME = 15
+EVERY_OUTCOME, TRAP = 15, 16
 _C, _D, _BY_CHANCE = 1, 2, 4
 _SETS = np.arange(EVERY_OUTCOME + 1)
 _HOLDS = _SETS[:, None] >> np.arange(4) & 1 == 1  # [set, outcome]
@@ -31,6 +35,8 @@ def repertoire(agent: Agent | None) -> Bits:
         cooperation, successor = agent.table
         space = np.zeros((2, len(cooperation)), np.int32)
         _narrow(cooperation.astype(np.float64), successor.astype(np.int32), space, moves)
+        if len(successor) > 2 and has_point_of_no_return(successor):
+            moves |= TRAP
     return moves
 
 
@@ -45,7 +51,12 @@ def chance_outcomes(repertoires: ArrayLike, pairs: ArrayLike, settings: MatchSet
         row, column = moves[rows, outcomes], moves[columns, _MIRRORED_SET[outcomes]]
         outcomes |= (column & (_C | _D)) * ((row & _C) + 2 * (row & _D))
     is_random = 0 < settings.noise < 1 or 0 < settings.ending < 1
-    return outcomes * (is_random | ((row | column) & _BY_CHANCE > 0))
+    either = row | column
+    return (outcomes | either & TRAP) * (is_random | (either & _BY_CHANCE > 0))
+
+
+def has_trap(outcomes: ArrayLike) -> NDArray[np.bool_]:
+    return np.bitwise_and(outcomes, TRAP) > 0
 
 
 def mean_limits(outcomes: ArrayLike, worth: ArrayLike, samples: ArrayLike) -> NDArray[np.float64]:
@@ -56,7 +67,7 @@ def mean_limits(outcomes: ArrayLike, worth: ArrayLike, samples: ArrayLike) -> ND
     """
     values = np.asarray(samples, float)
     is_known = np.not_equal(outcomes, 0) | (values == values[..., :1]).all(axis=-1)
-    outcomes = np.where(is_known, outcomes, EVERY_OUTCOME)
+    outcomes = np.where(is_known, outcomes, EVERY_OUTCOME) & EVERY_OUTCOME
     least = np.where(_HOLDS, worth, np.inf).min(axis=1)
     most = np.where(_HOLDS, worth, -np.inf).max(axis=1)
     return np.where((least < most)[outcomes], [least[outcomes], most[outcomes]], values.mean(-1))

@@ -12,7 +12,7 @@ from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
-from axelrod_ewa.play.possibilities import repertoire
+from axelrod_ewa.play.possibilities import TRAP, repertoire
 from axelrod_ewa.runs.files import json_ready
 from axelrod_ewa.strategies.resolution import label
 
@@ -68,7 +68,7 @@ def strategy_from_json(content: dict[str, Any]) -> Agent | Machine | SavedStrate
         period = period and tuple(checks.count("choice_period", each) for each in period)
         anything = repertoire(None).tolist()  # files of 0.2.0 and earlier do not say
         saved = zip(content.get("repertoire", anything), anything, strict=True)
-        moves = tuple(checks.count("repertoire", each, 1, most) for each, most in saved)
+        moves = tuple(checks.count("repertoire", each, 1, most | TRAP) for each, most in saved)
         return SavedStrategy(str(content["name"]), content["digest"], labels, period, moves)
     settings = {"payoff_units": "literal", **content}  # version 1 had no other units
     given = checked_name(settings.pop("given_name", None))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import OUTCOMES, Payoffs
 from axelrod_ewa.intervals import mean_interval, unseen_departures
-from axelrod_ewa.play.possibilities import mean_limits
+from axelrod_ewa.play.possibilities import has_trap, mean_limits
 from axelrod_ewa.simulation.design import Design
 
 COLUMNS = ("measure", "mean", "low", "high")
@@ -27,7 +27,7 @@ def summarise(design: Design, counts: NDArray[np.int64], level: float) -> pd.Dat
     for measure, worth in _worth_of_outcomes(design.payoffs).items():
         own_means = counts / turns @ worth
         limits = mean_limits(outcomes, worth, own_means)
-        unseen = unseen_departures(own_means, limits)
+        unseen = unseen_departures(own_means, limits, has_trap(outcomes))
         mean, low, high = mean_interval(shares @ worth, level, limits, unseen)
         ends = np.clip([mean, low, high], worth.min(), worth.max())
         frames.append(pd.DataFrame(dict(zip(COLUMNS, (measure, *ends), strict=True))))

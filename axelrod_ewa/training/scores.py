@@ -14,7 +14,7 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.play.exact import outcome_shares
-from axelrod_ewa.play.possibilities import chance_outcomes, mean_limits, repertoire
+from axelrod_ewa.play.possibilities import chance_outcomes, has_trap, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import (
@@ -91,8 +91,10 @@ def _error(
 ) -> float:
     agent = opponent.seated.agent if isinstance(opponent, AgentOpponent) else None
     repertoires = repertoire(TableAgent(table_of(machine))), repertoire(agent)
-    limits = mean_limits(chance_outcomes(repertoires, (0, 1), task), task.rewards, scores)
-    return float(standard_error(scores.var(ddof=1), len(scores), unseen_departures(scores, limits)))
+    possible = chance_outcomes(repertoires, (0, 1), task)
+    limits = mean_limits(possible, task.rewards, scores)
+    unseen = unseen_departures(scores, limits, has_trap(possible))
+    return float(standard_error(scores.var(ddof=1), len(scores), unseen))
 
 
 def _against_table(

@@ -37,6 +37,16 @@ def test_a_ranking_covers_mistakes_that_it_has_not_seen(table):
     assert found.low < exact(player, field, noise=1e-7) < found.high
 
 
+def test_a_trap_is_allowed_for_behind_frequent_small_mistakes(tmp_path):
+    patient = ewa.Machine.moore("CCD", [[0, 1], [0, 2], [2, 2]])
+    truth = exact("All-C", [patient], noise=0.01)
+    match = {"turns": 200, "noise": 0.01, "seed": 0}
+    ewa.Tournament.against([axl.Cooperator()] * 100, [patient], **match).play().save(tmp_path)
+    assert coverage(ewa.load(tmp_path).confidence_intervals()[:100], truth) >= 0.9
+    run = ewa.simulate("axelrod", "All-C", patient, pairs=10, **match)
+    assert run.summary(200).low[0] < truth - 0.3
+
+
 def test_a_players_own_chance_counts_where_it_is_reached(tmp_path):
     forgiving = axl.GTFT(1e-9)
     result = ewa.Tournament([forgiving, axl.Defector(), axl.Cooperator(), axl.Grudger()]).play()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.play.possibilities import EVERY_OUTCOME
+from axelrod_ewa.play.possibilities import EVERY_OUTCOME, TRAP
 from axelrod_ewa.runs.files import PathLike, json_ready, save_json, save_table
 from axelrod_ewa.tournaments.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.tournaments.standings.statistics import PairStatistics
@@ -52,7 +52,7 @@ def statistics_from_values(values: Mapping[str, Any]) -> PairStatistics:
     tally = Tally(**{"chancy": np.full(len(edges), is_random), **values["tally"]})
     possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
     scoring = Scoring(**values["scoring"])
-    if possible.shape != (len(edges),) or not np.isin(possible, range(EVERY_OUTCOME + 1)).all():
+    if possible.shape != (len(edges),) or not np.isin(possible, range(2 * TRAP)).all():
         raise InputError("possible must have a set of outcomes for each pair")
     size = len(settings["players"])
     for name, empty in new_tally(0, scoring)._asdict().items():

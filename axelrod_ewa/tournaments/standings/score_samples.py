@@ -16,8 +16,8 @@ class ScoreSamples(NamedTuple):
     unseen: Floats  # [row, 2]
 
     @classmethod
-    def of_pairs(cls, scores: Floats, limits: Floats) -> Self:
-        return cls(scores, limits, unseen_departures(scores, limits.T).T)
+    def of_pairs(cls, scores: Floats, limits: Floats, has_trap: NDArray[np.bool_]) -> Self:
+        return cls(scores, limits, unseen_departures(scores, limits.T, has_trap).T)
 
     @classmethod
     def joined(cls, *parts: Self) -> Self:

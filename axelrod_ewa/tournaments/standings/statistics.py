@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.intervals import Floats
-from axelrod_ewa.play.possibilities import Bits, mean_limits
+from axelrod_ewa.play.possibilities import Bits, has_trap, mean_limits
 from axelrod_ewa.tournaments.matches.tally import START, Scoring, Tally
 from axelrod_ewa.tournaments.standings.score_samples import ScoreSamples
 
@@ -110,7 +110,8 @@ class PairStatistics:
         return self.cell_means(as_read_back(self.scores_per_turn))
 
     def cell_samples(self) -> ScoreSamples:
-        return ScoreSamples.of_pairs(self.cell_scores(), self.cell_means(self.limits))
+        traps = self.cell_totals(has_trap(self.possible).repeat(2)) > 0
+        return ScoreSamples.of_pairs(self.cell_scores(), self.cell_means(self.limits), traps)
 
     def player_totals(self, values: Array) -> Array:
         """Sums over each player's sides, leaving out self-play."""
