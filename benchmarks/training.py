@@ -29,10 +29,9 @@ class InPython(axl.AdaptorBrief):
 def playing() -> None:
     task = TrainingTask.checked("axelrod", None, "score", 200, 0.05, 18, False)
     opponents = as_opponents(weighted_players("classics", None, task), task, False)
-    lineup = Field(task, opponents, 1).lineup({})
-    arena = lineup.sample(np.uint64(1), thorough=True)
+    sample = Field(task, opponents, 1).sample(np.uint64(1), thorough=True)
     genome = np.random.default_rng(1).integers(36, size=37, dtype=np.uint16)
-    ours = best_seconds(lambda: lineup.fitness(arena, genome), 20) / arena.draws.size
+    ours = best_seconds(lambda: sample.fitness(genome), 20) / sample.arena.draws.size
 
     player = ewa.MachinePlayer(as_machine(genome, task.width, moore=False))
     matches = [
@@ -48,7 +47,7 @@ def small_jobs() -> None:
     jobs = {
         "TitForTat": {"opponents": "TitForTat"},
         "TitForTat and Grudger, 5% noise": {"opponents": ["TitForTat", "Grudger"], "noise": 0.05},
-        "AdaptorBrief in Python, by a stand-in": {"opponents": InPython()},
+        "AdaptorBrief in Python": {"opponents": InPython()},
     }
     for trainer in (ewa.EvolutionaryFSM, ewa.ReinforcementFSM):
         for name, job in jobs.items():

@@ -4,7 +4,7 @@
 
 Each is saved under results/pretrained, and compared with the one in the package. The field is
 that of the installed Axelrod; the shipped machines were made with 4.14.0. All but the robust
-champion were made by axelrod_ewa 0.1.0, which played more of the field through stand-ins.
+champion were made by axelrod_ewa 0.1.0, whose search played imitations of part of the field.
 """
 
 import sys

@@ -1,10 +1,11 @@
 """Ways to search, given about equal time, against the short-run strategies that are tables.
 
-None needs a stand-in, so only the search differs.
+Their scores are exact, so only the search differs.
 """
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,29 +31,34 @@ class HillClimbing(Evolution):
         return 1e-9
 
 
-def by_method(method: Callable[[TrainingTask], Optimiser], steps: int, field: Field) -> Machine:
+def by_method(
+    method: Callable[[TrainingTask], Optimiser], steps: int, field: Field, moore: bool = True
+) -> Machine:
+    field = Field(replace(field.task, moore=moore), field.opponents, field.seed)
     population = PopulationTrainer(method(field.task), field, {"workers": 1})
     return search(population, Budget.checked(steps, None, None), progress_bar=False)[0]
 
 
 def plain_evolution(field: Field) -> Machine:
     """Twenty parents, twenty children with two random genes changed, and the better half kept."""
-    draws, lineup, width = np.random.default_rng(field.seed), field.lineup({}), field.task.width
+    draws, width = np.random.default_rng(field.seed), field.task.width
     parents = draws.integers(2 * STATES, size=(20, STATES * width + 1), dtype=np.uint16)
     end = time.process_time() + PLAIN_SECONDS
     for stream in streams(field.seed, 0, 10**6):
         mutated = draws.random(parents.shape) < 2 / parents.shape[1]
         novel = draws.integers(2 * STATES, size=parents.shape, dtype=np.uint16)
-        pool, arena = np.vstack([parents, np.where(mutated, novel, parents)]), lineup.sample(stream)
-        parents = pool[np.argsort([-lineup.fitness(arena, genome) for genome in pool])[:20]]
+        pool, sample = np.vstack([parents, np.where(mutated, novel, parents)]), field.sample(stream)
+        parents = pool[np.argsort([-sample.fitness(genome) for genome in pool])[:20]]
         if time.process_time() > end:
             break
     return as_machine(parents[0], width, moore=False)
 
 
-def evolution(steps: int = 12, kind: type[Evolution] = Evolution, **options: int) -> partial:
-    defaults = {"moore": False, "population": 2, "crossover": False}
-    return partial(by_method, partial(kind, **defaults | options), steps)
+def evolution(
+    steps: int = 12, kind: type[Evolution] = Evolution, moore: bool = False, **options: int
+) -> partial:
+    defaults = {"population": 2, "crossover": False}
+    return partial(by_method, partial(kind, **defaults | options), steps, moore=moore)
 
 
 WAYS = {
@@ -78,7 +84,7 @@ def main() -> None:
             began = time.process_time()
             machines = [WAYS[way](Field(task, tables, seed)) for seed in SEEDS]
             seconds = (time.process_time() - began) / len(SEEDS)
-            scores = [measure(machine, tables, task, 0, False)["score"] for machine in machines]
+            scores = [measure(each, Field(task, tables, 0), False)["score"] for each in machines]
             print(
                 f"| {noise:.0%} | {'yes' if own_move else 'no'} | {way} | {np.mean(scores):.3f} "
                 f"| {min(scores):.3f} to {max(scores):.3f} | {seconds:.0f} |",

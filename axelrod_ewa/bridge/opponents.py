@@ -2,37 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
 from typing import TypeAlias
 
 import axelrod as axl
 
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
-from axelrod_ewa.bridge.in_python.callbacks import SeatedPlayer
-from axelrod_ewa.bridge.in_python.live_seat import Performer
-from axelrod_ewa.bridge.players.machine_player import MachinePlayer
+from axelrod_ewa.bridge.in_python.onlooker import OnlookingPlayer
 from axelrod_ewa.bridge.seating.pair_seating import PairSeating
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import named_machine
-from axelrod_ewa.machines.tables import Table
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.strategies.entries import entered
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
 from axelrod_ewa.strategies.seating import Place
 from axelrod_ewa.training.agent_opponent import AgentOpponent
-from axelrod_ewa.training.field import Opponent
+from axelrod_ewa.training.field import Opponent, Playable
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
 
 TrainingOpponent: TypeAlias = axl.Player | OwnOpponent
 
 MAX_OPPONENTS = 5000
-# Random ones of these take far longer than most. A timer would tell too, but not reproducibly.
-_SLOW = (axl.MetaPlayer, axl.FirstByGraaskamp, axl.SecondByTranquilizer)
 
 
 def weighted_players(
@@ -76,9 +69,7 @@ def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
     return entered("opponents", [entry], _match_settings(task))
 
 
-def _strategy(
-    player: TrainingOpponent, task: TrainingTask, in_python: bool
-) -> Table | AgentOpponent | OwnOpponent:
+def _strategy(player: TrainingOpponent, task: TrainingTask, in_python: bool) -> Playable:
     if isinstance(player, OwnOpponent):
         return player
     seat = 1 - task.seat
@@ -87,19 +78,14 @@ def _strategy(
     # Any machine stands for the trainee, in deciding how the two will play.
     seating = PairSeating([Place(player, seat), Place(named_machine("All-C"), task.seat)], task)
     seated, trainee = seating(0, 1, in_python)
-    is_slow = bool(axl.Classifiers["long_run_time"](player)) or (
-        is_stochastic(player) and isinstance(player, _SLOW)
-    )
-    may_remember = type(player).reset is not axl.Player.reset
-    if not trainee.in_python:
-        return AgentOpponent(seated, is_slow, may_remember)
-    live_trainee = lru_cache(4)(partial(_live_trainee, seating.performers[0]))
-    return AgentOpponent(seated, is_slow, may_remember, live_trainee, moves_first=seat == 0)
-
-
-def _live_trainee(opponent: Performer, machine: Machine) -> SeatedPlayer:
-    trainee = Performer(MachinePlayer(machine), opponent.settings)
-    return SeatedPlayer(trainee, opponent, str(opponent.player), lasting=False, learner=None)
+    if not seated.in_python:
+        return AgentOpponent(seated)
+    performer = seating.performers[0]
+    is_slow = bool(axl.Classifiers["long_run_time"](player))
+    # Of Axelrod's own strategies, only one with its own reset keeps anything in its class.
+    plays_alone = performer.runs_users_code or type(player).reset is not axl.Player.reset
+    onlooker = OnlookingPlayer(performer, seated.is_stochastic, seat) if trainee.in_python else None
+    return AgentOpponent(seated, is_slow, plays_alone, onlooker)
 
 
 def _match_settings(task: TrainingTask) -> AxelrodSettings:

@@ -61,10 +61,12 @@ class TrainingJob:
         method = checks.option("method", method, METHODS)
         if method == "thesis" and reads_own_move is None:
             reads_own_move = False
+        if kind is None:
+            kind = "mealy" if method == "evolution" else "moore"
         self.task = TrainingTask.checked(
-            game, seat, objective, turns, noise, states, reads_own_move
+            game, seat, objective, turns, noise, states, reads_own_move, kind
         )
-        self.setup = trainer_setup(method, self.task, kind, population, crossover)
+        self.setup = trainer_setup(method, self.task, population, crossover)
         self.budget = Budget.checked(steps, seconds, patience)
         self.seed, self._is_seed_drawn = resolve_seed(seed), seed is None
 
@@ -130,9 +132,9 @@ class TrainingJob:
         record: dict[str, Any] = self.settings | course
         try:
             if record["stopped_by"] != "interrupt":
-                scores = measure(machine, field.opponents, self.task, self.seed, progress_bar)
+                scores = measure(machine, field, progress_bar)
                 if held_out:
-                    unseen = measure(machine, held_out, self.task, self.seed, progress_bar)
+                    unseen = measure(machine, Field(self.task, held_out, self.seed), progress_bar)
                     scores["held_out"] = [str(player) for player, _ in self.held_out]
                     scores |= {f"held_out_{name}": value for name, value in unseen.items()}
                 record |= scores

@@ -255,7 +255,7 @@ def _field(
 
 
 def _as_agent(table: Table) -> AgentOpponent:
-    return AgentOpponent(seated_table(table), is_slow=False)
+    return AgentOpponent(seated_table(table))
 
 
 def _planned_moves(plan: Plan, opponent: Table) -> str:

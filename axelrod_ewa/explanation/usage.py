@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.agent_opponent import AgentOpponent
-from axelrod_ewa.training.field import is_certain, record_match
 from axelrod_ewa.training.task import TrainingTask
 
 # Matches against each opponent, if chance plays a part in them.
@@ -42,10 +40,9 @@ def state_use(
     typical, routes = {}, dict[int, tuple[int, ...]]()
     with progress("Playing the field", len(opponents), progress_bar) as bar:
         for index, (name, opponent) in enumerate(opponents):
-            repetitions = 1 if is_certain(opponent, task) else REPETITIONS
+            repetitions = 1 if opponent.is_certain(task) else REPETITIONS
             share, spent = 1 / repetitions / len(opponents), Counter[int]()
-            for stream in streams(seed, 0, repetitions, index):
-                outcomes = MIRRORED[record_match(opponent, machine, task, stream) % 4]
+            for outcomes in opponent.play(machine, task, streams(seed, 0, repetitions, index)):
                 states, moves = _course(machine, outcomes.tolist())
                 np.add.at(turns, states, share)
                 np.add.at(cooperation, states, share * np.equal(moves, 0))

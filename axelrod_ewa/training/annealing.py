@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from axelrod_ewa.native.kernels import kernel, lean_kernel
 from axelrod_ewa.native.streams import below, uniform
 from axelrod_ewa.training.arena import Arena, play_matches, response_score
+from axelrod_ewa.training.field import Field, Sample
 from axelrod_ewa.training.genomes import Genome, find_reachable
-from axelrod_ewa.training.lineup import Lineup
 from axelrod_ewa.training.mutation import cross, mutate
 from axelrod_ewa.training.task import TrainingTask
 
@@ -34,7 +34,6 @@ _SOLVED_FIRST = 8
 @dataclass
 class Evolution:
     task: TrainingTask
-    moore: bool
     population: int
     crossover: bool
 
@@ -45,8 +44,8 @@ class Evolution:
     def temperature(self, phase: float) -> float:
         return _HOT * (_COLD / _HOT) ** phase
 
-    def sample(self, lineup: Lineup, member: Genome, stream: np.uint64) -> Arena:
-        return lineup.sample(stream)
+    def sample(self, field: Field, member: Genome, stream: np.uint64) -> Sample:
+        return field.sample(stream)
 
     def improve(self, arena: Arena, phase: float, member: Genome, stream: np.uint64) -> Genome:
         temperature = arena.typical_share * self.temperature(phase)
@@ -56,7 +55,9 @@ class Evolution:
         )
         limits = round(_MUTATIONS * field_size), round(work)
         genome = member.copy()
-        anneal(arena, genome, self.moore, temperature, _STATE_COST * temperature, *limits, stream)
+        anneal(
+            arena, genome, self.task.moore, temperature, _STATE_COST * temperature, *limits, stream
+        )
         return genome
 
     def genome(self, member: Genome) -> Genome:
@@ -67,7 +68,7 @@ class Evolution:
         child = ranked[0]
         if self.crossover and len(ranked) > 1:
             cut = below(stream, self.task.states)[1]
-            child = cross(ranked[0], ranked[1], self.task.width, self.moore, cut)
+            child = cross(ranked[0], ranked[1], self.task.width, self.task.moore, cut)
         return [*ranked[:-1], child]
 
 

@@ -28,7 +28,7 @@ class Arena(NamedTuple):
     # Five entries for each of the tables' states, which is known by the place of its first: the
     # next state for each of the machine's outcomes, and the least draw at which it defects.
     tables: NDArray[np.uint32]
-    opponent: NDArray[np.int64]  # [match], the opponent's place in the lineup
+    opponent: NDArray[np.int64]  # [match], the opponent's place in the field
     kind: NDArray[np.int64]  # [match]
     start: NDArray[np.uint32]  # [match], a state of the tables whatever the kind
     weight: NDArray[np.float64]  # [match], adding up to 1
@@ -73,10 +73,15 @@ def shuffle_and_draw(
         stream, other = below(stream, match + 1)
         opponent[match], opponent[other] = opponent[other], opponent[match]
         for turn in range(draws.shape[1]):
-            stream, bits = random_bits(stream)
-            stream, own = uniform(stream)
-            stream, others = uniform(stream)
-            draws[match, turn] = 4 * np.int64(bits >> 50) + 2 * (own < noise) + (others < noise)
+            stream, draws[match, turn] = draw_turn(noise, stream)
+
+
+@lean_kernel(forceinline=True)
+def draw_turn(noise: float, stream: np.uint64) -> tuple[np.uint64, int]:
+    stream, bits = random_bits(stream)
+    stream, own = uniform(stream)
+    stream, others = uniform(stream)
+    return stream, 4 * np.int64(bits >> 50) + 2 * (own < noise) + (others < noise)
 
 
 @lean_kernel(forceinline=True)

@@ -1,187 +1,188 @@
-"""The opponents of a training run, with stand-ins for those too costly to play for real."""
+"""The weighted opponents of a training run, laid out once for any number of samples of matches."""
 
 import math
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from enum import IntEnum
-from typing import NamedTuple
+from itertools import compress
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.machines.machine import Machine
-from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.machines.tables import Table, pack, random_table
 from axelrod_ewa.native.streams import streams
-from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.runs.files import Arrays
+from axelrod_ewa.play.loop import raise_failure
+from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.training.agent_opponent import AgentOpponent
-from axelrod_ewa.training.lineup import ArenaOpponent, Lineup
+from axelrod_ewa.training.arena import (
+    BEST_RESPONSE,
+    CHANCE_LEVELS,
+    COPY,
+    ENTRIES,
+    TABLE,
+    Arena,
+    match_scores,
+    shuffle_and_draw,
+)
+from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import OwnOpponent
-from axelrod_ewa.training.stand_ins import Records, fit_stand_in, with_recall
 from axelrod_ewa.training.task import TrainingTask
 
-# The search plays a compiled agent itself if its turn costs no more than this many of a table's.
-_AFFORDABLE_TURN = 100
-# A stand-in is fitted to the survey and to the latest matches.
-_SURVEY, _LATEST = 32, 256
-# At most this many stand-ins are fitted again in one step, and each waits at least so many steps.
-_REFITS, _REFIT_WAIT = 8, 4
-# A slow opponent plays in one step of this many.
-_SLOW = 8
-# Chances that a probing machine strays from its own moves.
-_STRAYING = (0.01, 0.03, 0.1, 0.3)
+Playable: TypeAlias = Table | AgentOpponent | OwnOpponent
+
+# Matches in a sample for each opponent that chance affects.
+_MATCHES_EACH = 16
+# Small fields get as many matches as one of this size, and a thorough sample this many times more.
+_SMALL_FIELD, _THOROUGH = 8, 8
+_MAX_SAMPLED_TURNS = 2**23
+# An opponent in Python gets its share of so many matches, in a quick sample and a thorough one.
+_PYTHON_MATCHES, _THOROUGH_PYTHON_MATCHES = 4, 64
 
 
 class Purpose(IntEnum):
     """Each use of the seed has streams of its own."""
 
-    SURVEY, RECORDS, FOUNDING, SEARCH, SCORING, VALIDATION = range(6)
+    FOUNDING, SEARCH, SCORING, VALIDATION = range(2, 6)
 
 
 class Opponent(NamedTuple):
     weight: float
-    strategy: Table | AgentOpponent | OwnOpponent
-
-
-def shares_of(opponents: Sequence[Opponent]) -> NDArray[np.float64]:
-    weights = np.array([opponent.weight for opponent in opponents])
-    return weights / weights.sum()
-
-
-def is_certain(opponent: AgentOpponent, task: TrainingTask) -> bool:
-    """Whether a machine's match against it always goes the same way."""
-    return not opponent.is_random and task.noise == 0
-
-
-def is_affordable(opponent: AgentOpponent) -> bool:
-    return not opponent.seated.in_python and opponent.seated.agent.turn_cost <= _AFFORDABLE_TURN
-
-
-def record_match(
-    opponent: AgentOpponent,
-    machine: Machine,
-    task: TrainingTask,
-    stream: np.uint64,
-    straying: float = 0,
-) -> Records:
-    draws = _draws(stream)
-    chances = np.full((task.turns, 2), task.noise)
-    if straying:
-        # Many strategies judge an opponent by its opening, so a probe strays most at first.
-        chances[:, 1] = np.maximum(straying, 0.5 * 0.6 ** np.arange(task.turns))
-    return opponent.play(
-        machine, draws.random_sample(chances.shape) < chances, draws.randint(2**31 - 1)
-    )
+    strategy: Playable
 
 
 class Field:
-    """The search plays each ``direct`` opponent as it is, and a stand-in for each ``costly`` one.
+    """It pickles, which a sample does not: an agent's memory holds addresses."""
 
-    Both go by the opponent's place. The stand-ins follow from ``memory`` alone.
-    """
-
-    def __init__(
-        self,
-        task: TrainingTask,
-        opponents: Sequence[Opponent],
-        seed: int,
-        plays_agents: bool = True,
-    ) -> None:
+    def __init__(self, task: TrainingTask, opponents: Sequence[Opponent], seed: int) -> None:
         self.task, self.opponents, self.seed = task, opponents, seed
-        self.direct: dict[int, ArenaOpponent] = {}
-        self.costly: dict[int, AgentOpponent] = {}
-        for index, (_, strategy) in enumerate(opponents):
-            if not isinstance(strategy, AgentOpponent):
-                self.direct[index] = strategy
-            elif plays_agents and is_affordable(strategy):
-                self.direct[index] = strategy.seated
-            else:
-                self.costly[index] = strategy
-        self._fits: dict[int, tuple[int, Table]] = {}
-
-    def survey(self, progress_bar: bool) -> Arrays:
-        """The first memory: each costly opponent's records against small random machines."""
-        draws = _draws(streams(self.seed, 0, 1, Purpose.SURVEY)[0])
-        probes = [
-            (
-                Machine.moore("CDCD", draws.randint(1 + match % 4, size=(4, 2)).tolist()),
-                draws.choice(_STRAYING),
-            )
-            for match in range(_SURVEY)
-        ]
-        memory: Arrays = {}
-        with progress("Studying opponents", len(self.costly), progress_bar) as bar:
-            for index, opponent in self.costly.items():
-                memory[f"records{index}"] = np.empty((0, self.task.turns), np.uint8)
-                self._record(memory, index, probes[:: 3 if opponent.is_slow else 1])
-                memory[f"fitted{index}"] = np.array(len(memory[f"records{index}"]))
-                self._stand_in(memory, index)
-                bar.update()
-        return memory
-
-    def record_against(self, memory: Arrays, leader: Machine, best: Machine, step: int) -> None:
-        """Record the costly opponents against the leader, and mark some for fitting again."""
-        repeats = int(np.clip(32 // len(self.costly), 1, 4))
-        period = max(math.ceil(len(self.costly) / _REFITS), _REFIT_WAIT)
-        for place, (index, opponent) in enumerate(self.costly.items()):
-            turn = step + place
-            if opponent.is_slow and turn % _SLOW:
-                continue
-            probes = [(leader, 0.0)] * (1 if is_certain(opponent, self.task) else repeats)
-            if repeats > 1 or turn % 4 == 1:
-                probes.append((leader, _STRAYING[turn // 4 % len(_STRAYING)]))
-            if turn % 64 == 0:
-                probes.append((best, 0.0))
-            self._record(memory, index, probes)
-            if opponent.is_slow or turn % period == 0:
-                memory[f"fitted{index}"] = np.array(len(memory[f"records{index}"]))
-
-    def has_records_in(self, memory: Arrays) -> bool:
-        """Whether the memory was made with stand-ins for just the same opponents."""
-        recorded = {name for name in memory if name.startswith("records")}
-        return recorded == {f"records{index}" for index in self.costly}
-
-    def lineup(self, memory: Arrays) -> Lineup:
-        played = self.direct | {index: self._stand_in(memory, index) for index in self.costly}
-        ordered = [played[index] for index in range(len(played))]
-        return Lineup(self.task, ordered, shares_of(self.opponents))
-
-    def _record(self, memory: Arrays, index: int, probes: Sequence[tuple[Machine, float]]) -> None:
-        earlier = memory[f"records{index}"]
-        match_streams = streams(
-            self.seed, len(earlier), len(earlier) + len(probes), Purpose.RECORDS, index
+        weights = np.array([each.weight for each in opponents])
+        strategies = [each.strategy for each in opponents]
+        self.shares = weights / weights.sum()
+        self.has_only_tables = all(isinstance(each, Table) for each in strategies)
+        self.packed = packed = pack(
+            [each if isinstance(each, Table) else random_table(0) for each in strategies]
         )
-        records = [
-            record_match(self.costly[index], machine, self.task, stream, straying)
-            for (machine, straying), stream in zip(probes, match_streams, strict=True)
+        self.start = ENTRIES * packed.start.astype(np.uint32)
+        entries = np.empty((len(packed.cooperation), ENTRIES), np.uint32)
+        entries[:, :-1] = ENTRIES * packed.successor[:, MIRRORED]
+        entries[:, -1] = 4 * np.rint(packed.cooperation * CHANCE_LEVELS)
+        self.tables = entries.ravel()
+        undecided = (packed.cooperation > 0) & (packed.cooperation < 1)
+        self.is_random = np.logical_or.reduceat(undecided, packed.start) | (task.noise > 0)
+        self.kind, self.turn_cost = np.full(len(opponents), TABLE), np.ones(len(opponents))
+        self.in_python, self.is_slow = np.zeros((2, len(opponents)), np.bool_)
+        self.agents: list[AgentOpponent] = []
+        for index, strategy in enumerate(strategies):
+            if isinstance(strategy, AgentOpponent):
+                self.kind[index] = len(self.agents)
+                self.agents.append(strategy)
+                self.is_random[index] = not strategy.is_certain(task)
+                self.turn_cost[index] += strategy.turn_cost(task.turns)
+                self.in_python[index] = strategy.seated.in_python
+                self.is_slow[index] = strategy.is_slow
+            elif strategy is OwnOpponent.COPY:
+                self.kind[index] = COPY
+            elif strategy is OwnOpponent.BEST_RESPONSE:
+                self.kind[index], self.is_random[index] = BEST_RESPONSE, False
+        self.plays_alone = any(each.plays_alone for each in self.agents)
+
+    def for_search(self) -> "Field":
+        """Without the slow opponents, which would take all its time, unless they weigh the most."""
+        if not 0 < self.shares @ self.is_slow < 0.5:
+            return self
+        return Field(self.task, [*compress(self.opponents, ~self.is_slow)], self.seed)
+
+    def fixed_for(self, machine: Machine) -> "Field":
+        """With the tables of this machine's copy and best response, whichever machine plays."""
+        opponents = [
+            Opponent(
+                weight, each.table(machine, self.task) if isinstance(each, OwnOpponent) else each
+            )
+            for weight, each in self.opponents
         ]
-        memory[f"records{index}"] = np.vstack([earlier, *records])
+        return Field(self.task, opponents, self.seed)
 
-    def _stand_in(self, memory: Arrays, index: int) -> Table:
-        records, fitted = memory[f"records{index}"], int(memory[f"fitted{index}"])
-        if index not in self._fits or self._fits[index][0] != fitted:
-            self._fits[index] = fitted, fit_stand_in(_remembered(records[:fitted]))
-        table = self._fits[index][1]
-        if is_certain(self.costly[index], self.task):
-            return with_recall(table, _remembered(records))
-        return table
+    def sample(self, stream: np.uint64, thorough: bool = False) -> "Sample":
+        """One match for each certain opponent, and several for each other one, by weight."""
+        return Sample(self, self._match_counts(thorough), stream)
 
-
-def _remembered(records: Records) -> Records:
-    return np.vstack([records[:_SURVEY], records[_SURVEY:][-_LATEST:]])
-
-
-def _draws(stream: np.uint64) -> np.random.RandomState:
-    """NumPy's older generator, whose numbers never change. It is valid until the next call."""
-    _GENERATORS.own.seed(divmod(int(stream), 2**32))
-    return _GENERATORS.own
-
-
-class _ThreadGenerators(threading.local):
-    """Making a generator takes twenty times as long as seeding one."""
-
-    def __init__(self) -> None:
-        self.own = np.random.RandomState()
+    def _match_counts(self, thorough: bool) -> NDArray[np.float64]:
+        is_random = self.is_random & ~self.in_python
+        random_shares = self.shares * is_random
+        n_random = max(is_random.sum(), _SMALL_FIELD)
+        wanted = _MATCHES_EACH * n_random * (_THOROUGH if thorough else 1)
+        total = random_shares.sum() or 1
+        match_cost = round(self.task.turns * (float(random_shares @ self.turn_cost / total) or 1))
+        counts = min(wanted, _MAX_SAMPLED_TURNS // match_cost) * random_shares / total
+        if thorough:
+            in_python = (_THOROUGH_PYTHON_MATCHES * self.shares).clip(2)
+        else:
+            in_python = _PYTHON_MATCHES * self.shares
+            # For a given time, a large field's mean is best estimated with fewer costly matches.
+            counts *= np.maximum(self.turn_cost**-0.5, _SMALL_FIELD / n_random)
+        return np.rint(np.where(self.is_random & self.in_python, in_python, counts)).clip(1)
 
 
-_GENERATORS = _ThreadGenerators()
+class Sample:
+    """An arena, with the agents that play in it. It belongs to one thread."""
+
+    def __init__(self, field: Field, counts: NDArray[np.float64], stream: np.uint64) -> None:
+        self.field, task = field, field.task
+        self._machine: Machine | None = None
+        self._agents = [
+            each.onlooker.watching(self._shown) if each.onlooker else each.seated.fresh()
+            for each in field.agents
+        ]
+        opponent = np.repeat(np.arange(len(counts)), counts.astype(int))
+        draws = np.empty((len(opponent), task.turns), np.uint16)
+        shuffle_and_draw(opponent, draws, task.noise, stream)
+        memories = [each.memory for each in self._agents]
+        initial = np.concatenate([np.empty(0, np.uint64), *memories])
+        responder_payoffs = task.payoffs.by_outcome(1 - task.seat)[MIRRORED]
+        # A best response often has the weight of many opponents, and is not a typical one.
+        is_solved = field.kind == BEST_RESPONSE
+        response_share = float(field.shares[is_solved].sum())
+        squares = float(np.square(field.shares[~is_solved]).sum())
+        self.arena = Arena(
+            tables=field.tables,
+            opponent=opponent,
+            kind=field.kind[opponent],
+            start=field.start[opponent],
+            weight=(field.shares / counts)[opponent],
+            draws=draws,
+            seed=streams(int(stream), 0, len(opponent)) >> np.uint64(33),
+            initial=initial,
+            working=initial.copy(),
+            bounds=np.cumsum([0, *map(len, memories)]),
+            rewards=(task.rewards - task.rewards.min()) / (np.ptp(task.rewards) or 1),
+            responder_payoffs=responder_payoffs / (abs(responder_payoffs).max() or 1),
+            response_share=response_share,
+            noise=float(task.noise),
+            width=task.width,
+            typical_share=squares / (1 - response_share) ** 2 if response_share < 0.999 else 1.0,
+            turn_cost=float(field.turn_cost[opponent].mean()),
+        )
+
+    @contextmanager
+    def playing(self, genome: Genome) -> Iterator[Arena]:
+        """The arena, to play this machine or others like it. An agent's error is raised after."""
+        self._genome, self._machine = genome, None
+        with python_play() if self.field.plays_alone else nullcontext():
+            yield self.arena
+        raise_failure(self._agents, np.split(self.arena.working, self.arena.bounds[1:])[:-1])
+
+    def scores(self, genome: Genome) -> NDArray[np.float64]:
+        """The mean reward per turn in each match, from 0 to 1."""
+        with self.playing(genome) as arena:
+            return match_scores(arena, genome)
+
+    def fitness(self, genome: Genome) -> float:
+        """The mean reward per turn over the field, from 0 to 1."""
+        return math.fsum(self.arena.weight * self.scores(genome))
+
+    def _shown(self) -> Machine:
+        self._machine = self._machine or self.field.task.machine(self._genome)
+        return self._machine

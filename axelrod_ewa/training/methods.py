@@ -28,18 +28,15 @@ class TrainerSetup(NamedTuple):
 
 
 def trainer_setup(
-    method: str, task: TrainingTask, kind: str | None, population: int | None, crossover: bool
+    method: str, task: TrainingTask, population: int | None, crossover: bool
 ) -> TrainerSetup:
     """Check a method's options. None stands for the method's own default."""
     is_evolution = method == "evolution"
-    if kind is None:
-        kind = "mealy" if is_evolution else "moore"
-    kind = checks.option("kind", kind, ("mealy", "moore"))
     if not isinstance(crossover, bool):
         raise InputError(f"crossover must be True or False, not {crossover!r}")
-    if not is_evolution and (kind != "moore" or crossover):
+    if not is_evolution and (not task.moore or crossover):
         raise InputError("only evolution can train Mealy machines or use crossover")
-    settings: dict[str, Any] = {"method": method, "kind": kind}
+    settings: dict[str, Any] = {"method": method, "kind": "moore" if task.moore else "mealy"}
 
     if method == "thesis":
         if task.reads_own_move or population is not None:
@@ -52,7 +49,7 @@ def trainer_setup(
     size = checks.count("population", population, 2 if crossover else 1, MAX_POPULATION)
     optimiser: Optimiser = PolicyGradient(task, size)
     if is_evolution:
-        optimiser = Evolution(task, kind == "moore", size, crossover)
+        optimiser = Evolution(task, size, crossover)
     settings |= {"population": size, "crossover": crossover}
     return TrainerSetup(
         settings, lambda field, running: PopulationTrainer(optimiser, field, running)

@@ -17,8 +17,8 @@ from axelrod_ewa.agents.steps import NEW_MATCH
 from axelrod_ewa.native.kernels import kernel, lean_kernel
 from axelrod_ewa.native.streams import uniform
 from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn, seat_agent
-from axelrod_ewa.training.genomes import Genome, as_machine
-from axelrod_ewa.training.lineup import Lineup
+from axelrod_ewa.training.field import Field, Sample
+from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
 
@@ -35,7 +35,6 @@ _UPDATES, _TURNS = 80, 10_000_000
 class PolicyGradient:
     task: TrainingTask
     population: int
-    moore: bool = True
 
     def founder(self, index: int, stream: np.uint64) -> Matrix:
         """Random transitions, among states that lean to C and to D by turns."""
@@ -44,11 +43,11 @@ class PolicyGradient:
         policy[-1] = np.where(np.arange(self.task.states) % 2, 2.0, -2.0)
         return policy
 
-    def sample(self, lineup: Lineup, member: Matrix, stream: np.uint64) -> Arena:
+    def sample(self, field: Field, member: Matrix, stream: np.uint64) -> Sample:
         """Through a step, the copy and the best response are those of the likeliest machine."""
-        if any(isinstance(each, OwnOpponent) for each in lineup.opponents):
-            lineup = lineup.fixed_for(as_machine(self.genome(member), self.task.width, moore=True))
-        return lineup.sample(stream)
+        if any(isinstance(each.strategy, OwnOpponent) for each in field.opponents):
+            field = field.fixed_for(self.task.machine(self.genome(member)))
+        return field.sample(stream)
 
     def improve(self, arena: Arena, phase: float, member: Matrix, stream: np.uint64) -> Matrix:
         groups = min(round(4 / arena.typical_share), 64)

@@ -1,14 +1,12 @@
-"""A trained machine's score against the real opponents: exact, or else freshly played."""
+"""A trained machine's score against a field: exact, or else freshly played."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.table import TableAgent
-from axelrod_ewa.games import MIRRORED
 from axelrod_ewa.intervals import standard_error, unseen_departures
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, table_of
@@ -17,34 +15,20 @@ from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.play.possibilities import chance_outcomes, has_trap, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.agent_opponent import AgentOpponent
-from axelrod_ewa.training.field import (
-    Opponent,
-    Purpose,
-    is_affordable,
-    is_certain,
-    record_match,
-    shares_of,
-)
+from axelrod_ewa.training.field import Field, Opponent, Purpose
 from axelrod_ewa.training.genomes import as_genome
-from axelrod_ewa.training.lineup import ArenaOpponent, Lineup
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
 
-# An opponent that needs a stand-in gets its share of these matches, within these bounds.
+# An opponent in Python gets its share of these matches, within these bounds.
 _MATCHES, _FEWEST, _MOST = 1000, 10, 200
 # A larger joint chain is slower to solve than to sample.
 _MOST_EXACT_PAIRS = 200_000
 
 
-def measure(
-    machine: Machine,
-    opponents: Sequence[Opponent],
-    task: TrainingTask,
-    seed: int,
-    progress_bar: bool,
-) -> dict[str, Any]:
+def measure(machine: Machine, field: Field, progress_bar: bool) -> dict[str, Any]:
     """The objective's weighted mean per turn, its standard error, and its value by opponent."""
-    shares = shares_of(opponents)
+    opponents, shares, task, seed = field.opponents, field.shares, field.task, field.seed
     means, variances, rare = np.zeros((3, len(opponents)))
     with progress("Scoring", len(opponents), progress_bar) as bar:
         for index, (_, strategy) in enumerate(opponents):
@@ -53,15 +37,13 @@ def measure(
                 scores = _against_table(machine, strategy, task, stream)
             elif strategy is OwnOpponent.COPY:
                 scores = _against_table(machine, table_of(machine), task, stream)
-            elif isinstance(strategy, OwnOpponent):
+            elif isinstance(strategy, OwnOpponent) or not strategy.seated.in_python:
                 scores = _in_arena(machine, strategy, task, stream)
-            elif is_affordable(strategy):
-                scores = _in_arena(machine, strategy.seated, task, stream)
             else:
-                count = repetitions(strategy, shares[index], task)
+                count = int(np.clip(_MATCHES * shares[index], _FEWEST, _MOST))
+                count = 1 if strategy.is_certain(task) else count
                 matches = streams(seed, 0, count, Purpose.SCORING, index)
-                played = [played_outcomes(machine, strategy, task, each) for each in matches]
-                scores = task.rewards[played].mean(axis=1)
+                scores = task.rewards[strategy.play(machine, task, matches)].mean(axis=1)
             means[index], variances[index] = scores.mean(), scores.var() / max(len(scores) - 1, 1)
             if len(scores) > 1:
                 rare[index] = _error(machine, strategy, task, scores) ** 2 - variances[index]
@@ -73,17 +55,6 @@ def measure(
         "standard_error": math.sqrt(variance),
         "scores": means.tolist(),
     }
-
-
-def repetitions(costly: AgentOpponent, share: float, task: TrainingTask) -> int:
-    return 1 if is_certain(costly, task) else int(np.clip(_MATCHES * share, _FEWEST, _MOST))
-
-
-def played_outcomes(
-    machine: Machine, opponent: AgentOpponent, task: TrainingTask, stream: np.uint64
-) -> NDArray[np.int64]:
-    """Each turn's outcome in one match, as the machine sees it."""
-    return MIRRORED[record_match(opponent, machine, task, stream) % 4]
 
 
 def _error(
@@ -108,8 +79,10 @@ def _against_table(
 
 
 def _in_arena(
-    machine: Machine, opponent: ArenaOpponent, task: TrainingTask, stream: np.uint64
+    machine: Machine,
+    opponent: Table | AgentOpponent | OwnOpponent,
+    task: TrainingTask,
+    stream: np.uint64,
 ) -> NDArray[np.float64]:
-    lineup = Lineup(task, [opponent], np.ones(1))
-    scores = lineup.scores(lineup.sample(stream, thorough=True), as_genome(machine, task.width))
-    return task.objective_of(scores)
+    sample = Field(task, [Opponent(1, opponent)], 0).sample(stream, thorough=True)
+    return task.objective_of(sample.scores(as_genome(machine, task.width)))

@@ -73,9 +73,11 @@ class Budget:
 def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | None:
     """The state in a checkpoint, if it has one. One that this run cannot go on from is refused."""
     state = load_work(folder / SEARCH_FILE, "search")
-    if state and not trainer.can_resume(state):
+    # Earlier releases played imitations of some opponents, which they fitted to "records".
+    is_imitating = any(name.startswith("records") for name in state or ())
+    if state and (is_imitating or not trainer.can_resume(state)):
         raise InputError(
-            f"{folder} holds a run that trusted stand-ins where this one plays the real opponents, "
+            f"{folder} holds a run that played imitations where this one plays the real opponents, "
             "so going on would not give this seed's machine; choose another folder"
         )
     if state and budget.is_overrun(folder):

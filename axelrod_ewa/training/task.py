@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
+from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.match_settings import MatchSettings
+from axelrod_ewa.training.genomes import Genome, as_machine
 
 # How much the machine's own payoff and its opponent's count.
 OBJECTIVES = {"score": (1, 0), "difference": (1, -1), "joint": (1, 1)}
@@ -27,6 +29,7 @@ class TrainingTask(MatchSettings):
     objective: str
     states: int
     reads_own_move: bool
+    moore: bool
 
     @classmethod
     def checked(
@@ -38,6 +41,7 @@ class TrainingTask(MatchSettings):
         noise: float,
         states: int,
         reads_own_move: bool | None,
+        kind: str = "mealy",
     ) -> "TrainingTask":
         match = MatchSettings.of(game, checks.count("turns", turns, 1, MAX_TURNS), None, noise)
         if reads_own_move not in (None, True, False):
@@ -49,12 +53,16 @@ class TrainingTask(MatchSettings):
             states=checks.count("states", states, 1, MAX_STATES),
             # Without noise, a machine's state can already tell it what it played.
             reads_own_move=match.noise > 0 if reads_own_move is None else bool(reads_own_move),
+            moore=checks.option("kind", kind, ("mealy", "moore")) == "moore",
         )
 
     @property
     def width(self) -> int:
         """How many transitions leave a state."""
         return 4 if self.reads_own_move else 2
+
+    def machine(self, genome: Genome) -> Machine:
+        return as_machine(genome, self.width, self.moore)
 
     @cached_property
     def rewards(self) -> NDArray[np.float64]:

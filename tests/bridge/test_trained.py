@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+from dataclasses import replace
 
 import axelrod as axl
 import numpy as np
@@ -12,7 +13,8 @@ from axelrod_ewa.bridge.opponents import as_opponents
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import NAMED_GAMES
 from axelrod_ewa.runs.files import load_work, save_work
-from axelrod_ewa.training.seeded_match import SeededMatch
+from axelrod_ewa.training.field import Field
+from axelrod_ewa.training.genomes import as_genome
 from tests.training.jobs import task_of
 
 C, D = axl.Action.C, axl.Action.D
@@ -60,19 +62,52 @@ def test_it_learns_the_secret_of_an_opponent_that_does_not_compile():
     assert played == pytest.approx((5 + 3 + 28 * 5) / 30)
 
 
-def test_an_opponent_that_remembers_earlier_matches_plays_every_one():
-    class Tiring(Handshaker):
-        def reset(self):
-            self.matches = getattr(self, "matches", 0) + 1
-            super().reset()
+class Reader(Handshaker):
+    """A pushover for a machine of two states, which it can tell only by looking inside."""
 
-    task = task_of(turns=3)
-    for kind, replays in ((Handshaker, False), (Tiring, True)):
-        (opponent,) = as_opponents([(kind(), 1)], task, progress_bar=False)
-        match = SeededMatch(opponent.strategy, task, np.uint64(1))
-        match.score(ewa.named_machine("Grim"))
-        opponent.strategy.play = lambda *_: np.full(3, 3)  # mutual defection, if it plays
-        assert (match.score(ewa.named_machine("Grim")) == 1) == replays
+    def strategy(self, opponent):
+        return C if opponent.machine.n_states == 2 and opponent.history[-1:] != [C] else D
+
+
+class Copyist(Handshaker):
+    """It plays by the state that its opponent is in, and so by who has moved first."""
+
+    def strategy(self, opponent):
+        np.cumsum([0])
+        return C if opponent.fsm.state == opponent.initial_state else D
+
+
+@pytest.mark.parametrize("seat", ["row", "column"])
+@pytest.mark.parametrize("kind", [Handshaker, Reader, Copyist])
+def test_the_search_plays_an_opponent_in_python_as_axelrod_does(kind, seat):
+    task = replace(task_of(seat=seat, turns=9), moore=True)
+    field = Field(task, as_opponents([(kind(), 1)], task, progress_bar=False), 1)
+    sample = field.sample(np.uint64(1))
+    for name in ("Bully", "All-D", "Tit-for-Tat"):
+        machine = ewa.named_machine(name)
+        match = axl.Match((ewa.MachinePlayer(machine), kind())[:: 1 - 2 * task.seat], turns=9)
+        match.play()
+        fitness = sample.fitness(as_genome(machine, task.width))
+        assert task.objective_of(fitness) == pytest.approx(match.final_score_per_turn()[task.seat])
+
+
+def test_an_error_in_python_stops_the_run():
+    class Broken(Handshaker):
+        def strategy(self, opponent):
+            return 1 / 0 if opponent.history == [D, C, D, C] else super().strategy(opponent)
+
+    with pytest.raises(ZeroDivisionError):
+        ewa.EvolutionaryFSM.train(Broken(), turns=6, **QUICK)
+
+
+def test_slow_opponents_are_left_to_the_validation_unless_they_weigh_the_most():
+    class Slow(Handshaker):
+        classifier = Handshaker.classifier | {"long_run_time": True}
+
+    task = task_of(turns=4)
+    for weight, searched in ((0.5, 1), (2, 2)):
+        opponents = as_opponents([(Slow(), weight), (axl.Grudger(), 1)], task, progress_bar=False)
+        assert len(Field(task, opponents, 1).for_search().opponents) == searched
 
 
 def test_a_noisy_score_agrees_with_axelrod_within_its_error():
@@ -90,7 +125,7 @@ def test_held_out_opponents_are_scored_and_never_trained_against():
     assert player.training["held_out_score"] == pytest.approx(in_axelrod(player, axl.Grudger()))
 
 
-def test_a_run_with_stand_ins_resumes_exactly(tmp_path):
+def test_a_run_against_an_opponent_in_python_resumes_exactly(tmp_path):
     def train(steps, **running):
         options = {**QUICK, "turns": 8, "steps": steps, **running}
         return ewa.EvolutionaryFSM.train([Handshaker(), axl.Inverse()], **options)
@@ -101,15 +136,15 @@ def test_a_run_with_stand_ins_resumes_exactly(tmp_path):
         train(5, checkpoint=tmp_path, noise=0.1)
 
 
-def test_a_checkpoint_that_chose_its_machine_by_stand_ins_is_refused_untouched(tmp_path):
+def test_a_checkpoint_that_played_imitations_is_refused_untouched(tmp_path):
     options = {**QUICK, "turns": 10, "steps": 1, "checkpoint": tmp_path}
     ewa.EvolutionaryFSM.train(Handshaker(), **options)
     state = load_work(tmp_path / "search.npz", "search")
-    del state["holder"], state["holder_scores"]
+    state["records0"] = np.zeros((32, 10), np.uint8)
     save_work(tmp_path / "search.npz", "search", state)
     shutil.rmtree(tmp_path / "opponents")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with pytest.raises(ValueError, match="trusted stand-ins"):
+    with pytest.raises(ValueError, match="played imitations"):
         ewa.EvolutionaryFSM.train(Handshaker(), **options)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

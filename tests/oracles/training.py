@@ -37,13 +37,3 @@ def expected_reinforce(policy, table, rewards, turns, discount):
             gene, other_state = 2 * state + other, table.successor[other_state, 2 * other + move]
         expected += chance * estimate / turns
     return expected
-
-
-def record_of(table, other_moves):
-    """What a deterministic table meant and met, turn by turn, against these moves."""
-    state, record = 0, []
-    for other in other_moves:
-        move = int(table.cooperation[state] < 0.5)
-        record.append(6 * move + other)
-        state = table.successor[state, 2 * move + other]
-    return record

@@ -1,5 +1,7 @@
 """Small training runs that need no Axelrod."""
 
+from dataclasses import replace
+
 from axelrod_ewa import Machine
 from axelrod_ewa.strategies.resolution import as_table, is_agent
 from axelrod_ewa.strategies.seating import Place, as_seated
@@ -25,7 +27,7 @@ def task_of(game="axelrod", seat=None, objective="score", turns=200, noise=0, st
 
 def opponent_of(strategy, task):
     if is_agent(strategy):
-        return AgentOpponent(as_seated(Place(strategy, 1 - task.seat), task), is_slow=False)
+        return AgentOpponent(as_seated(Place(strategy, 1 - task.seat), task))
     return strategy if isinstance(strategy, OwnOpponent) else as_table(strategy)
 
 
@@ -35,10 +37,16 @@ def field_of(strategies, task, seed=1, weights=None):
     return Field(task, [Opponent(weight, opponent_of(each, task)) for weight, each in pairs], seed)
 
 
-def trainer_of(field, method="evolution", kind=None, population=None, crossover=False, **running):
-    return trainer_setup(method, field.task, kind, population, crossover).trainer(field, running)
+def moore(field):
+    return Field(replace(field.task, moore=True), field.opponents, field.seed)
 
 
-def run(field, steps=4, folder=None, seconds=None, patience=None, **options):
+def trainer_of(field, method="evolution", population=None, crossover=False, **running):
+    return trainer_setup(method, field.task, population, crossover).trainer(field, running)
+
+
+def run(field, steps=4, folder=None, seconds=None, patience=None, kind="mealy", **options):
+    if kind == "moore" or options.get("method", "evolution") != "evolution":
+        field = moore(field)
     budget = Budget.checked(steps, seconds, patience)
     return search(trainer_of(field, **options), budget, folder, progress_bar=False)

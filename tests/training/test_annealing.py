@@ -38,12 +38,12 @@ def test_a_child_takes_states_from_both_parents():
 
 
 def test_replaying_only_changed_matches_never_lets_a_worse_mutant_in():
-    lineup = field_of([*FIELD, 0.4], task_of(turns=30, noise=0.05, states=6)).lineup({})
-    arena, fitness = lineup.sample(np.uint64(1)), []
+    field = field_of([*FIELD, 0.4], task_of(turns=30, noise=0.05, states=6))
+    sample, fitness = field.sample(np.uint64(1)), []
     for mutations in range(0, 300, 5):
         genome = np.zeros(25, np.uint16)
-        anneal(arena, genome, False, 0.0, 0.0, mutations, 10**9, np.uint64(2))
-        fitness.append(lineup.fitness(arena, genome))
+        anneal(sample.arena, genome, False, 0.0, 0.0, mutations, 10**9, np.uint64(2))
+        fitness.append(sample.fitness(genome))
     assert min(np.diff(fitness)) > -1e-12
     assert len(set(fitness)) > 5
 

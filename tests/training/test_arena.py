@@ -30,8 +30,9 @@ def test_matches_are_played_as_the_oracle_plays_them(opponent, as_agent, own, no
     task = task_of(turns=20, noise=noise, states=5, own=own)
     machine = as_machine(random_genome(seed, task), task.width, moore=False)
     table = as_table(machine if opponent is OwnOpponent.COPY else opponent)
-    lineup = field_of([TableAgent(table) if as_agent else opponent], task).lineup({})
-    arena = lineup.sample(np.uint64(seed))
+    field = field_of([TableAgent(table) if as_agent else opponent], task)
+    sample = field.sample(np.uint64(seed))
+    arena = sample.arena
     genome, matches = random_genome(seed, task), np.arange(len(arena.start), dtype=np.uint32)[:7]
     scores = np.empty(len(matches))
     play_matches(arena, genome, matches, scores, np.empty((0, 0), bool))
@@ -45,7 +46,8 @@ def test_matches_are_played_as_the_oracle_plays_them(opponent, as_agent, own, no
 )
 def test_genes_that_a_match_did_not_use_cannot_change_it(opponent, seed):
     task = task_of(turns=6, states=6)
-    arena = field_of([opponent], task).lineup({}).sample(np.uint64(0))
+    sample = field_of([opponent], task).sample(np.uint64(0))
+    arena = sample.arena
     genome, match = random_genome(seed, task), np.zeros(1, np.uint32)
     used, before, after = np.zeros((len(genome), 1), bool), np.empty(1), np.empty(1)
     play_matches(arena, genome, match, before, used)
@@ -58,8 +60,8 @@ def test_genes_that_a_match_did_not_use_cannot_change_it(opponent, seed):
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_a_sample_estimates_the_exact_weighted_payoff(noise):
     task, opponents, weights = task_of(noise=noise, states=4), ["paper:Grim", 0.3, 0.9], [1, 2, 5]
-    lineup, genome = field_of(opponents, task, weights=weights).lineup({}), random_genome(3, task)
+    field, genome = field_of(opponents, task, weights=weights), random_genome(3, task)
     machine = as_machine(genome, task.width, moore=False)
     exact = [expected_payoffs(machine, each, turns=200, noise=noise)[0] for each in opponents]
-    fitness = lineup.fitness(lineup.sample(np.uint64(1), thorough=True), genome)
+    fitness = field.sample(np.uint64(1), thorough=True).fitness(genome)
     assert task.objective_of(fitness) == pytest.approx(np.average(exact, weights=weights), abs=0.01)

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from axelrod_ewa import best_response, expected_payoffs
 from axelrod_ewa.training.annealing import anneal
-from axelrod_ewa.training.field import Opponent
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.scores import measure
 from tests.generators import games, machines
@@ -22,18 +21,17 @@ def test_a_machine_scores_what_it_earns_against_the_exact_best_response(machine,
     responder = best_response(machine, game, 8, noise=noise, seat=other_seat).machine
     pair = (machine, responder) if row else (responder, machine)
     exact = expected_payoffs(*pair, game, 8, noise=noise)[not row]
-    measured = measure(machine, [Opponent(1, BEST_RESPONSE)], task, 1, False)
+    measured = measure(machine, field_of([BEST_RESPONSE], task), False)
     assert measured["score"] == pytest.approx(exact, abs=1e-9)
 
 
 def test_annealing_never_lets_in_a_mutant_that_is_worse_on_the_whole():
     field = field_of(["Bully", "Grim", 0.4, COPY, BEST_RESPONSE], task_of(turns=30, states=6))
-    lineup = field.lineup({})
-    arena, fitness = lineup.sample(np.uint64(1)), []
+    sample, fitness = field.sample(np.uint64(1)), []
     for mutations in range(0, 300, 5):
         genome = np.zeros(13, np.uint16)
-        anneal(arena, genome, False, 0.0, 0.0, mutations, 10**9, np.uint64(2))
-        fitness.append(lineup.fitness(arena, genome))
+        anneal(sample.arena, genome, False, 0.0, 0.0, mutations, 10**9, np.uint64(2))
+        fitness.append(sample.fitness(genome))
     assert min(np.diff(fitness)) > -1e-12
     assert len(set(fitness)) > 3
 

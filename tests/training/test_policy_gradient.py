@@ -14,7 +14,7 @@ def test_the_sampled_gradient_has_the_mean_of_reinforce_over_all_matches(form):
     field = field_of(
         [form(as_table(o)) for o in opponents], task_of(turns=4, states=2), weights=weights
     )
-    arena = field.lineup({}).sample(np.uint64(0))
+    arena = field.sample(np.uint64(0)).arena
     policy = np.random.default_rng(1).normal(size=(6, 2))
     gradient = np.empty_like(policy)
     estimate_gradient(arena, policy, 200_000, gradient, np.uint64(1))

@@ -3,11 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from axelrod_ewa import best_response, expected_payoffs
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.games import NAMED_GAMES
+from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.methods import METHODS
 from axelrod_ewa.training.population import phase_of
 from axelrod_ewa.training.search import Budget, search
-from tests.training.jobs import YARDSTICKS, field_of, run, task_of, trainer_of
+from tests.training.jobs import YARDSTICKS, field_of, moore, run, task_of, trainer_of
 
 
 def mixed_field(seed=1):
@@ -40,7 +42,7 @@ def test_the_seed_alone_fixes_the_run(options):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_an_interrupted_run_keeps_its_best_and_resumes(method, tmp_path):
-    trainer = trainer_of(mixed_field(), method)
+    trainer = trainer_of(mixed_field() if method == "evolution" else moore(mixed_field()), method)
     step = trainer.step
 
     def step_until_interrupted(state):
@@ -76,9 +78,12 @@ def test_patience_stops_a_run_that_no_longer_improves():
     assert record["history"][-4:] == [5] * 4
 
 
-def test_the_thesis_machine_follows_its_recorded_weights():
-    field = field_of(["Tit-for-Tat"], task_of(turns=50, states=4))
+@pytest.mark.parametrize("opponent", ["Tit-for-Tat", TableAgent(as_table("Tit-for-Tat"))])
+def test_the_thesis_machine_follows_its_recorded_weights_and_resumes(opponent, tmp_path):
+    field = field_of([opponent], task_of(turns=50, states=4))
+    run(field, 1, tmp_path, method="thesis")
     machine, record = run(field, 2, method="thesis")
+    assert run(field, 2, tmp_path, method="thesis") == (machine, record)
     assert machine.outputs == tuple(int(d > c) for c, d in record["move_weights"])
     exact = expected_payoffs(machine, "Tit-for-Tat", turns=50)[0]
     assert record["history"][-1] == pytest.approx(exact)

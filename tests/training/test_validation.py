@@ -1,4 +1,4 @@
-"""Training against learners, whether the search plays them or their stand-ins."""
+"""Training against learners."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -7,23 +7,14 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import Agent, LearningRule, named_machine, simulate
-from axelrod_ewa.machines.named import PAPER_MACHINES
-from axelrod_ewa.training import field as field_module
 from axelrod_ewa.training.genomes import as_genome
-from axelrod_ewa.training.population import ends_in_validation
-from axelrod_ewa.training.scores import played_outcomes
-from axelrod_ewa.training.seeded_match import SeededMatch
 from axelrod_ewa.training.validation import Validation
-from tests.training.jobs import field_of, opponent_of, run, task_of
+from tests.training.jobs import field_of, run, task_of
 
 
-@pytest.fixture(params=["itself", "stand-in"])
-def learner(request, monkeypatch):
-    if request.param == "stand-in":
-        monkeypatch.setattr(field_module, "_AFFORDABLE_TURN", 0)
-    field = field_of([LearningRule()], task_of(states=4))
-    assert bool(field.costly) == (request.param == "stand-in")
-    return field
+@pytest.fixture
+def learner():
+    return field_of([LearningRule()], task_of(states=4))
 
 
 def fresh_score(machine):
@@ -39,7 +30,7 @@ def test_the_history_is_real_and_the_machine_no_worse_than_tit_for_tat(learner):
 
 
 def test_an_incumbent_gives_way_only_to_a_better_machine(learner):
-    validation = Validation(learner, moore=True)
+    validation = Validation(learner)
     grim, tit_for_tat = (as_genome(named_machine(name), 2) for name in ("Grim", "Tit-for-Tat"))
     state = validation.challenge(validation.challenge({}, grim), tit_for_tat)
     assert state["holder"] is tit_for_tat
@@ -48,7 +39,7 @@ def test_an_incumbent_gives_way_only_to_a_better_machine(learner):
 
 def test_a_lead_within_the_sampling_error_is_not_enough(learner):
     genome = as_genome(named_machine("Tit-for-Tat"), 2)
-    scores = Validation(learner, moore=True).challenge({}, genome)["holder_scores"]
+    scores = Validation(learner).challenge({}, genome)["holder_scores"]
     scatter = np.resize([0.5, -0.5], len(scores))
 
     def wins_with(lead):
@@ -56,31 +47,14 @@ def test_a_lead_within_the_sampling_error_is_not_enough(learner):
             "holder": as_genome(named_machine("Grim"), 2),
             "holder_scores": scores + scatter - lead,
         }
-        return bool(Validation(learner, moore=True).challenge(incumbent, genome))
+        return bool(Validation(learner).challenge(incumbent, genome))
 
     assert (wins_with(0.02), wins_with(0.1)) == (False, True)
-
-
-@pytest.mark.parametrize("noise", [0, 0.1])
-def test_a_match_is_played_again_only_by_a_machine_that_would_differ(noise, monkeypatch):
-    task, stream = task_of(turns=6, noise=noise), np.uint64(1)
-    opponent = opponent_of(LearningRule(cluster_length=2), task)
-    outcomes = [played_outcomes(each, opponent, task, stream) for each in PAPER_MACHINES]
-    play, played = opponent.play, []
-    monkeypatch.setattr(opponent, "play", lambda *match: played.append(match) or play(*match))
-    match = SeededMatch(opponent, task, stream)
-    assert list(map(match.score, PAPER_MACHINES)) == task.rewards[outcomes].mean(axis=1).tolist()
-    assert len(played) == len(np.unique(outcomes, axis=0)) < len(PAPER_MACHINES)
 
 
 def test_simple_machines_keep_to_the_limit_on_states():
     field = field_of([LearningRule()], task_of(turns=40, states=1))
     assert run(field, steps=1, kind="moore")[0].n_states == 1
-
-
-def test_every_cycle_ends_in_a_validation():
-    steps = [step + 1 for step in range(28) if ends_in_validation(step)]
-    assert steps == [1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 28]
 
 
 def test_a_run_against_an_agent_travels_and_resumes(tmp_path):

@@ -45,9 +45,13 @@ class _TrainedPlayer(MachinePlayer):
         return self.machine.training or {}
 
     @classmethod
-    def _trained(cls, job: TrainingJob, name: str | None, running: RunOptions) -> Self:
-        checked_name(name)
-        player = cls(job.run(**running), name=name)
+    def _trained(cls, method: str, arguments: dict[str, Any]) -> Self:
+        """``arguments`` are all that a ``train`` was given, by name."""
+        name = checked_name(arguments["name"])
+        running = {key: arguments[key] for key in RunOptions.__annotations__}
+        ours = {"cls", "name", "method", *running}
+        options = {key: value for key, value in arguments.items() if key not in ours}
+        player = cls(TrainingJob(method=method, **options).run(**running), name=name)
         if player.training["stopped_by"] == "interrupt":
             warnings.warn("training was interrupted; this is the best machine so far", stacklevel=3)
         return player
@@ -173,30 +177,7 @@ class EvolutionaryFSM(_TrainedPlayer):
         >>> round(player.training["score"], 2), player.machine.n_states
         (5.0, 1)
         """
-        job = TrainingJob(
-            opponents,
-            method="evolution",
-            kind=kind,
-            crossover=crossover,
-            weights=weights,
-            held_out=held_out,
-            game=game,
-            seat=seat,
-            objective=objective,
-            turns=turns,
-            noise=noise,
-            states=states,
-            reads_own_move=reads_own_move,
-            population=population,
-            steps=steps,
-            seconds=seconds,
-            patience=patience,
-            seed=seed,
-        )
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return cls._trained(job, name, running)
+        return cls._trained("evolution", locals())
 
     @classmethod
     def pretrained(cls, game: GameLike = "axelrod", *, name: str | None = None) -> Self:
@@ -320,29 +301,7 @@ class ReinforcementFSM(_TrainedPlayer):
         >>> round(player.training["score"], 2)
         5.0
         """
-        method = checks.option("method", method, REINFORCEMENT_METHODS)
-        job = TrainingJob(
-            opponents,
-            method=method,
-            weights=weights,
-            held_out=held_out,
-            game=game,
-            seat=seat,
-            objective=objective,
-            turns=turns,
-            noise=noise,
-            states=states,
-            reads_own_move=reads_own_move,
-            population=population,
-            steps=steps,
-            seconds=seconds,
-            patience=patience,
-            seed=seed,
-        )
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return cls._trained(job, name, running)
+        return cls._trained(checks.option("method", method, REINFORCEMENT_METHODS), locals())
 
     @classmethod
     def pretrained(

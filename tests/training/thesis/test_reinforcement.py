@@ -3,14 +3,17 @@ import pytest
 from scipy import stats
 
 from axelrod_ewa import Payoffs, expected_payoffs
+from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.native.kernels import kernel
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.strategies.resolution import as_table
+from axelrod_ewa.training.thesis.against_agents import RunningMeans, reinforce
 from axelrod_ewa.training.thesis.lookahead import LENGTH
 from axelrod_ewa.training.thesis.reinforcement import MAX_STATES, Reinforcement
 from axelrod_ewa.training.thesis.weights import DRAW_LEVELS
 from tests.oracles import thesis
+from tests.training.jobs import field_of, task_of
 
 AXELROD = [3.0, 0, 5, 1]
 plain_rule = kernel(thesis.reinforce)
@@ -51,6 +54,21 @@ def test_weights_are_distributed_as_the_plain_rule_gives_them(
         ours.append([*learner.move_weights.flat, *learner.transition_weights.flat])
         moves, transitions = plain_rule(*arrays, states, turns, games, noise, other_stream)
         plain.append([*moves.flat, *transitions.flat])
+    chances = stats.ks_2samp(np.round(ours, 9), np.round(plain, 9), method="asymp").pvalue
+    assert chances.min() * len(chances) > 0.001
+
+
+def test_weights_against_agents_are_distributed_as_the_plain_rule_gives_them():
+    tables, shares = [as_table("paper:Grim"), as_table(0.2)], np.array([3.0, 1])
+    task = task_of(turns=7, noise=0.1)
+    sample = field_of([TableAgent(tables[0]), tables[1]], task, weights=[3, 1]).sample(np.uint64(1))
+    ours, plain = [], []
+    for stream, other_stream in streams(0, 0, 3000).reshape(-1, 2):
+        learnt = RunningMeans(*np.ones((2, 3, 2))), RunningMeans(*np.ones((2, 6, 3)))
+        reinforce(sample.arena, task.rewards, *learnt, 30, stream)
+        ours.append([weight for each in learnt for weight in each.weight.flat])
+        expected = plain_rule(pack(tables), shares, task.rewards, 3, 7, 30, 0.1, other_stream)
+        plain.append([weight for each in expected for weight in each.flat])
     chances = stats.ks_2samp(np.round(ours, 9), np.round(plain, 9), method="asymp").pvalue
     assert chances.min() * len(chances) > 0.001
 
