@@ -18,12 +18,15 @@ from axelrod_ewa.native.mersenne import seed_generator
 from axelrod_ewa.play.loop import new_generators, play_turns, raise_failure
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.training.task import TrainingTask
+from axelrod_ewa.translation.agent import SeatedProgram
 
 # What a turn in Python costs, where a table's costs 1. A slow opponent's true cost is far higher,
 # but would leave a step no time for even a few mutations.
 _PYTHON_TURN, _SLOW_TURN = 2000, 100_000
 # Making a player ready for a match takes as long as so many of its turns.
 _SET_UP = 40
+# In an arena, a program's turn takes about so many times what it declares.
+_INTERPRETED = 10
 
 
 class Onlooker(Protocol):
@@ -46,6 +49,8 @@ class AgentOpponent:
     onlooker: Onlooker | None = None
 
     def turn_cost(self, turns: int) -> float:
+        if isinstance(self.seated, SeatedProgram):
+            return _INTERPRETED * self.seated.agent.turn_cost
         if not self.seated.in_python:
             return self.seated.agent.turn_cost
         return (_SLOW_TURN if self.is_slow else _PYTHON_TURN) * (1 + _SET_UP / turns)

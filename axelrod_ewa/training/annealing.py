@@ -104,8 +104,9 @@ def anneal(
             mutant[gene] = genome[gene]
         stream = mutate(mutant, arena.width, moore, entrances[:size], reached, stream)
         mutant_size = find_reachable(mutant, arena.width, mutant_entrances, mutant_reached)
-        stream, first = below(stream, n_matches)
-        changed = matches[: _list_changed(genome, mutant, used, first, touched, matches)]
+        stream, first = below(stream, arena.leading)
+        order = (first, arena.leading), (0, first), (arena.leading, n_matches)
+        changed = matches[: _list_changed(genome, mutant, used, order, touched, matches)]
         stream, chance = uniform(stream)
         needed = temperature * math.log(1 - chance) + state_cost * (mutant_size - size)
         solved_first = arena.response_share > 0 and mutation % _SOLVED_FIRST == 0
@@ -139,18 +140,21 @@ def _list_changed(
     genome: Genome,
     mutant: Genome,
     used: NDArray[np.bool_],
-    first: int,
+    order: tuple[tuple[int, int], ...],
     touched: NDArray[np.bool_],
     matches: NDArray[np.uint32],
 ) -> int:
-    """List and count the matches that use a mutated gene, going round from ``first``."""
+    """List and count the matches that use a mutated gene, from these ranges in turn.
+
+    Costly matches come last, so that most mutants are dropped before them.
+    """
     touched.fill(False)
     for gene in range(len(genome)):
         if genome[gene] != mutant[gene]:
             for match in range(len(touched)):
                 touched[match] |= used[gene, match]
     count = 0
-    for start, stop in ((first, len(touched)), (0, first)):
+    for start, stop in order:
         for match in range(np.uint32(start), np.uint32(stop)):
             matches[np.uint32(count)] = match
             count += touched[match]

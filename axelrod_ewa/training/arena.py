@@ -29,6 +29,7 @@ class Arena(NamedTuple):
     # next state for each of the machine's outcomes, and the least draw at which it defects.
     tables: NDArray[np.uint32]
     opponent: NDArray[np.int64]  # [match], the opponent's place in the field
+    leading: int  # how many matches come before those of costly opponents, unless all are costly
     kind: NDArray[np.int64]  # [match]
     start: NDArray[np.uint32]  # [match], a state of the tables whatever the kind
     weight: NDArray[np.float64]  # [match], adding up to 1

@@ -38,8 +38,10 @@ _MATCHES_EACH = 16
 # Small fields get as many matches as one of this size, and a thorough sample this many times more.
 _SMALL_FIELD, _THOROUGH = 8, 8
 _MAX_SAMPLED_TURNS = 2**23
-# An opponent in Python gets its share of so many matches, in a quick sample and a thorough one.
-_PYTHON_MATCHES, _THOROUGH_PYTHON_MATCHES = 4, 64
+# An opponent is costly if its turn takes longer than so many of a table's. It gets its share of so
+# many matches, in a quick sample and in a thorough one.
+_COSTLY_TURN = 100
+_COSTLY_MATCHES, _THOROUGH_COSTLY_MATCHES = 4, 64
 
 
 class Purpose(IntEnum):
@@ -73,7 +75,7 @@ class Field:
         undecided = (packed.cooperation > 0) & (packed.cooperation < 1)
         self.is_random = np.logical_or.reduceat(undecided, packed.start) | (task.noise > 0)
         self.kind, self.turn_cost = np.full(len(opponents), TABLE), np.ones(len(opponents))
-        self.in_python, self.is_slow = np.zeros((2, len(opponents)), np.bool_)
+        self.is_costly, self.is_slow = np.zeros((2, len(opponents)), np.bool_)
         self.agents: list[AgentOpponent] = []
         for index, strategy in enumerate(strategies):
             if isinstance(strategy, AgentOpponent):
@@ -81,7 +83,7 @@ class Field:
                 self.agents.append(strategy)
                 self.is_random[index] = not strategy.is_certain(task)
                 self.turn_cost[index] += strategy.turn_cost(task.turns)
-                self.in_python[index] = strategy.seated.in_python
+                self.is_costly[index] = strategy.turn_cost(task.turns) > _COSTLY_TURN
                 self.is_slow[index] = strategy.is_slow
             elif strategy is OwnOpponent.COPY:
                 self.kind[index] = COPY
@@ -110,7 +112,7 @@ class Field:
         return Sample(self, self._match_counts(thorough), stream)
 
     def _match_counts(self, thorough: bool) -> NDArray[np.float64]:
-        is_random = self.is_random & ~self.in_python
+        is_random = self.is_random & ~self.is_costly
         random_shares = self.shares * is_random
         n_random = max(is_random.sum(), _SMALL_FIELD)
         wanted = _MATCHES_EACH * n_random * (_THOROUGH if thorough else 1)
@@ -118,12 +120,12 @@ class Field:
         match_cost = round(self.task.turns * (float(random_shares @ self.turn_cost / total) or 1))
         counts = min(wanted, _MAX_SAMPLED_TURNS // match_cost) * random_shares / total
         if thorough:
-            in_python = (_THOROUGH_PYTHON_MATCHES * self.shares).clip(2)
+            costly = (_THOROUGH_COSTLY_MATCHES * self.shares).clip(2)
         else:
-            in_python = _PYTHON_MATCHES * self.shares
+            costly = _COSTLY_MATCHES * self.shares
             # For a given time, a large field's mean is best estimated with fewer costly matches.
             counts *= np.maximum(self.turn_cost**-0.5, _SMALL_FIELD / n_random)
-        return np.rint(np.where(self.is_random & self.in_python, in_python, counts)).clip(1)
+        return np.rint(np.where(self.is_random & self.is_costly, costly, counts)).clip(1)
 
 
 class Sample:
@@ -139,6 +141,7 @@ class Sample:
         opponent = np.repeat(np.arange(len(counts)), counts.astype(int))
         draws = np.empty((len(opponent), task.turns), np.uint16)
         shuffle_and_draw(opponent, draws, task.noise, stream)
+        opponent = opponent[np.argsort(field.is_costly[opponent], kind="stable")]
         memories = [each.memory for each in self._agents]
         initial = np.concatenate([np.empty(0, np.uint64), *memories])
         responder_payoffs = task.payoffs.by_outcome(1 - task.seat)[MIRRORED]
@@ -149,6 +152,7 @@ class Sample:
         self.arena = Arena(
             tables=field.tables,
             opponent=opponent,
+            leading=int(np.sum(~field.is_costly[opponent])) or len(opponent),
             kind=field.kind[opponent],
             start=field.start[opponent],
             weight=(field.shares / counts)[opponent],

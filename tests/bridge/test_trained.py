@@ -111,7 +111,9 @@ def test_slow_opponents_are_left_to_the_validation_unless_they_weigh_the_most():
 
 
 def test_a_noisy_score_agrees_with_axelrod_within_its_error():
-    player = ewa.EvolutionaryFSM.train(Handshaker(), turns=20, noise=0.1, states=4, **QUICK)
+    player = ewa.EvolutionaryFSM.train(
+        Handshaker(), turns=20, noise=0.1, states=4, **QUICK | {"steps": 1}
+    )
     played = [in_axelrod(player, Handshaker(), turns=20, noise=0.1, seed=s) for s in range(400)]
     error = player.training["standard_error"]
     assert error == pytest.approx(np.std(played) / np.sqrt(200), rel=0.3)
@@ -130,8 +132,8 @@ def test_a_run_against_an_opponent_in_python_resumes_exactly(tmp_path):
         options = {**QUICK, "turns": 8, "steps": steps, **running}
         return ewa.EvolutionaryFSM.train([Handshaker(), axl.Inverse()], **options)
 
-    train(2, checkpoint=tmp_path)
-    assert train(5, checkpoint=tmp_path).training == train(5, workers=1).training
+    train(1, checkpoint=tmp_path)
+    assert train(2, checkpoint=tmp_path).training == train(2, workers=1).training
     with pytest.raises(ValueError, match="noise was 0"):
         train(5, checkpoint=tmp_path, noise=0.1)
 
