@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.memory import words_for
+from axelrod_ewa.agents.memory import is_our_record, words_for
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.native import numba_internals
 from axelrod_ewa.native.kernels import OPTIONS
@@ -55,8 +55,8 @@ class MemoryType(types.Type):
 
 
 def _type_of(value: Any, is_constant: bool) -> Any:
-    if isinstance(value, tuple) and type(value).__module__.startswith("axelrod_ewa."):
-        fields = value._asdict()  # type: ignore[attr-defined]
+    if is_our_record(value):
+        fields = value._asdict()
         return MemoryType(type(value).__name__, fields, tuple(fields) if is_constant else ())
     return numba.typeof(value)
 

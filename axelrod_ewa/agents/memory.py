@@ -39,6 +39,10 @@ def with_leaves(value: Any, replacements: Iterator[Any]) -> Any:
     return getattr(value, "_make", tuple)(members)
 
 
+def is_our_record(value: Any) -> bool:
+    return isinstance(value, tuple) and type(value).__module__.startswith("axelrod_ewa.")
+
+
 def words_for(value: Any) -> int:
     """How many words an attribute takes, apart from the data of its arrays."""
     return sum(1 + getattr(leaf, "ndim", 0) for leaf in leaves(value))

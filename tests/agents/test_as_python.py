@@ -1,5 +1,6 @@
 """A user's compiled agent does what its Python does, or stops at the line that it cannot."""
 
+import builtins
 import linecache
 import math
 import random
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import Agent, QLearning
+from axelrod_ewa.agents.users import compensation, trial
 from tests.agents.playing import shown
 
 TABLE = np.zeros(2)
@@ -64,7 +66,8 @@ class Arrays(Agent):
         self.a, self.b = self.b, self.a
         self.late = fresh = np.zeros(2)
         fresh[0] = 7
-        self.sums[1:] += self.sums[:-1]
+        tail = self.sums[1:]
+        tail += self.sums[:-1]
 
 
 @pytest.mark.parametrize(
@@ -81,24 +84,64 @@ def test_assigning_an_array_copies_nothing(name, expected):
     assert getattr(after(Arrays(), [0, 0, 0]), name).tolist() == expected
 
 
-VALUES = np.random.default_rng(0).normal(size=(300, 2))
+VALUES = np.random.default_rng(0).random((240, 40))
+LONG = np.random.default_rng(1).normal(size=20_000)
+# Each of these squares, or square roots, differs from what C's ``pow`` gives on some systems.
+SQUARED = next((x for x in VALUES.ravel().tolist() if x**2 != x * x), 0.5)
+ROOTED = np.array([next((n for n in range(10_000) if n**0.5 != math.sqrt(n)), 2)])
 
 
-class Sums(Agent):
+class Rounds(Agent):
+    """It waits until the trial before the job has ended, which would only stop it."""
+
     def setup(self, match):
-        self.found, self.counts = np.zeros((300, 4)), np.arange(3)
+        self.turn, self.x, self.found = 0, SQUARED, np.zeros((len(VALUES), 28))
 
     def act(self):
-        for n in range(300):
-            rows = VALUES[: n + 1]
-            self.found[n, 0], self.found[n, 1] = rows.sum(), np.mean(rows[:, 1])
-            self.found[n, 2], self.found[n, 3] = np.sum(self.counts), self.counts.mean()
         return 0.5
 
+    def observe(self, own, other):
+        self.turn += 1
+        for at in range(len(VALUES) if self.turn == 50 else 0):
+            for column, value in enumerate(self.results(at)):
+                self.found[at, column] = value
 
-def test_sums_are_numpys_to_the_last_digit_so_that_ties_break_alike():
-    expected = [[VALUES[:n].sum(), VALUES[:n, 1].mean(), 3, 1] for n in range(1, 301)]
-    assert after(Sums(), []).found.tolist() == expected
+    def results(self, at):
+        v, w, table = VALUES[at, : 2 + at % 38], VALUES[at - 1, : 2 + at % 38], VALUES[: at + 1]
+        x, y = float(v[0]), float(v[1])
+        return (
+            v.sum(), np.mean(table[:, 1]), table.std(), np.var(v), LONG[at:].sum(),
+            table.sum(axis=1)[0], table.mean(0)[1], table[:, ::2].sum(), table.T.sum(),
+            v @ w, np.dot(table, VALUES[0])[at], (table.T @ table[:, 0])[1], np.linalg.norm(v),
+            np.exp(x), np.log(v)[1], np.tanh(v)[0], (v**y)[0], (v**w)[0], (v**0.5)[0],
+            self.x**2, math.pow(2, x), ROOTED[0] ** 0.5, math.lgamma(x), math.hypot(x, y),
+            np.arange(x, 3, 0.1)[7], v.prod(),
+            sum([x, y, x * y, 0.1]), sum([each for each in v]),  # noqa: C416
+        )  # fmt: skip
+
+
+def test_floats_are_pythons_to_the_last_digit_so_that_ties_break_alike():
+    state = after(Rounds(), [0] * 50)
+    vars(state).update(x=SQUARED)
+    assert state.found.tolist() == [list(state.results(at)) for at in range(len(VALUES))]
+
+
+@pytest.mark.parametrize(("last", "expected"), [(0.0, 0.6), (np.float64(0), None)])
+def test_the_sum_of_python_3_12_is_compensated_or_else_stops(monkeypatch, last, expected):
+    class Adds(Agent):
+        def setup(self, match):
+            self.last = last
+
+        def act(self):
+            return sum([0.1, 0.2, 0.3, self.last])
+
+    monkeypatch.setattr(compensation, "IS_COMPENSATED", True)
+    monkeypatch.setattr(trial, "compare_with_python", lambda *_: None)
+    if expected:
+        assert shown(Adds(), [])[1] == [expected] != [0.1 + 0.2 + 0.3]
+    else:
+        with pytest.raises(ValueError, match=r"line \d+ .* use np.sum"):
+            shown(Adds(), [])
 
 
 class Numbers(Agent):
@@ -175,7 +218,7 @@ class Risky(Agent):
         if risk == 13:
             return [1.0, 2.0][zero - 3]  # IndexError 13
         if risk == 14:
-            return (self.q[0, 0] > 0) + (self.q[0, 1] > 0)  # TypeError 14
+            return (self.q[0, 0] > 0) + (self.q[0, 1] > 0)  # ValueError 14
         if risk == 15:
             self.row = self.q[0]  # ValueError 15
         if risk == 16:
@@ -186,16 +229,21 @@ class Risky(Agent):
             return self.row[self.small][0]  # IndexError 18
         if risk == 20:
             self.row += np.ones(3)  # ValueError 20
+        if risk == 21:
+            return np.linalg.inv(self.q)[0, 0]  # ValueError 21
+        if risk == 22:
+            return self.row @ np.ones(3)  # ValueError 22
         if risk != 19:
             late = 1.0
         return late  # UnboundLocalError 19
 
 
-@pytest.mark.parametrize("risk", range(21))
+@pytest.mark.parametrize("risk", range(23))
 def test_a_late_error_stops_at_its_line(risk):
     with pytest.raises((ArithmeticError, LookupError, NameError, TypeError, ValueError)) as caught:
         shown(Risky(risk), [0] * 5000)
-    assert named_line(caught.value).endswith(f"# {caught.type.__name__} {risk}\n")
+    *_, kind, number = named_line(caught.value).split()
+    assert (int(number), caught.errisinstance(getattr(builtins, kind))) == (risk, True)
 
 
 class Plain(Agent):
@@ -306,6 +354,37 @@ class Remembers(Plain):
         return self.first  # cannot use self
 
 
+class KeepsATranspose(Plain):
+    def setup(self, match):
+        self.q = np.ones((2, 2)).T  # store a .copy()
+
+    def act(self):
+        return self.q.mean()
+
+
+class ScalesATranspose(Plain):
+    def act(self):
+        scaled = -self.q.T  # lies by columns
+        return scaled.mean()
+
+
+class Settings(dict):
+    __getattr__ = dict.__getitem__
+
+
+SETTINGS = Settings(chance=0.5)
+
+
+class ReadsADict(Plain):
+    def act(self):
+        return SETTINGS.chance  # from outside
+
+
+class SortsByAKey(Plain):
+    def act(self):
+        return 1.0 * sorted([0, 1], key=lambda at: self.counts[at])[0]  # with these arguments
+
+
 class Recurs(Plain):
     def act(self):
         return self.act()  # call itself
@@ -318,26 +397,28 @@ def test_what_cannot_be_done_exactly_is_refused_at_its_line(kind):
     assert named_line(caught.value).rpartition("  # ")[2].strip() in str(caught.value)
 
 
-def test_a_comparison_can_be_made_a_float():
-    class Compares(Plain):
-        def act(self):
-            return float(self.k < 10)
-
-    assert shown(Compares(), [])[1] == [1]
+def halved(number):
+    return number / 2
 
 
-def test_state_may_have_the_name_of_one_of_ours():
-    class Timed(Agent):
-        def setup(self, match):
-            self._clock, self._opponent = 0, 0
+class Ordinary(Agent):
+    """Its state has the names of ours, it makes a float of a truth, and it passes a function."""
 
-        def act(self):
-            return self._clock / 4 + self._opponent / 8
+    def setup(self, match):
+        self._clock, self._opponent = 0, 0
 
-        def observe(self, own, other):
-            self._clock, self._opponent = self._clock + 1, other
+    def act(self):
+        return self.changed(self._clock / 2 + float(self._opponent > 0) / 4, halved)
 
-    assert shown(Timed(), [1, 0])[1] == [0, 0.375, 0.5]
+    def changed(self, number, change=None):
+        return number if change is None else change(number)
+
+    def observe(self, own, other):
+        self._clock, self._opponent = self._clock + 1, other
+
+
+def test_ordinary_python_compiles():
+    assert shown(Ordinary(), [1, 0])[1] == [0, 0.375, 0.5]
 
 
 def test_a_new_default_needs_no_annotation():

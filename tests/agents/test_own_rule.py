@@ -49,7 +49,7 @@ def test_compiled_methods_do_what_they_do_in_python():
     for outcome in outcomes:
         plain.observe(*divmod(outcome, 2))
         expected.append(plain.act())
-    assert chances == pytest.approx(expected)
+    assert chances == expected
     compiled = seated.state()
     assert (compiled.turns, compiled.was_crossed, compiled.draw) == (6, True, plain.draw)
     assert 0 < plain.draw < 1

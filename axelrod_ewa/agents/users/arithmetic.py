@@ -9,6 +9,7 @@ import numba
 import numpy as np
 from numba import types
 
+from axelrod_ewa.agents.users import numpy_loops
 from axelrod_ewa.agents.users.facts import promoted
 from axelrod_ewa.agents.users.flow import COMPARISONS
 from axelrod_ewa.agents.users.sites import OVERFLOW, Operand, Site
@@ -49,6 +50,8 @@ def result_type(site: Site, function: Any, *operands: Operand) -> Any:
 
 def calculate(site: Site, function: Any, *operands: Operand) -> Any:
     kind, result = working_type(site, function, *operands), promoted(*(x.facts for x in operands))
+    if function is operator.pow and kind == types.float64:
+        return _power(site, result.is_numpy, *operands)
     if kind == types.int64:
         operands = tuple(Operand(kind, each.facts, site.whole(each)) for each in operands)
     operands = tuple(site.converted(each, kind) for each in operands)
@@ -114,10 +117,7 @@ def _on_floats(site: Site, function: Any, is_numpy: bool, *operands: Operand) ->
     builder, kind = site.builder, operands[0].type
     first, second = operands[0].value, operands[-1].value
     if function is operator.pow:
-        power = site.native("pow", first, second)
-        if not is_numpy:
-            check_real(site, "a power", power, first, second)
-        return power
+        return site.power(first, second)
     if function in _DIVISIONS and not (is_numpy and function is operator.truediv):
         site.stop_if(builder.fcmp_ordered("==", second, second.type(0)), *_ZERO_DIVISION)
     if function in (operator.floordiv, operator.mod):
@@ -127,6 +127,22 @@ def _on_floats(site: Site, function: Any, is_numpy: bool, *operands: Operand) ->
             is_large, OverflowError, "divides a float too large to have an exact remainder"
         )
     return site.cast(site.usual(function, *operands), kind)
+
+
+def _power(site: Site, is_numpy: bool, *operands: Operand) -> Any:
+    """NumPy gives its own whole number beside Python's float to ``np.power``, not to C's."""
+    floats = [site.cast(each, types.float64) for each in operands]
+    power = site.power(*floats)
+    if not is_numpy:
+        check_real(site, "a power", power, *floats)
+    whole, other = sorted(operands, key=lambda each: each.is_float)
+    if whole.is_float or whole.facts.is_python or other.facts.is_numpy:
+        return power
+    numpys = numpy_loops.elementwise(np.power, site, *operands)
+    if not (whole.facts.is_numpy and other.facts.is_python):
+        reason = "takes a power that NumPy and Python round apart; convert both with float()"
+        site.stop_if(site.builder.fcmp_ordered("!=", power, numpys), InputError, reason)
+    return numpys
 
 
 def check_real(site: Site, what: str, result: Any, *arguments: Any) -> None:

@@ -43,6 +43,8 @@ def check_index(site: Site, target: Operand, index: Operand) -> None:
         if isinstance(part.type, (types.List, TUPLES)) or (part.is_array and not is_plain):
             site.refuse("uses a kind of index that compiled code cannot check; use a loop")
         if part.is_array:
+            if any(isinstance(each.type, types.SliceType) for each in parts[:axis]):
+                site.findings.reordering = site.line  # NumPy makes the chosen axis the outermost
             check = _misfits if part.type.dtype == types.boolean else _overruns
             place = Operand(types.intp, value=site.context.get_constant(types.intp, axis))
             site.stop_if(site.call(check, types.boolean, target, part, place), *OUT_OF_RANGE)
@@ -134,6 +136,7 @@ def calculate(site: Site, function: Any, in_place: Any, *operands: Operand) -> A
     result = site.usual(_chosen(function, in_place, operands[0]), *adapted)
     if not in_place and result.is_array:
         check_same_type(site, function, result, *operands)
+        note_order(site, result, *operands)
     return result.value
 
 
@@ -144,12 +147,7 @@ def _check_broadcast(site: Site, target: Operand, value: Operand) -> None:
     if value.type.ndim > target.type.ndim:
         site.refuse("changes an array by one that has more dimensions")
     builder = site.builder
-    arrays = (
-        site.context.make_array(x.type)(site.context, builder, x.value) for x in (target, value)
-    )
-    shapes = [each.shape for each in arrays]
-    for back in range(1, value.type.ndim + 1):
-        own, other = (builder.extract_value(each, len(each.type) - back) for each in shapes)
+    for own, other in zip(site.shape(target)[::-1], site.shape(value)[::-1], strict=False):
         misfits = (builder.icmp_signed("!=", other, each) for each in (own, own.type(1)))
         site.stop_if(builder.and_(*misfits), InputError, "changes an array by one of another shape")
 
@@ -164,7 +162,7 @@ def _adapted_types(function: Any, operands: Sequence[Operand]) -> list[np.dtype[
     if not arrays or (function in COMPARISONS and _breadth(arrays[0].type) < 2):
         return [None] * len(operands)
     return [
-        np.result_type(_sample(arrays[0]), _sample(each))
+        np.result_type(sample_of(arrays[0]), sample_of(each))
         if each.is_number and each.facts.is_python
         else None
         for each in operands
@@ -201,7 +199,7 @@ def check_same_type(site: Site, function: Callable[..., Any], result: Operand, *
         return
     try:
         with np.errstate(all="ignore"):
-            expected = np.asarray(function(*map(_sample, given))).dtype
+            expected = np.asarray(function(*map(sample_of, given))).dtype
     except Exception:  # The sample may be of the wrong shape.
         return
     if expected != dtype_of(result.type):
@@ -211,16 +209,28 @@ def check_same_type(site: Site, function: Callable[..., Any], result: Operand, *
         )
 
 
-def _sample(operand: Operand) -> Any:
+def sample_of(operand: Operand) -> Any:
+    """A value of this type that suits most of NumPy's functions."""
     kind = operand.type
     if isinstance(kind, TUPLES):
-        return tuple(_sample(operand._replace(type=each)) for each in kind)
+        return tuple(sample_of(operand._replace(type=each)) for each in kind)
+    if isinstance(kind, types.List):
+        return [sample_of(operand._replace(type=kind.dtype))] * 2
     if operand.is_array:
-        return np.ones((1,) * kind.ndim, dtype_of(kind))
+        pattern = np.eye(2) if kind.ndim > 1 else np.ones(())
+        return np.broadcast_to(pattern, (2,) * kind.ndim).astype(dtype_of(kind))
     if not operand.is_number:
         return dtype_of(kind)
     number = dtype_of(kind).type(1)
     return number.item() if PYTHON in operand.facts.kinds else number
+
+
+def note_order(site: Site, made: Operand, *operands: Operand) -> None:
+    """NumPy lays a new table out as its operands lie, and later adds it up in that order."""
+    turned = "FA" if site.findings.transposes else "F"
+    tables = (each for each in operands if each.is_array and each.type.ndim > 1)
+    if made.is_array and made.type.ndim > 1 and any(x.type.layout in turned for x in tables):
+        site.findings.reordering = site.line
 
 
 def unshared_type(site: Site, operand: Operand) -> Any:

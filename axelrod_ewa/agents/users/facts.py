@@ -10,7 +10,7 @@ import enum
 import itertools
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,12 @@ _WIDE = ("bool", "int64", "float64")
 
 class Marker(enum.Enum):
     SELF = enum.auto()
-    LIST = enum.auto()  # or a dict; what any of them holds is taken to be in all
+
+
+class Made(NamedTuple):
+    """The lists or dicts that one statement makes."""
+
+    statement: int
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ class Facts:
         return Marker.SELF in self.things
 
     @property
-    def is_list(self) -> bool:
-        return Marker.LIST in self.things
+    def lists(self) -> frozenset[Made]:
+        return frozenset(each for each in self.things if isinstance(each, Made))
 
     @property
     def is_python(self) -> bool:

@@ -20,6 +20,7 @@ from axelrod_ewa.agents.users.facts import (
     NUMPY,
     PYTHON,
     Facts,
+    Made,
     Marker,
     is_data,
     kind_of,
@@ -106,7 +107,7 @@ class Flow:
         self.attributes: dict[Hashable, Facts] = {
             name: of_value(value) | of_origin(name) | unseen for name, value in attributes.items()
         }
-        self._lists = {"items": of_thing(Marker.LIST)}
+        self._lists = defaultdict[Made, Facts](Facts)  # what each may hold
         called = set(PROTOCOL).union(*(names_in(each.__code__) for each in survey.inherited))
         self.entries = {name: survey.methods[name] for name in called & survey.methods.keys()}
         for name, method in self.entries.items():
@@ -140,15 +141,20 @@ class Flow:
                 self._call(setter, [routine.facts(statement.target), value], {})
             elif statement.attr in self.attributes:
                 self._add(self.attributes, statement.attr, replace(value, things=frozenset()))
-        elif isinstance(statement, ir.SetItem) and routine.facts(statement.target).is_list:
-            self._listed(routine.facts(statement.value))
+        elif isinstance(statement, ir.SetItem):
+            self._put(routine.facts(statement.target), routine.facts(statement.value))
 
-    def _listed(self, items: Facts) -> Facts:
-        self._add(self._lists, "items", items)
-        return self._lists["items"]
+    def _put(self, holder: Facts, items: Facts) -> None:
+        for each in holder.lists:
+            self._add(self._lists, each, items)
 
-    def _items(self, facts: Facts) -> Facts:
-        return facts | self._lists["items"] if facts.is_list else facts
+    def _new_list(self, statement: Any, items: Facts) -> Facts:
+        made = of_thing(Made(id(statement)))
+        self._put(made, items)
+        return self.items(made)
+
+    def items(self, facts: Facts) -> Facts:
+        return facts | united(self._lists[each] for each in facts.lists)
 
     def _value(self, routine: Routine, statement: Any) -> Facts:
         value = statement.value
@@ -166,12 +172,12 @@ class Flow:
                 callees = routine.facts(value.func).things
                 return united(self._result(routine, statement, each) for each in callees)
             case "getitem" | "static_getitem":
-                return self._items(routine.facts(value.value))
+                return self.items(routine.facts(value.value))
             case "build_list" | "build_map":
-                return self._listed(united(operands))
+                return self._new_list(statement, united(operands))
             case "binop" | "inplace_binop" | "unary":
                 return self._operation(routine, statement, operands)
-        return self._items(united(operands))
+        return self.items(united(operands))
 
     def _operation(self, routine: Routine, statement: Any, operands: list[Facts]) -> Facts:
         value = statement.value
@@ -180,11 +186,9 @@ class Flow:
         result = promoted(*operands) | of_origin(id(statement))
         if value.fn in COMPARISONS:
             return widened(result) | of_origin(id(statement))
-        if united(operands).is_list:
-            result |= of_thing(Marker.LIST)
+        result |= Facts(things=united(operands).lists)
         if value.op == "inplace_binop":
-            if routine.facts(value.lhs).is_list:
-                self._listed(routine.facts(value.rhs))
+            self._put(routine.facts(value.lhs), self.items(routine.facts(value.rhs)))
             result |= Facts(origins=routine.facts(value.lhs).origins)
         return result
 
@@ -205,14 +209,14 @@ class Flow:
             return united(_of_outside(outside_member(each, name), line) for each in namespaces)
         if name in ("shape", "size", "ndim"):
             return of_kinds(PYTHON)
-        things = owner.things & {Marker.LIST} | {Member(name, variable.name)}
+        things = owner.lists | {Member(name, variable.name)}
         return replace(owner, things=things)
 
     def _result(self, routine: Routine, statement: Any, callee: Any) -> Facts:
         call = statement.value
         arguments = [routine.facts(each) for each in call.args]
         keywords = {name: routine.facts(each) for name, each in call.kws}
-        spread = call.vararg and self._items(routine.facts(call.vararg))
+        spread = call.vararg and self.items(routine.facts(call.vararg))
         if isinstance(callee, Method):
             arguments = [of_thing(Marker.SELF), *arguments]
             return self._call(callee.function, arguments, keywords, spread)
@@ -225,29 +229,30 @@ class Flow:
             owner = routine.variables[callee.owner]
             if callee.name in ("item", "index", "count"):
                 return of_kinds(PYTHON)
-            if owner.is_list:
-                self._listed(united(given) if callee.name in library.LIST_WRITES else Facts())
-                return self._items(owner) | of_kinds(PYTHON) | united(given)
+            if owner.lists:
+                if callee.name in library.LIST_WRITES:
+                    self._put(owner, self.items(given[-1]))
+                return self.items(owner) | of_kinds(PYTHON) | united(given)
             return self._numpys(callee.name, [owner, *given]) | of_origin(id(statement))
         if callee in library.TO_PYTHON or (callee is round and len(given) == 1):
             return of_kinds(PYTHON)
         if library.is_number_type(callee):
             return of_kinds(kind_of(callee))
         if isinstance(callee, np.ufunc) and given:
-            kinds = promoted(*map(self._items, given)).kinds
+            kinds = promoted(*map(self.items, given)).kinds
             numpys = of_kinds(*(NUMPY if each == PYTHON else each for each in kinds))
             return numpys | of_origin(id(statement))
         if name := library.numpy_name(callee):
             return self._numpys(name, given) | of_origin(id(statement))
-        held = self._items(united(given[:1] if callee is round else given))
+        held = self.items(united(given[:1] if callee is round else given))
         if callee in (list, sorted):
-            return self._listed(held)
+            return self._new_list(statement, held)
         return held | of_kinds(PYTHON) if callee is enumerate else held
 
     def _numpys(self, name: str, given: list[Facts]) -> Facts:
         """What one of NumPy's functions returns."""
-        total = self._items(united(given))
-        dtypes = [each for each in total.things if _is_dtype(each)]
+        total = self.items(united(given))
+        dtypes = [each for each in total.things if is_dtype(each)]
         kinds = set(map(kind_of, dtypes)) or total.kinds - {PYTHON} or {NUMPY}
         if name in library.COUNTS:
             kinds = {NUMPY, PYTHON} if name in library.MAYBE_PYTHONS else {NUMPY}
@@ -287,7 +292,7 @@ class Flow:
 
 def is_namespace(thing: Any) -> bool:
     """Whether it is a module or a class that serves only to hold names."""
-    is_used_itself = _is_dtype(thing) or library.is_allowed(thing)
+    is_used_itself = is_dtype(thing) or library.is_allowed(thing)
     return isinstance(thing, ModuleType | type) and not is_used_itself
 
 
@@ -297,7 +302,7 @@ def outside_member(namespace: Any, name: str) -> Any:
     return namespace[name] if is_choice else member
 
 
-def _is_dtype(thing: Any) -> bool:
+def is_dtype(thing: Any) -> bool:
     is_pythons = any(thing is each for each in (bool, int, float))
     return is_pythons or isinstance(thing, np.dtype) or library.is_number_type(thing)
 

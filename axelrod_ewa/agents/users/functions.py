@@ -10,6 +10,7 @@ import numpy as np
 from numba import types
 
 from axelrod_ewa.agents.users import arithmetic, arrays, library
+from axelrod_ewa.agents.users.numpy_calls import NumpyCall
 from axelrod_ewa.agents.users.sites import Operand, Site
 from axelrod_ewa.checks import InputError
 
@@ -22,14 +23,30 @@ def operator_for(function: Any, in_place: Any = None) -> Operation:
     def generate(site: Site, *operands: Operand) -> Any:
         if all(each.is_number for each in operands):
             return arithmetic.calculate(site, function, *operands)
-        return arrays.calculate(site, function, in_place, *operands)
+        if not _needs_numpy(function, *operands):
+            return arrays.calculate(site, function, in_place, *operands)
+        if not (in_place and operands[0].is_array):
+            return NumpyCall(function).generate(site, *operands)
+        arrays.check_write(site, operands[0])
+        call = NumpyCall(in_place)
+        kind = call.result_type(site, *operands)
+        site.release(Operand(kind, value=call.generate(site, *operands)))
+        return site.returned(operands[0], operands[0].type)
 
     def result_type(site: Site, *operands: Operand) -> Any:
         if all(each.is_number for each in operands):
             return arithmetic.result_type(site, function, *operands)
+        if _needs_numpy(function, *operands) and not (in_place and operands[0].is_array):
+            return NumpyCall(function).result_type(site, *operands)
         return arrays.result_type(site, function, in_place, *operands)
 
     return generate, result_type
+
+
+def _needs_numpy(function: Any, *operands: Operand) -> bool:
+    kinds = (getattr(each.type, "dtype", each.type) for each in operands)
+    has_floats = any(isinstance(each, types.Float) for each in kinds)
+    return function is operator.matmul or (function is operator.pow and has_floats)
 
 
 def replacement_for(callee: Any, arguments: int) -> Operation | None:
@@ -100,8 +117,11 @@ def _real(function: Any, site: Site, *operands: Operand) -> Any:
     if function is math.log and len(floats) == 2:
         logarithms = (Operand(types.float64, value=_real(math.log, site, x)) for x in floats)
         return arithmetic.calculate(site, operator.truediv, *logarithms)
-    result = site.usual(function, *floats).value
-    arithmetic.check_real(site, f"math.{function.__name__}", result, *(x.value for x in floats))
+    if function in library.PYTHONS_OWN:
+        return NumpyCall(function).generate(site, *floats)
+    values = [each.value for each in floats]
+    result = site.power(*values) if function is math.pow else site.usual(function, *floats).value
+    arithmetic.check_real(site, f"math.{function.__name__}", result, *values)
     return result
 
 

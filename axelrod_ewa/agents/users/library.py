@@ -26,14 +26,25 @@ COUNTS = _names(
 MAYBE_PYTHONS = _names("allclose array_equal count_nonzero")
 SUMS = _names("cumprod cumsum nanprod nansum prod sum trace")
 WRITES = _names("fill fill_diagonal sort")
-_OTHERS = _names(
-    "amax amin append arange around array astype average clip column_stack concatenate convolve "
-    "copy corrcoef cov delete det diff dot empty empty_like eye flatten full full_like hstack "
-    "identity interp inv kron linspace matrix_power max mean median min nanmax nanmean nanmin "
-    "nanstd nanvar norm ones ones_like outer percentile pinv ptp quantile repeat roll round solve "
-    "stack std take tril triu unique var vdot vstack where zeros zeros_like"
+# These round as they go, so NumPy itself works them out. So it does any ufunc that is not exact.
+ROUNDING = _names(
+    "arange average convolve corrcoef cov det dot interp inv linspace matrix_power mean "
+    "nanmean nanstd nansum nanvar norm percentile pinv quantile solve std sum trace var vdot"
 )
-NUMPY = VIEWS | COUNTS | SUMS | WRITES | _OTHERS
+_EXACT_UFUNCS = _names(
+    "absolute add bitwise_and bitwise_or bitwise_xor ceil copysign divide equal fabs floor fmax "
+    "fmin gcd greater greater_equal invert isfinite isinf isnan lcm left_shift less less_equal "
+    "logical_and logical_not logical_or logical_xor maximum minimum multiply negative not_equal "
+    "positive right_shift rint sign signbit sqrt square subtract trunc"
+)
+_OTHERS = _names(
+    "amax amin append around array astype clip column_stack concatenate copy delete diff empty "
+    "empty_like eye flatten full full_like hstack identity kron max median min nanmax nanmin ones "
+    "ones_like outer ptp repeat roll round stack take tril triu unique vstack where "
+    "zeros zeros_like"
+)
+NUMPY = VIEWS | COUNTS | SUMS | WRITES | ROUNDING | _OTHERS
+TRANSPOSING = _names("T swapaxes transpose")
 LIST_WRITES = _names("append extend insert")
 METHODS = NUMPY | LIST_WRITES | _names("clear count get index item items keys pop reverse values")
 
@@ -45,6 +56,7 @@ REAL_FUNCTIONS = tuple(
         "gamma hypot lgamma log log10 log1p log2 pow radians sin sinh sqrt tan tanh"
     )
 )
+PYTHONS_OWN = (math.gamma, math.hypot, math.lgamma)  # which are not the C library's
 # These give Python's own numbers, whatever they are given.
 TO_PYTHON = (
     *(bool, float, len, range, slice, str, math.gcd, math.isfinite, math.isinf, math.isnan),
@@ -60,6 +72,12 @@ def numpy_name(callee: Any) -> str | None:
     name = getattr(callee, "__name__", "")
     is_numpys = name in NUMPY and any(callee is vars(each).get(name) for each in (np, np.linalg))
     return name if is_numpys else None
+
+
+def is_left_to_numpy(callee: Any, name: str, has_float32: bool) -> bool:
+    if name in ("around", "round"):
+        return has_float32
+    return name not in _EXACT_UFUNCS if isinstance(callee, np.ufunc) else name in ROUNDING
 
 
 def is_number_type(callee: Any) -> bool:
@@ -83,7 +101,7 @@ def _is_plain_record(kind: type) -> bool:
 
 
 def is_unseeded(value: Any) -> bool:
-    owner = getattr(value, "__self__", value)
+    owner = getattr(value, "__self__", value) if callable(value) else value
     generators = random.Random | np.random.RandomState | np.random.Generator
     return value is random or value is np.random or isinstance(owner, generators)
 

@@ -10,6 +10,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 import numba
+from llvmlite import ir as llvm
 
 from axelrod_ewa.native import numba_internals
 from axelrod_ewa.native.kernels import OPTIONS
@@ -17,6 +18,7 @@ from axelrod_ewa.native.kernels import OPTIONS
 with numba_internals.explaining_failure():
     from numba.core import (
         analysis,
+        cgutils,
         compiler,
         compiler_machinery,
         inline_closurecall,
@@ -28,6 +30,7 @@ with numba_internals.explaining_failure():
 
 ir: Any = _ir
 _NUMBAS_ERROR = 1
+_kept: list[Any] = []  # what compiled code knows only by its address
 
 
 def code_of(function: FunctionType) -> Any:
@@ -169,6 +172,58 @@ def usual_signature(function: Any, kinds: Sequence[Any]) -> Any:
 def usual_call(context: Any, builder: Any, function: Any, signature: Any, values: Any) -> Any:
     kind = context.typing_context.resolve_value_type(function)
     return context.get_function(kind, signature)(builder, values)
+
+
+class _Constants:
+    """A callee has no environment, so it knows the objects that boxing needs by their address."""
+
+    def __init__(self, api: Any) -> None:
+        self.api = api
+
+    def add_const(self, value: Any) -> Any:
+        _kept.append(value)
+        return self.api.builder.inttoptr(llvm.IntType(64)(id(value)), self.api.pyobj)
+
+    def read_const(self, address: Any) -> Any:
+        return address
+
+
+def python_call(
+    context: Any, builder: Any, function: Any, given: Sequence[tuple[Any, Any]], kind: Any
+) -> tuple[Any, Any]:
+    """Call Python with these types and values. It gives whether that raised, and else the result.
+
+    Numba's ``objmode`` is slower both to compile and to run, and can crash on Ctrl-C.
+    """
+    api = context.get_python_api(builder)
+    constants = _Constants(api)
+    api.serialize_object, api.unserialize = constants.add_const, constants.read_const
+    result = cgutils.alloca_once(builder, context.get_value_type(kind), zfill=True)
+    lock, objects = api.gil_ensure(), []
+    for each, value in given:
+        context.nrt.incref(builder, each, value)  # which boxing takes
+        objects.append(api.from_native_value(each, value, constants))
+    returned = api.call_function_objargs(constants.add_const(function), objects)
+    failed = cgutils.is_null(builder, returned)
+    with builder.if_else(failed, likely=False) as (on_error, otherwise):
+        with on_error:
+            _clear_error(api, constants.add_const(KeyboardInterrupt))
+        with otherwise:
+            builder.store(api.to_native_value(kind, returned).value, result)
+    for each in (*objects, returned):
+        api.decref(each)
+    api.gil_release(lock)
+    return failed, builder.load(result)
+
+
+def _clear_error(api: Any, interrupt: Any) -> None:
+    """Ctrl-C is signalled again, to be heard once the kernel has returned."""
+    builder = api.builder
+    with builder.if_then(builder.icmp_unsigned("==", api.err_occurred(), interrupt)):
+        signature = llvm.FunctionType(llvm.VoidType(), [])
+        signal = cgutils.get_or_insert_function(builder.module, signature, "PyErr_SetInterrupt")
+        builder.call(signal, [])
+    api.err_clear()
 
 
 def status_of_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callable[..., Any]]:

@@ -98,10 +98,8 @@ def _point_to(name: str, site: Site, owner: Operand, value: Operand) -> None:
     if not kind.mutable:
         site.findings.borrowed.setdefault(name, site.line)
     current = memory.current(context, builder, owner.value, name)
-    old = context.make_array(held)(context, builder, current)
-    new = context.make_array(kind)(context, builder, value.value)
-    for axis in range(held.ndim):
-        lengths = (builder.extract_value(each.shape, axis) for each in (old, new))
+    old, new = site.array(Operand(held, value=current)), site.array(value)
+    for lengths in zip(site.shape(Operand(held, value=current)), site.shape(value), strict=True):
         reason = f"changes the shape of self.{name}, which must keep the one that setup gave it"
         site.stop_if(builder.icmp_signed("!=", *lengths), InputError, reason)
     reason = (

@@ -17,24 +17,26 @@ from axelrod_ewa.agents.own_steps import jit_ours
 from axelrod_ewa.agents.survey import MISSING, is_ours, member_of, plain_function
 from axelrod_ewa.agents.users import (
     arrays,
+    compensation,
     functions,
     interrupts,
     library,
     numba_ir,
     rebinding,
-    sums,
 )
-from axelrod_ewa.agents.users.facts import Facts, Marker, is_data, united
+from axelrod_ewa.agents.users.facts import Facts, is_data, of_value, united
 from axelrod_ewa.agents.users.flow import (
     COMPARISONS,
     Flow,
     Member,
     Method,
     Routine,
+    is_dtype,
     is_namespace,
     outside_member,
 )
 from axelrod_ewa.agents.users.numba_ir import ir, operation_of
+from axelrod_ewa.agents.users.numpy_calls import NumpyCall
 from axelrod_ewa.agents.users.sites import Findings, Operand, Site
 from axelrod_ewa.agents.users.stops import Line, Stop, status_of
 from axelrod_ewa.checks import InputError
@@ -44,7 +46,8 @@ class Rewritten:
     """The jitted functions of one agent."""
 
     def __init__(self, flow: Flow) -> None:
-        self.flow, self.findings = flow, Findings()
+        self.flow = flow
+        self.findings = Findings(transposes=bool(flow.survey.names & library.TRANSPOSING))
         self._jitted: dict[Any, Any] = {}
 
     def jitted(self, function: Any, caller: Line | None = None, is_built_in: bool = False) -> Any:
@@ -124,6 +127,11 @@ class _Rewriter:
     def line(self) -> Line:
         return self.routine.line(self.statement)
 
+    @property
+    def _unusable(self) -> Any:
+        """What stands for a function or a module. None would be taken for an omitted argument."""
+        return ir.Const(..., self.loc)
+
     def _keep(self, value: Any, facts: Facts | None = None) -> Any:
         """A new variable with this value."""
         variable = self.scope.redefine("$checked", self.loc)
@@ -148,7 +156,8 @@ class _Rewriter:
 
     def _thing(self, variable: Any) -> Any:
         """The one function, module or the like that a variable holds, or None."""
-        things = self.routine.facts(variable).things - {Marker.LIST}
+        facts = self.routine.facts(variable)
+        things = facts.things - facts.lists
         if len(things) > 1:
             raise self.line.error(InputError, "uses a name that may be one of several functions")
         return next(iter(things), None)
@@ -186,13 +195,13 @@ class _Rewriter:
             case "getitem":
                 self._check(arrays.check_index, value.value, value.index)
             case "make_function":  # Its calls have been written out.
-                return ir.Const(None, self.loc)
+                return self._unusable
         return value
 
     def _outside(self, name: str, value: Any) -> Any:
         """Calls and members are resolved here, so numba has no use for a module or a function."""
         is_usable = is_data(value) or isinstance(value, np.dtype) or library.is_allowed(value)
-        return ir.Global(name, _copied(value), self.loc) if is_usable else ir.Const(None, self.loc)
+        return ir.Global(name, _copied(value), self.loc) if is_usable else self._unusable
 
     def _attribute(self, read: Any) -> Any:
         name, survey = read.attr, self.flow.survey
@@ -206,7 +215,7 @@ class _Rewriter:
         if name in survey.methods:
             return read.value
         if plain_function(member_of(survey.kind, name)):
-            return ir.Const(None, self.loc)
+            return self._unusable
         raise self._unknown(name)
 
     def _unknown(self, name: str) -> Exception:
@@ -280,8 +289,7 @@ class _Rewriter:
             return self._call(callee, call.args, call.kws, call.vararg)
         if not call.kws and not call.vararg:
             if function := library.written_out(callee, len(call.args)):
-                first = self._keep(self._operation(*functions.EVENED, call.args[0]))
-                return self._call(jitted(function, is_built_in=True), [first, *call.args[1:]])
+                return self._built_in(callee, jitted(function, is_built_in=True), *call.args)
             if callee is float and isinstance(text := self._constant(*call.args), str):
                 return ir.Const(float(text), self.loc)
             if call.args and (replacement := functions.replacement_for(callee, len(call.args))):
@@ -290,22 +298,62 @@ class _Rewriter:
         is_allowed = (
             name in library.METHODS if isinstance(callee, Member) else library.is_allowed(callee)
         )
-        if not is_allowed or call.vararg or functions.replacement_for(callee, len(call.args)):
+        is_unusual = call.vararg or "key" in dict(call.kws)
+        if not is_allowed or is_unusual or functions.replacement_for(callee, len(call.args)):
             manner = " with these arguments" if is_allowed else ""
             reason = f"cannot call {name}{manner} in compiled code; use a loop, math or NumPy"
             raise self.line.error(InputError, reason)
         if isinstance(callee, Member | np.ufunc) or library.numpy_name(callee):
-            owner = (
-                [ir.Var(self.scope, callee.owner, self.loc)] if isinstance(callee, Member) else []
-            )
-            given = [*owner, *call.args]
-            self._check_numpys(callee, name, given, dict(call.kws))
-            if (total := sums.FUNCTIONS.get(name)) and len(given) == 1 and not call.kws:
-                summing = partial(sums.calculate, total), partial(sums.result_type, total)
-                return self._operation(*summing, *given)
+            return self._numpys(call, callee, name)
         return call
 
-    def _check_numpys(
+    def _built_in(self, callee: Any, written_out: Any, first: Any, *others: Any) -> Any:
+        items = self.flow.items(self.routine.facts(first))
+        first = self._keep(self._operation(*functions.EVENED, first), items)
+        call = self._call(written_out, [first, *others])
+        if callee is not sum or not compensation.IS_COMPENSATED:
+            return call
+        start = others[0] if others else self._keep(ir.Const(0, self.loc), of_value(0))
+        correcting = compensation.corrected, compensation.result_type
+        return self._operation(*correcting, self._keep(call), first, start)
+
+    def _numpys(self, call: Any, callee: Any, name: str) -> Any:
+        """A call of one of NumPy's functions, or of a method of an array or a list."""
+        is_method, keywords = isinstance(callee, Member), dict(call.kws)
+        given = [ir.Var(self.scope, callee.owner, self.loc)] if is_method else []
+        given += call.args
+        self._check_arguments(callee, name, given, keywords)
+        operands = [*given, *keywords.values()]
+        function = partial(_method, name) if is_method else callee
+        narrow = united(map(self.routine.facts, operands)).narrow
+        if library.is_left_to_numpy(callee, name, "float32" in narrow):
+            function = getattr(np, name) if is_method else callee
+            numpys = NumpyCall(function, tuple(keywords), self._fixed(operands))
+            return self._operation(numpys.generate, numpys.result_type, *operands)
+        if is_method and name in library.LIST_WRITES:
+            self.afterwards = partial(self._check, arrays.check_item_store, given[0], given[-1])
+            return call
+
+        def check(site: Site, *operands: Operand) -> None:
+            arrays.check_same_type(site, NumpyCall(function, tuple(keywords)).call, *operands)
+            if name not in library.VIEWS and not (is_method and name == "copy"):
+                arrays.note_order(site, *operands)
+
+        if narrow or self.program.findings.transposes:
+            self.afterwards = partial(self._check, check, self.statement.target, *operands)
+        return call
+
+    def _fixed(self, variables: Sequence[Any]) -> dict[int, Any]:
+        """The values of those that are constants or types, by position."""
+        fixed = {}
+        for at, variable in enumerate(variables):
+            if isinstance(value := self.definitions.get(variable.name), ir.Const):
+                fixed[at] = value.value
+            for dtype in filter(is_dtype, self.routine.facts(variable).things):
+                fixed[at] = dtype
+        return fixed
+
+    def _check_arguments(
         self, callee: Any, name: str, given: list[Any], keywords: dict[str, Any]
     ) -> None:
         is_method = isinstance(callee, Member)
@@ -323,20 +371,10 @@ class _Rewriter:
             self._check(partial(arrays.check_second_operand, callee), *given)
         if name == "diag" and given:
             self._check(arrays.check_diagonal, given[0])
-        if is_method and name in library.LIST_WRITES:
-            self.afterwards = partial(self._check, arrays.check_item_store, given[0], given[-1])
-        operands = [*given, *keywords.values()]
-        if name not in library.LIST_WRITES and united(map(self.routine.facts, operands)).narrow:
 
-            def in_python(*samples: Any) -> Any:
-                function = getattr(type(samples[0]), name) if is_method else callee
-                named = dict(zip(keywords, samples[len(given) :], strict=True))
-                return function(*samples[: len(given)], **named)
 
-            def check(site: Site, *operands: Operand) -> None:
-                arrays.check_same_type(site, in_python, *operands)
-
-            self.afterwards = partial(self._check, check, self.statement.target, *operands)
+def _method(name: str, owner: Any, *arguments: Any, **keywords: Any) -> Any:
+    return getattr(owner, name)(*arguments, **keywords)
 
 
 def _names_in(value: Any) -> set[str]:

@@ -13,6 +13,7 @@ from axelrod_ewa.agents.steps import NOTHING
 from axelrod_ewa.agents.survey import Survey, is_ours
 from axelrod_ewa.agents.users import interrupts, state, trial
 from axelrod_ewa.agents.users.rebinding import slots_for
+from axelrod_ewa.agents.users.sites import Findings
 from axelrod_ewa.agents.users.step import CompiledStep, compile_step
 from axelrod_ewa.agents.users.stops import STOPPED, Line, line_in, stop_in
 from axelrod_ewa.checks import InputError
@@ -38,7 +39,8 @@ def laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layou
             _steps[key] = _compiled(survey, layout)
         step = _steps[key]
     layout.initial[STEP] = step.address
-    state.check_sharing(survey, working, step.written)
+    state.check_sharing(survey, working, step.findings.written)
+    state.check_order(survey, working, step.findings)
     setup = type(agent).setup
     job = step.address, setup.__code__, repr(agent.settings()), match
     if job not in _tried and (survey.users_functions or not is_ours(setup)):
@@ -51,7 +53,7 @@ def laid_out(agent: Agent, match: MatchAttributes, like: Layout | None) -> Layou
 def _compiled(survey: Survey, layout: Layout) -> CompiledStep:
     if survey.users_functions:
         return compile_step(survey, layout)
-    return CompiledStep(own_steps.step_address(survey.methods, layout), {})
+    return CompiledStep(own_steps.step_address(survey.methods, layout), Findings())
 
 
 def failure(working: Agent, event: int, bits: np.uint64) -> BaseException:

@@ -28,6 +28,10 @@ class Findings:
     refusal: Exception | None = None  # numba buries any error that is raised while it compiles
     written: dict[Hashable, Line] = field(default_factory=dict)  # by origin
     borrowed: dict[str, Line] = field(default_factory=dict)  # attributes that get a constant array
+    # Lines that add up a vector (1) or a table (2), and one that may lay a table out by columns.
+    ordered: dict[int, Line] = field(default_factory=dict)
+    reordering: Line | None = None
+    transposes: bool = False
 
 
 class Operand(NamedTuple):
@@ -96,8 +100,21 @@ class Site:
         return status_of(Stop(self.line, kind, reason))
 
     def stop_if(self, condition: Any, kind: type[Exception], reason: str) -> None:
+        self.return_if(condition, self.status(kind, reason))
+
+    def return_if(self, condition: Any, status: int) -> None:
         with self.builder.if_then(condition, likely=False):
-            self.builder.ret(_STATUS(self.status(kind, reason)))
+            self.builder.ret(_STATUS(status))
+
+    def array(self, operand: Operand) -> Any:
+        return self.context.make_array(operand.type)(self.context, self.builder, operand.value)
+
+    def shape(self, operand: Operand) -> list[Any]:
+        shape = self.array(operand).shape
+        return [self.builder.extract_value(shape, axis) for axis in range(operand.type.ndim)]
+
+    def on_stack(self, value: Any) -> Any:
+        return numba_ir.cgutils.alloca_once_value(self.builder, value)
 
     def cast(self, operand: Operand, kind: Any) -> Any:
         return self.context.cast(self.builder, operand.value, operand.type, kind)
@@ -110,6 +127,10 @@ class Site:
         value = self.cast(operand, kind)
         self.context.nrt.incref(self.builder, kind, value)
         return value
+
+    def release(self, *operands: Operand) -> None:
+        for each in operands:
+            self.context.nrt.decref(self.builder, each.type, each.value)
 
     def whole(self, operand: Operand) -> Any:
         """A whole number or a truth value in 64 bits, with a sign."""
@@ -134,7 +155,8 @@ class Site:
     def usual(self, function: Any, *operands: Operand) -> Operand:
         """Call a function as numba would."""
         signature = self.signature(function, *operands)
-        values = [self.cast(*each) for each in zip(operands, signature.args, strict=True)]
+        values = [self.cast(*each) for each in zip(operands, signature.args, strict=False)]
+        values += map(self.context.get_constant_null, signature.args[len(values) :])  # defaults
         result = numba_ir.usual_call(self.context, self.builder, function, signature, values)
         return Operand(signature.return_type, value=result)
 
@@ -150,6 +172,15 @@ class Site:
         signature = ir.FunctionType(kind, [kind] * len(values))
         function = self.builder.module.declare_intrinsic(f"llvm.{name}", [kind], signature)
         return self.builder.call(function, values)
+
+    def power(self, base: Any, exponent: Any) -> Any:
+        """The C library's, as in Python. LLVM's would square by multiplying, and the like."""
+        name = "pow" if base.type == ir.DoubleType() else "powf"
+        signature = ir.FunctionType(base.type, [base.type] * 2)
+        module = self.builder.module
+        function = module.globals.get(name) or ir.Function(module, signature, name)
+        function.attributes.add("nobuiltin")
+        return self.builder.call(function, [base, exponent])
 
     def is_below(self, value: Any, size: float) -> Any:
         """Whether a float is less than this in size, which NaN is not."""

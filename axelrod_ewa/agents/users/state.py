@@ -12,10 +12,12 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import HEADER, UNSET, Agent, MatchAttributes, working_copy
-from axelrod_ewa.agents.memory import Layout, is_storable, leaves
+from axelrod_ewa.agents.memory import Layout, is_our_record, is_storable, leaves
 from axelrod_ewa.agents.survey import Survey, is_ours, member_of
+from axelrod_ewa.agents.users.sites import Findings
 from axelrod_ewa.agents.users.stops import Line, line_in, lines_with
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.code import names_in
@@ -95,10 +97,8 @@ def _runs_users_code(member: Any) -> bool:
 
 
 def _read_only(value: Any) -> Any:
-    if type(value) is tuple:
-        return tuple(map(_read_only, value))
-    if isinstance(value, tuple) and not type(value).__module__.startswith("axelrod_ewa."):
-        return value._make(map(_read_only, value))  # type: ignore[attr-defined]
+    if isinstance(value, tuple) and not is_our_record(value):
+        return getattr(value, "_make", tuple)(map(_read_only, value))
     if isinstance(value, np.ndarray):
         value = np.ascontiguousarray(value).view()
         value.flags.writeable = False
@@ -127,17 +127,36 @@ def check_class(survey: Survey, layout: Layout) -> None:
             raise line_in(method).error(InputError, "would be passed over by compiled code")
 
 
+def _arrays(survey: Survey, working: Agent) -> list[tuple[str, NDArray[Any]]]:
+    """Each with the name of its attribute. A global has none."""
+    held = {name: member_of(survey.kind, name) for name in sorted(survey.names)} | vars(working)
+    named = ((name, leaf) for name, value in held.items() for leaf in leaves(value))
+    arrays = [(name, leaf) for name, leaf in named if isinstance(leaf, np.ndarray)]
+    return arrays + [("", each) for each in survey.arrays]
+
+
+def check_order(survey: Survey, working: Agent, findings: Findings) -> None:
+    """NumPy adds up an array in the order of its memory, which compiled code does not keep."""
+    if findings.reordering and (adding := findings.ordered.get(2)):
+        raise findings.reordering.error(
+            InputError,
+            f"may make an array that lies by columns, so that line {adding.number} would add in "
+            "another order when compiled; use a .copy() of a transpose, and np.take for columns",
+        )
+    for name, array in _arrays(survey, working):
+        adding = findings.ordered.get(min(array.ndim, 2))
+        if adding and not array.flags.c_contiguous and (not name or name in survey.names):
+            line, what = (line_of(survey, name), f"self.{name}") if name else (adding, "a global")
+            raise line.error(
+                InputError,
+                f"has a transpose or a strided slice as {what}, so that line {adding.number} "
+                "would add in another order when compiled; store a .copy()",
+            )
+
+
 def check_sharing(survey: Survey, working: Agent, written: Mapping[Any, Line]) -> None:
     """Memory holds each array apart, which matters if one that is shared is ever written."""
-    named = {name: getattr(working, name) for name in survey.names if name in written}
-    arrays = [
-        (name, leaf)
-        for name, value in (named | vars(working)).items()
-        for leaf in leaves(value)
-        if isinstance(leaf, np.ndarray)
-    ]
-    arrays += [("", each) for each in survey.arrays]
-    for (other, others), (name, array) in itertools.combinations(arrays, 2):
+    for (other, others), (name, array) in itertools.combinations(_arrays(survey, working), 2):
         line = written.get(name) or written.get(other)
         if line and np.shares_memory(array, others):
             both = f"self.{other} and {f'self.{name}' if name else 'a global'}"

@@ -17,7 +17,8 @@ from axelrod_ewa.agents.users import numba_ir
 from axelrod_ewa.agents.users.flow import Flow
 from axelrod_ewa.agents.users.rebinding import UsersMemory, settle
 from axelrod_ewa.agents.users.rewriting import Rewritten
-from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, Line, gist_of, line_in
+from axelrod_ewa.agents.users.sites import Findings
+from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, gist_of, line_in
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.native.kernels import OPTIONS
 from axelrod_ewa.native.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
@@ -35,7 +36,7 @@ finish: Any = None
 
 class CompiledStep(NamedTuple):
     address: int
-    written: dict[Any, Line]  # the attributes that it changes in place, and where
+    findings: Findings
     function: Any = None  # which keeps the code alive
 
 
@@ -98,4 +99,4 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
     scope = globals() | {name: methods[name] for name in PROTOCOL} | {"MEMORY_TYPE": memory}
     options = OPTIONS | REFERENCE_COUNTS | NO_WRAPPERS
     function = numba.njit(STEP_SIGNATURE, **options)(FunctionType(_step.__code__, scope))
-    return CompiledStep(address_of(function, STEP_SIGNATURE), written, function)
+    return CompiledStep(address_of(function, STEP_SIGNATURE), program.findings, function)

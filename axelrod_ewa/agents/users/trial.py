@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.memory import Layout, leaves
+from axelrod_ewa.agents.memory import SEED, Layout, is_our_record, leaves
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH, NOTHING, advance, seed_agent
 from axelrod_ewa.agents.survey import Survey
 from axelrod_ewa.agents.users import interrupts
@@ -21,8 +21,6 @@ from axelrod_ewa.native.streams import streams
 _TURNS = 48
 # A slow agent has fewer turns. One step counts for little, as it may be waiting for a compilation.
 _SECONDS, _SECONDS_OF_A_STEP = 1.0, 0.05
-# Sums may be taken in another order, and functions may differ in their last bit.
-_TOLERANCE, _FLOAT32_TOLERANCE = 1e-9, 1e-4
 _ADVICE = ". Write it more plainly, with numbers and loops"
 
 
@@ -32,9 +30,9 @@ def compare_with_python(
     """It ends if compiled code stops, since the job may never meet these moves."""
     memory, seconds = layout.initial.copy(), 0.0
     seed_agent(memory, np.uint64(1))
-    state = {name: layout.read(memory)[name] for name in header_names(layout)}
-    vars(plain).update(state)
     for event, acts in _steps(match):
+        # A kernel hands Python a stream as an int, which it would take back as signed.
+        vars(plain).update(zip(header_names(layout), memory[SEED:], strict=False))
         began, earlier = time.thread_time(), interrupts.interruption()
         chance = advance(memory, event, acts)
         if (error := interrupts.interruption()) is not earlier and error:
@@ -77,28 +75,15 @@ def run(plain: Agent, method: str, event: int) -> Any:
 def _compare_state(
     plain: Agent, compiled: dict[str, Any], layout: Layout, survey: Survey, method: str
 ) -> None:
-    """Python then takes on compiled code's floats, so that their last bits do not drift apart."""
     for name in layout.places.keys() & vars(plain).keys():
-        value = vars(plain)[name]
-        for expected, found in zip(leaves(value), leaves(compiled[name]), strict=True):
+        if is_our_record(vars(plain)[name]):  # whose kernels may round otherwise when inlined
+            continue
+        for expected, found in zip(leaves(vars(plain)[name]), leaves(compiled[name]), strict=True):
             if not _agree(expected, found):
                 reason = f"leaves self.{name} as {expected} in Python, but {found} when compiled"
                 raise line_of(survey, name, method).error(RuntimeError, reason + _ADVICE)
-            if isinstance(expected, np.ndarray) and expected.flags.writeable:
-                expected[...] = found
-        if isinstance(value, float | np.floating):
-            vars(plain)[name] = type(value)(compiled[name])
-        elif name in header_names(layout):
-            vars(plain)[name] = compiled[name]
 
 
 def _agree(expected: Any, found: Any) -> bool:
-    expected, found = np.asarray(expected), np.asarray(found)
-    if expected.shape != found.shape or expected.dtype.kind not in "biuf":
-        return False
-    if (expected == found).all():
-        return True
-    tolerance = _FLOAT32_TOLERANCE if expected.dtype == np.float32 else _TOLERANCE
-    scale = np.abs(expected[np.isfinite(expected)].astype(float)).max(initial=1)
-    is_close = np.allclose(expected, found, rtol=0, atol=tolerance * scale, equal_nan=True)
-    return found.dtype.kind == "f" and is_close
+    is_number = np.asarray(expected).dtype.kind in "biuf"
+    return is_number and np.array_equal(expected, found, equal_nan=True)
