@@ -40,7 +40,8 @@ class Payoffs:
     Parameters
     ----------
     row : array_like
-        The row player's payoffs per turn, as ``[[R, S], [T, P]]``.
+        The row player's payoffs per turn, as ``[[R, S], [T, P]]``. A frame whose labels are
+        C and D goes by them.
     column : array_like, optional
         The column player's payoffs per turn. By default the game is symmetric.
 
@@ -169,6 +170,9 @@ def _parse(text: str) -> Payoffs:
 
 
 def _checked_matrix(matrix: Any) -> Matrix:
+    for axis, labels in enumerate(getattr(matrix, "axes", ())):  # of a frame
+        if [str(label)[:1].upper() for label in labels] == ["D", "C"]:
+            matrix = matrix.take([1, 0], axis=axis)
     try:
         (a, b), (c, d) = np.asarray(matrix, dtype=object)
     except (TypeError, ValueError):

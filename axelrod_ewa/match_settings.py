@@ -1,16 +1,16 @@
 """The settings of a match: its game, its length and its noise."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.games import GameLike, Payoffs, as_payoffs, transposed
+from axelrod_ewa.games import GameLike, Payoffs, as_payoffs, payoffs_by_seat, transposed
 
+_LIBRARIES = ("axelrod.", "axelrod_ewa.")
 _LARGEST_DRAW = 1 - 2.0**-53
 
 
@@ -24,6 +24,8 @@ class MatchSettings:
     turns: int | None
     prob_end: float | None
     noise: float
+    # A game of the user's own class, of which players may ask more than its payoffs.
+    users_game: Any = field(default=None, kw_only=True, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -42,6 +44,7 @@ class MatchSettings:
             None if endless else checks.count("turns", turns, 1, max_turns),
             None if prob_end is None else checks.probability("prob_end", prob_end),
             checks.probability("noise", 0 if noise is None else noise),
+            users_game=game if is_users_game(game) else None,
             **more,
         )
 
@@ -54,16 +57,16 @@ class MatchSettings:
     @property
     def told(self) -> dict[str, Any]:
         """What a player is told of the match, under Axelrod's names."""
-        return {"length": self.known_length, "game": self.payoffs, "noise": self.noise}
+        game = self.users_game or self.payoffs
+        return {"length": self.known_length, "game": game, "noise": self.noise}
 
     @property
     def runs_users_code(self) -> bool:
-        """Whether the game is an object of a user's own class."""
-        return False
+        return bool(self.users_game) or is_users_game(self.told.get("game"))
 
     def scores(self) -> NDArray[Any]:
         """Both seats' payoffs for the row's CC, CD, DC and DD, in the game's own number type."""
-        return np.column_stack([np.ravel(self.payoffs.row), np.ravel(self.payoffs.column)])
+        return payoffs_by_seat(self.payoffs)
 
     def from_seat(self, seat: int) -> "MatchSettings":
         """As they are told to a player that takes itself for the row, as Axelrod's all do."""
@@ -108,3 +111,7 @@ class MatchSettings:
                 "prob_end"
             )
         return int(longest)
+
+
+def is_users_game(game: object) -> bool:
+    return hasattr(game, "scores") and not type(game).__module__.startswith(_LIBRARIES)

@@ -20,12 +20,16 @@ if TYPE_CHECKING:
     from axelrod_ewa.match_settings import MatchSettings
     from axelrod_ewa.strategies.seating import Place, Seating
     from axelrod_ewa.tournaments.lineup import Entrant, Lineup
+    from axelrod_ewa.training.agent_opponent import AgentOpponent
+    from axelrod_ewa.training.task import TrainingTask
 
 Player: TypeAlias = "axl.Player"
 
 
 class Adapter(Protocol):
     """Where a player has no table or machine, the error is a ``NoTableError``."""
+
+    version: str  # Axelrod's
 
     # From the core's types and names to Axelrod's.
 
@@ -76,6 +80,11 @@ class Adapter(Protocol):
         self, places: Sequence[Place], match: MatchSettings, keeps_learning: bool = False
     ) -> Seating:
         """For a job that seeds every match itself."""
+
+    def training_opponent(
+        self, player: Player, task: TrainingTask, in_python: bool
+    ) -> AgentOpponent:
+        """For a player that has no table."""
 
     def lineup(self, players: Sequence[Player], settings: Any, progress_bar: bool) -> Lineup:
         """For a job that draws as Axelrod does. The ``settings`` are from ``match_settings``."""

@@ -12,9 +12,9 @@ with quick_axelrod_import():
     import axelrod as axl
 
 from axelrod_ewa.bridge.named_players import FIELDS
-from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_machine
+from axelrod_ewa.training.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.task import TrainingTask
 
 QUIET = {"seed": 1, "progress_bar": False}

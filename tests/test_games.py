@@ -1,5 +1,6 @@
 import math
 
+import pandas as pd
 import pytest
 from hypothesis import given
 
@@ -39,3 +40,8 @@ def test_bad_payoffs_are_refused(matrix):
 def test_bad_games_are_refused(game):
     with pytest.raises((TypeError, ValueError), match="game"):
         as_payoffs(game)
+
+
+def test_a_frame_goes_by_its_labels():
+    frame = pd.DataFrame([[1, 5], [0, 3]], ["defect", "cooperate"], ["D", "C"])
+    assert Payoffs(frame).name == Payoffs(frame.iloc[::-1]).name == "axelrod"

@@ -33,7 +33,7 @@ RECIPES = {
 def main(names: list[str]) -> None:
     from axelrod_ewa import Machine, checks
     from axelrod_ewa.bridge.players.trained import SHIPPED_FOLDER
-    from axelrod_ewa.bridge.training_job import TrainingJob
+    from axelrod_ewa.training.job import TrainingJob
 
     for name in [checks.option("machine", name, RECIPES) for name in names] or RECIPES:
         method, game = name.removesuffix("-noisy").removesuffix("-robust").split("/")

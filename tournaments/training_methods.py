@@ -73,7 +73,7 @@ WAYS = {
 
 
 def main() -> None:
-    from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
+    from axelrod_ewa.training.opponents import as_opponents, weighted_players
 
     print("| Noise | Reads own move | Search | Mean | Range | CPU-seconds |\n" + "|---" * 6 + "|")
     for noise, own_move, ways in ((0, False, WAYS), (0.05, True, WAYS), (0.05, False, [*WAYS][:1])):

@@ -13,10 +13,13 @@ from axelrod_ewa.bridge.players.machine_player import MachinePlayer
 from axelrod_ewa.bridge.seating.compiled_player import rule_of
 from axelrod_ewa.bridge.seating.contestants import Contestants, contestants_of
 from axelrod_ewa.bridge.seating.pair_seating import PairSeating
+from axelrod_ewa.bridge.seating.training_opponents import training_opponent
 from axelrod_ewa.bridge.tournament.tournament import confirm_tournaments_agree
 
 
 class AxelrodAdapter:
+    version: str = axl.__version__
+
     match_settings = staticmethod(AxelrodSettings)
     named_player = staticmethod(named_players.named_player)
     field_players = staticmethod(named_players.field_players)
@@ -32,6 +35,7 @@ class AxelrodAdapter:
     rule_of = staticmethod(rule_of)
 
     seating = staticmethod(PairSeating)
+    training_opponent = staticmethod(training_opponent)
     python_entrants = staticmethod(entrants.python_entrants)
     pickled = staticmethod(pickling.pickled)
 

@@ -17,7 +17,6 @@ from axelrod_ewa.games import GameLike, as_payoffs, transposed
 from axelrod_ewa.match_settings import MatchSettings
 
 _ATTRIBUTES = ("length", "game", "noise")
-_LIBRARIES = ("axelrod.", "axelrod_ewa.")
 _STOCHASTIC = axl.Classifiers["stochastic"]
 
 
@@ -52,11 +51,6 @@ class AxelrodSettings(MatchSettings):
     @property
     def told(self) -> dict[str, Any]:
         return self.attributes
-
-    @property
-    def runs_users_code(self) -> bool:
-        games = self.game, self.attributes.get("game") or self.game
-        return not all(type(each).__module__.startswith(_LIBRARIES) for each in games)
 
     def from_seat(self, seat: int) -> "AxelrodSettings":
         return self._from_column if seat and not self.payoffs.is_symmetric else self

@@ -22,6 +22,7 @@ from axelrod_ewa.translation.source import definition_of
 
 _ENDLESS = checks.MAX_TURNS
 _IN_ONE_GAME = "Machine.from_player(player, game=...)"
+_FOR_ONE_LENGTH = "Machine.from_player(player, turns=...)"
 
 
 def table_for_match(player: axl.Player, match: MatchSettings | None) -> Table:
@@ -45,23 +46,25 @@ def machine_for_match(player: axl.Player, match: MatchSettings | None) -> Machin
 
 
 def _any_match(player: axl.Player) -> MatchSettings:
-    if _may_read_game(player):
+    if _may_read(player, "length"):
+        raise NotCompilable(f"{player} depends on the length of the match; pass {_FOR_ONE_LENGTH}")
+    if _may_read(player, "game"):
         instead = "a MixedStrategy" if is_stochastic(player) else _IN_ONE_GAME
         raise NotCompilable(f"{player} depends on the game; pass {instead}")
     return MatchSettings.of()
 
 
-def _may_read_game(player: axl.Player) -> bool:
+def _may_read(player: axl.Player, attribute: str) -> bool:
     """Axelrod's classifier reads only a class's own methods, and fails if they have no source."""
     functions = Reachable(player).users
     if any("match_attributes" in mentioned_by(each) for each in functions) and any(
-        getattr(node, "value", None) == "game"
+        getattr(node, "value", None) == attribute
         for each in functions
-        for node in ast.walk(definition_of(each) or ast.Constant("game"))
+        for node in ast.walk(definition_of(each) or ast.Constant(attribute))
     ):
         return True
     with suppress(OSError):
-        return "game" in (axl.Classifiers["makes_use_of"](player) or ())
+        return attribute in (axl.Classifiers["makes_use_of"](player) or ())
     return False
 
 

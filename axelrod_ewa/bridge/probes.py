@@ -19,7 +19,7 @@ def probe_player(probe: axl.Player, x: float, y: float) -> axl.Player:
 
 
 def probe_table(probe: axl.Player, strategy: object, match: MatchSettings) -> Table:
-    settings = AxelrodSettings(match.payoffs, match.turns)
+    settings = AxelrodSettings(match.told["game"], match.turns)
     if isinstance(strategy, axl.Player) and not Performer(strategy, settings).may_face_compiled:
         raise NoTableError("the strategy may ask more of the probe than its moves")
     # The probe's moves are overruled just as noise would overrule them.

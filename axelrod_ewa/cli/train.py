@@ -87,7 +87,7 @@ def train(
 
     check_names([name for name in (*opponents, *(held_out or ())) if not is_own_opponent(name)])
 
-    from axelrod_ewa.bridge.training_job import TrainingJob
+    from axelrod_ewa.training.job import TrainingJob
 
     job = TrainingJob(
         opponents,

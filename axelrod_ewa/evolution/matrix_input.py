@@ -58,7 +58,11 @@ def matrix_names(
     row_names = checks.distinct_names(range(rows) if names is None else names, rows)
     if column_names is None:
         column_names = row_names if rows == columns else range(columns)
-    return row_names, checks.distinct_names(column_names, columns)
+    found = row_names, checks.distinct_names(column_names, columns)
+    for given, labels in zip(found, getattr(values, "axes", ())[: 2 - is_symmetric], strict=False):
+        if given != (own := [*map(str, labels)]) and sorted(given) == sorted(own):
+            raise InputError("names has the frame's own labels in another order; leave it out")
+    return found
 
 
 def in_order_of(name: str, values: Any, *labellings: Sequence[Iterable[object]]) -> Any:

@@ -27,6 +27,7 @@ from axelrod_ewa.results.result import Canvas, Result, Shown
 from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies
 from axelrod_ewa.training.agent_opponent import AgentOpponent
+from axelrod_ewa.training.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.task import TrainingTask
 
 if TYPE_CHECKING:
@@ -240,8 +241,6 @@ def _field(
 ) -> list[tuple[str, AgentOpponent]]:
     if opponents is None:
         return [(str(each.name), _as_agent(table_of(each))) for each in PAPER_MACHINES]
-    from axelrod_ewa.bridge.opponents import as_opponents, weighted_players
-
     players, named = weighted_players(opponents, None, task), []
     if not players:
         raise InputError("field must hold at least one opponent")

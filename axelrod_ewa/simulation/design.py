@@ -96,6 +96,7 @@ class Design(MatchSettings):
             trace=turns if trace is None else min(checks.count("trace", trace, 0), turns),
             shared_clock=shared_clock,
             keeps_learning=keeps_learning,
+            users_game=match.users_game,
         )
 
     @cached_property

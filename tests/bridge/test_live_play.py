@@ -289,3 +289,68 @@ def test_players_that_print_alike_each_have_a_reason():
     first, second = (type(name, (Tossing,), {})() for name in "AB")
     result = ewa.Tournament([first, second], turns=2).play()
     assert list(result.not_compiled) == ["Tossing", "Tossing (2)"]
+
+
+class NeverForgets(axl.Player):
+    def reset(self):
+        """It does not call Axelrod's, so its history runs on."""
+
+    def strategy(self, opponent):
+        return axl.Action.D if len(self.history) % 7 > 3 else axl.Action.C
+
+
+class CountsTellings(axl.Player):
+    tellings = 0
+
+    def receive_match_attributes(self):
+        self.tellings += 1
+
+    def strategy(self, opponent):
+        return axl.Action.D if self.tellings % 3 else axl.Action.C
+
+
+@pytest.mark.parametrize("kind", [NeverForgets, CountsTellings])
+def test_a_match_that_axelrod_recalls_starts_as_the_recalled_one_did(kind):
+    players = [kind(), axl.TitForTat()]
+    assert differences(*play_both(players, prob_end=0.08, repetitions=12, seed=3)) == []
+
+
+class ResetsOtherwise(axl.Player):
+    turns = 0
+
+    def reset(self):
+        super().reset()
+        self.turns = 2
+
+    def strategy(self, opponent):
+        self.turns += 1
+        return axl.Action.D if self.turns % 3 else axl.Action.C
+
+
+def test_a_team_never_resets_its_members():
+    team = axl.MetaMajority(team=[ResetsOtherwise, axl.Cooperator, axl.Defector])
+    assert differences(*play_both([team, axl.Random()], turns=9, repetitions=2, seed=1)) == []
+
+
+class Donation(axl.Game):
+    def __init__(self, benefit):
+        super().__init__(r=benefit - 1, s=-1, t=benefit, p=0)
+        self.benefit = benefit
+
+
+class Calculating(axl.Player):
+    def strategy(self, opponent):
+        is_worth_it = getattr(self.match_attributes["game"], "benefit", 0) > 2
+        return axl.Action.C if is_worth_it else axl.Action.D
+
+
+def test_every_job_tells_a_player_the_users_own_game():
+    game, players = Donation(3), [Calculating(), axl.Cooperator()]
+    assert ewa.expected_payoffs(*players, game, turns=4) == (2, 2)
+    assert ewa.payoff_matrix(players, game, turns=4).values[0, 1] == 2
+    assert ewa.simulate(game, *players, pairs=1, turns=4).final_payoffs(4).tolist() == [[2, 2]]
+
+
+def test_a_learners_machine_cannot_depend_on_the_length():
+    with pytest.raises(ewa.InputError, match="depends on the length"):
+        ewa.LearningRule(machines=[axl.BackStabber(), "All-D"])

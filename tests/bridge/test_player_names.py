@@ -14,8 +14,8 @@ from axelrod.strategy_transformers import FlipTransformer
 import axelrod_ewa as ewa
 from axelrod_ewa.agents.catalogue import our_agents
 from axelrod_ewa.agents.ewa.keywords import LearningKeywords
-from axelrod_ewa.bridge.training_job import TrainingJob
 from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
+from axelrod_ewa.training.job import TrainingJob
 
 C, D = axl.Action.C, axl.Action.D
 QUIET = {"seed": 1, "progress_bar": False}

@@ -10,9 +10,9 @@ from axelrod.strategy_transformers import StrategyTransformerFactory
 from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.training_job import TrainingJob
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.training.job import TrainingJob
 
 C, D = axl.Action.C, axl.Action.D
 QUIET = {"progress_bar": False}

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge import training_job
-from axelrod_ewa.bridge.opponents import as_opponents
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.games import NAMED_GAMES
 from axelrod_ewa.runs.files import load_work, save_work
+from axelrod_ewa.training import job as training_job
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.opponents import as_opponents
 from tests.training.jobs import task_of
 
 C, D = axl.Action.C, axl.Action.D

@@ -130,6 +130,8 @@ def test_frames_go_by_their_labels():
     assert PayoffMatrix(row).replicator(None, 1, mutation.iloc[::-1, ::-1]).equals(expected)
     with pytest.raises(ValueError, match=r"rows of column_values are labelled \['C', 'X'\]"):
         PayoffMatrix(row, frame(column.to_numpy(), "CX"))
+    with pytest.raises(ValueError, match="another order"):
+        PayoffMatrix(row, names=["D", "C"])
     with pytest.raises(ValueError, match="rows of mutation_rate are labelled"):
         PayoffMatrix(row).replicator(mutation_rate=frame(np.eye(2), "XY"))
 

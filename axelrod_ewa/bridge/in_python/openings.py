@@ -13,13 +13,17 @@ import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import HISTORY
+from axelrod_ewa.bridge.players.reachable import is_library_code
 
 Opening = dict[str, Any]
 
 
 def opening_of(player: axl.Player) -> Opening:
     """Its attributes before it is reset for a match."""
-    return {name: _copied(value) for name, value in vars(player).items() if name != HISTORY}
+    opening = dict(vars(player))
+    if is_library_code(type(player).reset):  # which is sure to begin a new history
+        del opening[HISTORY]
+    return _copied(opening)
 
 
 def as_it_opened(player: axl.Player, opening: Opening) -> axl.Player:
@@ -31,6 +35,8 @@ def as_it_opened(player: axl.Player, opening: Opening) -> axl.Player:
 
 def _copied(value: Any) -> Any:
     """Only data is copied: the copy of a generator would draw the same numbers again."""
+    if isinstance(value, axl.History):
+        return copy.deepcopy(value)
     if not isinstance(value, dict | list | deque | set | np.ndarray):
         return value
     twin: Any = copy.copy(value)

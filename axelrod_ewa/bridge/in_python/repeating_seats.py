@@ -52,5 +52,6 @@ class RewindingSeat(LiveSeat):
             self.player, self._longest = self._lasting, self._length()
         else:
             self.player = as_it_opened(self.performer.player, self._opening)
-            self.player.set_match_attributes(**self.performer.settings.attributes)
+            if not self._opening:  # as before a first match
+                self.player.set_match_attributes(**self.performer.settings.attributes)
         super().begin(seed)

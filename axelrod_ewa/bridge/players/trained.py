@@ -12,7 +12,6 @@ from typing import Any, Self
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.players.machine_player import MachinePlayer
-from axelrod_ewa.bridge.training_job import TrainingJob
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import NAMED_GAMES, GameLike, Seat, as_payoffs
 from axelrod_ewa.machines.machine import Machine
@@ -20,6 +19,7 @@ from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.strategies.resolution import Strategies
+from axelrod_ewa.training.job import TrainingJob
 from axelrod_ewa.training.methods import REINFORCEMENT_METHODS
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "pretrained"

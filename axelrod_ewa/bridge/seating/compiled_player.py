@@ -16,6 +16,7 @@ from axelrod_ewa.bridge.families.networks import network_agent
 from axelrod_ewa.bridge.families.stored import stored_machine, thue_morse_table
 from axelrod_ewa.bridge.families.teams import team_agent, team_of
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
+from axelrod_ewa.bridge.players.reachable import is_library_code
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.bridge.translating.versions import Version, VersionFinder
 from axelrod_ewa.machines.machine import Machine
@@ -131,6 +132,9 @@ class CompiledPlayer:
         try:
             if follows_its_rule(self.player):
                 raise NotCompilable("it learns")
+            if not is_library_code(type(self.player).reset):
+                place = set_up.place_of(type(self.player), "reset")
+                raise NotCompilable(f"{place}: a reset of its own, which a team never calls")
             if self.ready_made:
                 return self.ready_made
             if self.version.asks or self.version.opponent.history.has_shown_coplays:

@@ -30,7 +30,9 @@ class PairSeating(Seating):
         self, places: Sequence[Place], match: MatchSettings, keeps_learning: bool = False
     ) -> None:
         self.places, self.keeps_learning = places, keeps_learning
-        self.settings = AxelrodSettings(match.payoffs, match.turns, match.prob_end, match.noise)
+        self.settings = AxelrodSettings(
+            match.told["game"], match.turns, match.prob_end, match.noise
+        )
         self.performers = _MadeOnDemand(places, self.settings, keeps_learning)
         given, tables = dict[int, SeatedAgent](), dict[int, SeatedAgent]()
         for at, place in enumerate(places):

@@ -43,7 +43,7 @@ def run_options(
 
 def write_matches(pairings: Pairings, opponents: Sequence[Player], filename: PathLike) -> None:
     players, match = [as_player(pairings.strategies[0]), *opponents], pairings.settings
-    told = adapter().match_settings(match.payoffs, match.turns, noise=match.noise)
+    told = adapter().match_settings(match.told["game"], match.turns, noise=match.noise)
     edges = pictured_pairs(len(opponents))
     job = TournamentJob(players, told, pairings.repetitions, pairings.seed, edges)
     options = RunOptions(progress_bar=pairings.running["progress_bar"])

@@ -1,29 +1,22 @@
-"""Axelrod's players as the opponents of a training run."""
+"""The strategies and fields that a user gives as the opponents of a training run."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TypeAlias
 
-import axelrod as axl
-
 from axelrod_ewa import checks
-from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.conversion import NotCompilable, table_for_match
-from axelrod_ewa.bridge.in_python.onlooker import OnlookingPlayer
-from axelrod_ewa.bridge.seating.pair_seating import PairSeating
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.machines.named import named_machine
+from axelrod_ewa.machines.tables import NoTableError
 from axelrod_ewa.runs.chunks import progress
+from axelrod_ewa.seam import Player, adapter
 from axelrod_ewa.strategies.entries import entered
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
-from axelrod_ewa.strategies.seating import Place
-from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Opponent, Playable
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
 
-TrainingOpponent: TypeAlias = axl.Player | OwnOpponent
+TrainingOpponent: TypeAlias = "Player | OwnOpponent"
 
 MAX_OPPONENTS = 5000
 
@@ -66,27 +59,13 @@ def as_opponents(
 def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
     if is_own_opponent(entry):
         return [OwnOpponent(checks.option("opponent", entry, OWN_OPPONENTS))]
-    return entered("opponents", [entry], _match_settings(task))
+    match = adapter().match_settings(task.told["game"], task.turns, noise=task.noise)
+    return entered("opponents", [entry], match)
 
 
 def _strategy(player: TrainingOpponent, task: TrainingTask, in_python: bool) -> Playable:
     if isinstance(player, OwnOpponent):
         return player
-    seat = 1 - task.seat
-    with suppress(NotCompilable):
-        return table_for_match(player, task.from_seat(seat))
-    # Any machine stands for the trainee, in deciding how the two will play.
-    seating = PairSeating([Place(player, seat), Place(named_machine("All-C"), task.seat)], task)
-    seated, trainee = seating(0, 1, in_python)
-    if not seated.in_python:
-        return AgentOpponent(seated)
-    performer = seating.performers[0]
-    is_slow = bool(axl.Classifiers["long_run_time"](player))
-    # Of Axelrod's own strategies, only one with its own reset keeps anything in its class.
-    plays_alone = performer.runs_users_code or type(player).reset is not axl.Player.reset
-    onlooker = OnlookingPlayer(performer, seated.is_stochastic, seat) if trainee.in_python else None
-    return AgentOpponent(seated, is_slow, plays_alone, onlooker)
-
-
-def _match_settings(task: TrainingTask) -> AxelrodSettings:
-    return AxelrodSettings(task.payoffs, task.turns, noise=task.noise)
+    with suppress(NoTableError):
+        return adapter().table_for_match(player, task.from_seat(1 - task.seat))
+    return adapter().training_opponent(player, task, in_python)

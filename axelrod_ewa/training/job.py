@@ -1,4 +1,4 @@
-"""One training run against Axelrod's players: checked first, then run, scored and recorded."""
+"""One training run: checked first, then run, scored and recorded."""
 
 from __future__ import annotations
 
@@ -9,11 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import axelrod as axl
-
 from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython
-from axelrod_ewa.bridge.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike, Seat
 from axelrod_ewa.identity.digest import digest, identified, play_alike
@@ -21,9 +18,11 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import RunOptions, worker_count
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import claim_folder, recorded_seed, resolve_seed
-from axelrod_ewa.strategies.resolution import Strategies, listed
+from axelrod_ewa.seam import adapter
+from axelrod_ewa.strategies.resolution import Strategies, is_player, listed
 from axelrod_ewa.training.field import Field
 from axelrod_ewa.training.methods import METHODS, trainer_setup
+from axelrod_ewa.training.opponents import TrainingOpponent, as_opponents, weighted_players
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.scores import measure
 from axelrod_ewa.training.search import SEARCH_FILE, Budget, resumable_state, search
@@ -72,7 +71,7 @@ class TrainingJob:
 
         self.held_out = weighted_players(() if held_out is None else held_out, None, self.task)
         entries = opponents if isinstance(opponents, Mapping) else listed("opponents", opponents)
-        self._all_named = not any(isinstance(entry, axl.Player) for entry in entries)
+        self._all_named = not any(is_player(entry) for entry in entries)
         weighted = [each for each in weighted_players(entries, weights, self.task) if each[1] > 0]
         unseen = [(player, digest(player)) for player, _ in self.held_out]
         self.opponents = [each for each in weighted if not _is_among(each[0], unseen)]
@@ -85,7 +84,7 @@ class TrainingJob:
             **self.setup.settings,
             **self.task.settings,
             "seed": self.seed,
-            "axelrod": axl.__version__,
+            "axelrod": adapter().version,
             "opponents": [str(player) for player, _ in self.opponents],
             "weights": [weight for _, weight in self.opponents],
         }
