@@ -122,7 +122,7 @@ def main():
         axl.MemoryDecay(),
         axl.SecondByHarrington(),
     ]
-    beside_axelrod("Five slow ones, one in Python, 1 repetition", five, repeats=3, repetitions=1)
+    beside_axelrod("Five slow ones, 1 repetition", five, repeats=3, repetitions=1)
     beside_egttools()
     subprocess.run([sys.executable, __file__, "--machines"], check=True)
     whole_field(field)

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_internals import TESTED_VERSIONS, untested_axelrod
 
+_IN_PYTHON = partial(axl.DBS, tree_depth=1)
 _confirmed: set[type] = set()
 _one_at_a_time = threading.RLock()
 
@@ -28,7 +30,7 @@ def confirm_agreement(ours: type, axelrods: type, play: Callable[[Any], object])
 
 def _agree(ours: type, axelrods: type, play: Callable[[Any], object]) -> bool:
     """The players are tables, with and without chance, and one that plays in Python."""
-    kinds = axl.Random, axl.GTFT, axl.WinStayLoseShift, axl.Defector, axl.SecondByHarrington
+    kinds = axl.Random, axl.GTFT, axl.WinStayLoseShift, axl.Defector, _IN_PYTHON
     for match in {"turns": 8}, {"turns": 12, "prob_end": 0.1, "noise": 0.1}:
         first, second = (
             play(each([kind() for kind in kinds], **match, seed=1)) for each in (ours, axelrods)

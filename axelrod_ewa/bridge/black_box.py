@@ -256,9 +256,7 @@ def explored(player: axl.Player, settings: AxelrodSettings, is_noisy: bool) -> T
     try:
         return _explored(player, settings, is_noisy)
     except NotCompilable as reason:
-        if ", line " in str(reason):
-            raise
-        raise NotCompilable(f"{set_up.place_of(type(player), 'strategy')}: {reason}") from None
+        raise NotCompilable(set_up.placed(reason, player)) from None
 
 
 def _explored(player: axl.Player, settings: AxelrodSettings, is_noisy: bool) -> Tabulated:

@@ -15,8 +15,13 @@ BOOL, INT, FLOAT, NUMPY = 0, 1, 3, 4
 # An OBJECT is equal only to itself, and an OPAQUE one may have its own ideas. Their value is a
 # position in the translator's list of objects, which begins with the moves C and D.
 OBJECT, NONE, OPAQUE, UNSET, LINK, MOVED = range(8, 14)
+# An attribute that holds a history or the opponent, and one whose history may have been replaced.
+KEPT, STALE = 14, 15
 # The value of a container is the position of its header.
-TEXT, TUPLE, LIST, DEQUE, SET, DICT, COUNTER, DEFAULT_DICT = range(16, 24)
+TEXT, TUPLE, LIST, DEQUE = range(16, 20)
+ARRAYS = tuple(range(20, 26))  # NumPy's, by their number of dimensions
+VECTOR = ARRAYS[0]
+SET, DICT, COUNTER, DEFAULT_DICT = range(26, 30)
 # A header. EXTRA is a deque's longest length or a dict's default. A set or a dict has a key and a
 # value for each entry, and after those a hash index of the first INDEXED of them. Text and tuples
 # keep their own hash there, once it is known.
@@ -75,3 +80,4 @@ def kind_mask(*kinds: int) -> int:
 
 
 ANY_CONTAINER = kind_mask(*range(TEXT, DEFAULT_DICT + 1))
+ANY_ARRAY = kind_mask(*ARRAYS)

@@ -11,11 +11,11 @@ from axelrod_ewa.native.mersenne import rigged_generator
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import Program
 from axelrod_ewa.translation.reading.values import NotCompilable
-from axelrod_ewa.translation.runners import TRIAL_SEED, CompiledRunner, NeedsCompiling, PythonRunner
+from axelrod_ewa.translation.runners import CompiledRunner, NeedsCompiling, PythonRunner
 from axelrod_ewa.translation.running.interpreter import GENERATOR_WORDS
 from axelrod_ewa.translation.tabulation import MAX_STATES, States, Stepper, Tabulated, searched
 
-_LONGEST_HISTORY, _SPARE_HEAP = 62, 48
+_LONGEST_HISTORY, _SPARE_HEAP, _TRIAL_SEED = 62, 48, 12345
 _LOWEST_AND_HIGHEST = [rigged_generator(word).view(np.uint64) for word in (0, 2**32 - 1)]
 # The words of a state. After these come the history, each generator's position, the variables and
 # the heap.
@@ -50,6 +50,14 @@ def program_table(
     return search(CompiledRunner(program))
 
 
+def _begun(runner: CompiledRunner | PythonRunner, seed: int) -> States:
+    """Its generators, once a match has begun."""
+    if not runner.begins(seed):
+        raise NotCompilable("it raises an error as a match begins")
+    room, cells = runner.agent.room, runner.memory[runner.cells_start :]
+    return cells[room.generators : room.end].reshape(-1, GENERATOR_WORDS)
+
+
 class _ProgramStates:
     def __init__(
         self, runner: CompiledRunner | PythonRunner, is_noisy: bool, is_for_play: bool
@@ -57,16 +65,15 @@ class _ProgramStates:
         program, room = runner.agent.program, runner.agent.room
         self.reach, self.is_noisy, self.is_for_play = program.reach, is_noisy, is_for_play
         memory, start = runner.memory, runner.cells_start
-        if not runner.begins():
-            raise NotCompilable("it raises an error as a match begins")
-        self.generators = memory[start + room.generators : start + room.end].reshape(
-            -1, GENERATOR_WORDS
-        )
-        self.draws = runner.agent.is_stochastic
+        self.generators, self.draws = _begun(runner, _TRIAL_SEED), runner.agent.is_stochastic
+        if self.draws and not is_for_play:
+            others = _begun(type(runner)(program), _TRIAL_SEED + 1)
+            if (others == self.generators).all(axis=1).any():
+                raise NotCompilable("it draws the same numbers in every match")
         if (
             is_for_play
             and self.draws
-            and self.generators.view(np.uint32)[:, [0, -1]].tolist() != [[TRIAL_SEED, 0]]
+            and self.generators.view(np.uint32)[:, [0, -1]].tolist() != [[_TRIAL_SEED, 0]]
         ):
             raise NotCompilable("it does not draw straight from the match's seed")
 

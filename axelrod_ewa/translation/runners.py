@@ -15,8 +15,6 @@ from axelrod_ewa.translation.program import Program
 from axelrod_ewa.translation.running.uncompiled import uncompiled
 from axelrod_ewa.translation.tabulation import States, step_each
 
-TRIAL_SEED = 12345
-
 
 class NeedsCompiling(Exception):
     """The search is to start again with a ``CompiledRunner``."""
@@ -31,8 +29,8 @@ class CompiledRunner:
         self.agent, self.memory = self.seated.agent, self.seated.memory
         self.cells_start = cells_start()
 
-    def begins(self) -> bool:
-        self.memory[SEED] = TRIAL_SEED
+    def begins(self, seed: int) -> bool:
+        self.memory[SEED] = seed
         return all(advance(self.memory, event, False) >= 0 for event in (NEW_MATCH, END_OF_MATCH))
 
 
@@ -49,13 +47,14 @@ class PythonRunner:
     def __init__(self, program: Program) -> None:
         self.agent = program_agent(program, 0)
         self.memory = np.zeros(self.agent.room.end, np.uint64)
-        state: Any = SimpleNamespace(**vars(self.agent), _seed=TRIAL_SEED, _opponent=0)
+        state: Any = SimpleNamespace(**vars(self.agent), _opponent=0)
         ProgramAgent.setup(state, ANY_MATCH)
         state.scratch = self.memory
         state.run_from = partial(uncompiled(ProgramAgent.run_from), state)
         self._state = state
 
-    def begins(self) -> bool:
+    def begins(self, seed: int) -> bool:
+        self._state._seed = seed
         self._call(ProgramAgent.reset)
         return True
 

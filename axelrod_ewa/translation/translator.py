@@ -9,7 +9,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.program import Program
-from axelrod_ewa.translation.reading import attributes, flow, lowering, mutation
+from axelrod_ewa.translation.reading import attributes, expressions, flow, lowering, mutation
 from axelrod_ewa.translation.reading.assembly import BasicBlock, assembled
 from axelrod_ewa.translation.reading.outside import Outside, members
 from axelrod_ewa.translation.reading.translation import FoundChanging, Home, Translation
@@ -68,9 +68,11 @@ def _attempt(t: Translation, subject: Subject) -> Translated:
 
     choose, ends = _entry(t, lambda: subject.choose(t))
     first_turns = [path.facts.keys() for path, _ in ends if not path.bounds[op.TURNS][0]]
+    _check_printing(ends)
     _end(t, ends)
     update, ends = _entry(t, lambda: subject.update(t), played=1)
     is_updated = bool(update.instructions)
+    _check_printing(ends)
     _end(t, ends, subject.moves[0])
 
     # What is always set before it is read needs no first value, and no check that it has one.
@@ -97,6 +99,10 @@ def _attempt(t: Translation, subject: Subject) -> Translated:
         for each in homes
         if isinstance(each.owner, Value) or (each.owner is player and each.name in kept)
     ]
+    for home in set(carried) - always_set:
+        if home.name in t.findings.kept:
+            t.place = home.place
+            raise t.refusal(f"keeping {t.findings.kept[home.name].description} for the next match")
     prologue, ends = _entry(t, lambda: _set_first_values(t, carried))
     ends[0][0].block.next = begin
     mutation.check_exposed(t)
@@ -132,6 +138,14 @@ def _entry(
     return block, ends
 
 
+def _check_printing(ends: list[tuple[flow.Path, Any]]) -> None:
+    """A program gives up where it would print. It is refused if every long match would do so."""
+    for turn in 0, math.inf:
+        paths = [path for path, _ in ends if turn in path.bounds[op.TURNS]]
+        if paths and all(expressions.PRINTED in each.facts for each in paths):
+            raise paths[0].facts[expressions.PRINTED]
+
+
 def _specials(t: Translation, path: flow.Path) -> dict[tuple[int, str], Any]:
     found = {key: value for (key, name), value in path.variables.items() if not name}
     if not all(isinstance(each, attributes.Special) for each in found.values()):
@@ -141,7 +155,9 @@ def _specials(t: Translation, path: flow.Path) -> dict[tuple[int, str], Any]:
 
 def _end(t: Translation, ends: list[tuple[flow.Path, Any]], move: Any = None) -> None:
     def end(value: Any) -> None:
-        t.emit(op.END, 0, lowering.cell_of(t, flow.resolved(t, value)))
+        move = lowering.slot_of(t, flow.resolved(t, value))
+        attributes.forget_histories(t)
+        t.emit(op.END, 0, lowering.cell_of(t, move))
 
     for path, value in ends:
         if not _specials(t, path).items() <= t.specials.items():
@@ -163,9 +179,11 @@ def _set_first_values(t: Translation, carried: list[Home]) -> None:
 
     def set_attributes(homes: list[Home]) -> None:
         for home in homes:
+            t.place = home.place
             lowering.put(t, home.cell, mutation.known(t, home.first_value))
 
     for home in list(t.homes.values()):
+        t.place = home.place
         build(home.first_value)
     set_attributes([each for each in t.homes.values() if each.name and each not in carried])
     if carried:

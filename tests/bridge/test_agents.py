@@ -66,10 +66,10 @@ def test_a_tournament_of_every_kind_equals_axelrods(settings):
     veteran = Wary().player(keeps_learning=True)
     axl.Match((veteran, axl.Defector()), turns=9, seed=1).play()
     players = [agent.player() for agent in AGENTS]
-    players += [veteran, ewa.EWALite(keeps_learning=True), axl.GTFT(), axl.SecondByHarrington()]
+    players += [veteran, ewa.EWALite(keeps_learning=True), axl.GTFT(), axl.DBS(tree_depth=1)]
     ours, theirs = play_both(players, game=ewa.Chicken(), repetitions=3, seed=1, **settings)
     assert differences(ours, theirs) == []
-    assert list(ours.not_compiled) == ["Second by Harrington"]
+    assert list(ours.not_compiled) == [str(players[-1])]
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ forks = pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods()
 def test_built_ins_use_every_core_unasked_and_a_users_class_stays(pools):
     seen = []
     players = [
-        axl.SecondByHarrington(),
+        axl.DBS(tree_depth=1),
         axl.Random(),
         mine(lambda self, other: seen.append(1) or C),
     ]
@@ -134,7 +134,7 @@ def test_a_player_that_keeps_its_own_account_of_turns_is_still_told_of_each():
         def strategy(self, opponent):
             return axl.Action.D if self.sucker_turns % 2 else axl.Action.C
 
-    players = [axl.SecondByHarrington(), Counting(), axl.Alternator()]
+    players = [axl.DBS(tree_depth=1), Counting(), axl.Alternator()]
     ours, axelrods = (
         kind(players, turns=20, noise=0.1, repetitions=2, seed=1).play(progress_bar=False).scores
         for kind in (ewa.Tournament, axl.Tournament)

@@ -19,9 +19,13 @@ SEXES = ewa.Payoffs([[3, 0], [0, 2]], [[2, 0], [0, 3]])
 def mixed_field():
     machine = ewa.MachinePlayer(ewa.named_machine("Win-Stay Lose-Shift"))
     ours = [ewa.EWALite(cluster_length=(2, 5)), ewa.ActionEWALite(), machine]
-    return ours + as_players(
-        ["Random", "ForgetfulFoolMeOnce", "MEM2", "SecondByHarrington", "Alexei"]
-    )
+    built_in = as_players(["Random", "ForgetfulFoolMeOnce", "MEM2"])
+    return [
+        *ours,
+        *built_in,
+        transformers.NoisyTransformer(0.1)(axl.DBS)(tree_depth=1),
+        axl.Alexei(),
+    ]
 
 
 def play(players, **settings):
@@ -46,7 +50,7 @@ def test_results_equal_axelrods_in_every_attribute(settings):
     assert differences(ours, theirs) == []
     assert ours == theirs
     assert ours.summarise() == theirs.summarise()
-    assert list(ours.not_compiled) == ["Second by Harrington"]
+    assert list(ours.not_compiled) == [ours.players[6]]
 
 
 @pytest.mark.parametrize(("start", "noise"), [(0, 0), (3, 0.1)])

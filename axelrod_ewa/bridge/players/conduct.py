@@ -36,7 +36,8 @@ def shows_usual_history(player: axl.Player) -> bool:
         (name, method)
         for each in kind.__mro__[:-1]
         for name, member in vars(each).items()
-        if (method := getattr(member, "__func__", member)) in code.users
+        if isinstance(method := getattr(member, "__func__", member), FunctionType)
+        and method in code.users
     ]
     return (
         is_unpatched(axl.Player, axl.History)

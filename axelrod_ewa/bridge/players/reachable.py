@@ -1,5 +1,6 @@
 """All the code that a clone of a player might run."""
 
+import dis
 import enum
 import gc
 import os
@@ -8,7 +9,7 @@ import sysconfig
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import axelrod as axl
@@ -67,11 +68,29 @@ class Reachable:
             return []
         if not file.startswith(AXELROD_FOLDER):
             self.users.append(value)
-        named = _named(value.__globals__, names_in(value.__code__), set())
+        names, scope = names_in(value.__code__), value.__globals__
+        # Data whose name is only an attribute's here, such as a notebook's ``result``, is left out.
+        scope = {
+            name: scope[name]
+            for name in scope.keys() & names
+            if isinstance(scope[name], _CHEAP_TO_VISIT) or name in _globals_in(value.__code__)
+        }
+        named = _named(scope, names, set())
         return [value.__closure__, value.__defaults__, value.__kwdefaults__, *named]
 
 
 _INERT = (str, bytes, int, float, type(None), axl.Action, ModuleType, enum.EnumType)
+_CHEAP_TO_VISIT = (*_INERT, type, FunctionType)
+
+
+@cache
+def _globals_in(code: CodeType) -> set[str]:
+    own = {
+        each.argval
+        for each in dis.get_instructions(code)
+        if each.opname.endswith(("GLOBAL", "NAME"))
+    }
+    return own.union(*(_globals_in(each) for each in code.co_consts if isinstance(each, CodeType)))
 
 
 def _named(scope: dict[str, Any], names: frozenset[str], entered: set[ModuleType]) -> list[Any]:
@@ -93,14 +112,15 @@ def is_library_code(member: Any) -> bool:
 
 
 def _is_axelrods(kind: type) -> bool:
-    return kind.__module__.startswith(("axelrod.", "axelrod_ewa."))
+    return str(kind.__module__).startswith(("axelrod.", "axelrod_ewa."))
 
 
 def _is_foreign(value: Any) -> bool:
     if isinstance(value, FunctionType):
         return _is_foreign_home(value.__globals__.get("__name__", ""), value.__code__.co_filename)
     kind = value if isinstance(value, type) else type(value)
-    return _is_foreign_module(kind.__module__) and not issubclass(kind, axl.Player)
+    module = kind.__module__ if isinstance(kind.__module__, str) else "builtins"  # as in Cython
+    return _is_foreign_module(module) and not issubclass(kind, axl.Player)
 
 
 def _is_foreign_module(name: str) -> bool:

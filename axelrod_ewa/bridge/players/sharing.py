@@ -9,8 +9,8 @@ import axelrod as axl
 from axelrod_ewa.bridge.in_python.live_seat import Performer
 from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers, named_values
-from axelrod_ewa.bridge.translating.set_up import SETTING_UP
+from axelrod_ewa.bridge.players.side_effects import bound_names, containers_at_risk, named_values
+from axelrod_ewa.bridge.translating.set_up import run_in_set_up
 from axelrod_ewa.bridge.translating.versions import Version
 from axelrod_ewa.translation.reading.outside import reachable
 
@@ -32,7 +32,7 @@ class Meddling:
             for function in code.users:
                 self.names |= dict.fromkeys(bound_names(function, function in helpers), performer)
                 self.objects |= dict.fromkeys(
-                    changed_containers(function, code, performer.player), performer
+                    containers_at_risk(function, code, performer.player), performer
                 )
 
     def with_program(self, version: Version) -> str:
@@ -53,9 +53,5 @@ class Meddling:
 
 def _read_in_python(player: axl.Player, is_black_box: bool) -> Iterator[tuple[str, Any]]:
     code = Reachable(player)
-    called, waiting = {*SETTING_UP}, list(code.users)
-    while run := [each for each in waiting if is_black_box or each.__name__ in called]:
-        waiting = [each for each in waiting if each not in run]
-        for function in run:
-            called |= mentioned_by(function)
-            yield from named_values(function, mentioned_by(function), code)
+    for function in code.users if is_black_box else run_in_set_up(code):
+        yield from named_values(function, mentioned_by(function), code)

@@ -3,22 +3,27 @@
 import ast
 import dis
 from collections.abc import Collection, Iterator
-from types import FunctionType, ModuleType
+from types import BuiltinMethodType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.tampering import REFLECTION, is_self
+from axelrod_ewa.bridge.players.tampering import REFLECTION, is_only_read, is_self, parents_in
 from axelrod_ewa.translation.reading.methods import READING_METHODS
-from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, in_cell, reachable
+from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, in_cell, members, reachable
 from axelrod_ewa.translation.source import definition_of
 
+_DEEPEST = 8
 _CONTAINERS = {*MUTABLE_KINDS, np.ndarray}
 _CHANGING = {name for kind in _CONTAINERS for name in dir(kind)}
 _CHANGING -= {*READING_METHODS, "keys", "values", "items"}
-_CHANGING_ARGUMENT = {"shuffle", "heappush", "heappop", "insort"}
+# Library functions that change their first argument.
+_CHANGING_ARGUMENT = {"shuffle", "setitem", "delitem", "iadd", "iconcat", "ior", "at", "copyto"}
+_CHANGING_ARGUMENT |= {"put", "putmask", "put_along_axis", "place", "fill_diagonal", "heapify"}
+_CHANGING_ARGUMENT |= {"heappush", "heappop", "heappushpop", "heapreplace"}
+_CHANGING_ARGUMENT |= {"insort", "insort_left", "insort_right"}
 
 
 def bound_names(function: FunctionType, is_helpers_method: bool) -> Iterator[str]:
@@ -49,7 +54,42 @@ def changed_containers(function: FunctionType, code: Reachable, *holders: Any) -
     if not names.isdisjoint(unknown):  # An argument, or a function's result, may be any of these.
         names = names.union(*map(mentioned_by, code.users))
     for _, value in named_values(function, names, code, *holders):
-        yield from (id(each) for each in reachable(value) if type(each) in _CONTAINERS)
+        yield from _containers_in(value)
+
+
+def containers_at_risk(function: FunctionType, code: Reachable, player: Any) -> Iterator[int]:
+    """The ids of those that it changes, and of any that it names other than plainly to read it."""
+    yield from changed_containers(function, code, player)
+    parents = parents_in(definition) if (definition := definition_of(function)) else {}
+    uses = [(getattr(each, "id", None) or getattr(each, "attr", None), each) for each in parents]
+    for name, value in named_values(function, mentioned_by(function), code, player):
+        if type(value) is BuiltinMethodType and value.__name__ in _CHANGING:
+            yield from _containers_in(value.__self__)
+        elif name != "classifier" and (depth := _depth(value)):
+            is_safe = all(_only_reads(node, depth, parents) for each, node in uses if each == name)
+            yield from () if is_safe else _containers_in(value)
+
+
+def _containers_in(value: Any) -> list[int]:
+    return [id(each) for each in reachable(value) if type(each) in _CONTAINERS]
+
+
+def _depth(value: Any, above: int = 0) -> int:
+    """How many indices it takes to get past all that can change."""
+    if type(value) is np.ndarray or above > _DEEPEST:
+        return getattr(value, "ndim", 1)
+    below = max((_depth(each, above + 1) for each in members(value)), default=0)
+    return below + bool(below or type(value) in MUTABLE_KINDS)
+
+
+def _only_reads(node: Any, depth: int, parents: dict[ast.AST, ast.AST]) -> bool:
+    match parent := parents[node]:
+        case ast.Subscript(owner, index, ast.Load()) if owner is node:
+            left = depth - (not isinstance(index, ast.Slice))
+            return not left or _only_reads(parent, left, parents)
+        case ast.Compare() | ast.Call(ast.Name("len")):
+            return True
+    return isinstance(node.ctx, ast.Store) or (depth == 1 and is_only_read(parent))
 
 
 def named_values(
@@ -74,9 +114,11 @@ def _changed_names(function: FunctionType) -> set[str]:
         match node:
             case ast.Subscript(target, _, ast.Store() | ast.Del()) | ast.AugAssign(target):
                 names |= _names_on_way(target)
-            case ast.Call(ast.Attribute(target, method)) if method in _CHANGING:
+            case ast.keyword("out", target):
                 names |= _names_on_way(target)
-            case ast.Call(ast.Attribute(_, name), [target, *_]) if name in _CHANGING_ARGUMENT:
+            case ast.Call(callee, [target, *_]) if _name_of(callee, function) in _CHANGING_ARGUMENT:
+                names |= _names_on_way(target) | _names_on_way(getattr(callee, "value", callee))
+            case ast.Call(ast.Attribute(target, method)) if method in _CHANGING:
                 names |= _names_on_way(target)
             case (
                 ast.Assign([*_, target], value)
@@ -89,6 +131,13 @@ def _changed_names(function: FunctionType) -> set[str]:
     for _ in aliases:
         names = names.union(*(others for name, others in aliases if name in names))
     return names
+
+
+def _name_of(callee: ast.expr, caller: FunctionType) -> str:
+    """Its own, though it was imported under another."""
+    if isinstance(callee, ast.Name):
+        return getattr(caller.__globals__.get(callee.id), "__name__", callee.id)
+    return getattr(callee, "attr", "")
 
 
 def _names_on_way(node: ast.expr) -> set[str]:

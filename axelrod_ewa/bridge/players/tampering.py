@@ -59,13 +59,13 @@ def _is_suspect(node: ast.AST, parents: dict[ast.AST, ast.AST], sets_up: bool) -
             is_lists = arguments and len(arguments) == 1 and not getattr(parent, "keywords", ())
             return not is_lists or any(isinstance(each, ast.Starred) for each in arguments or ())
         case ast.Attribute(_, name) if name in _EXPOSED:
-            return not _is_only_read(parent)
+            return not is_only_read(parent)
         case ast.Attribute(_, name):
             return name in _SUSPECT or (name in SETTING_UP and not sets_up)
     return False
 
 
-def _is_only_read(parent: ast.AST) -> bool:
+def is_only_read(parent: ast.AST) -> bool:
     match parent:
         case ast.Subscript(ctx=ast.Load()) | ast.Compare() | ast.For() | ast.comprehension():
             return True

@@ -15,6 +15,7 @@ from axelrod_ewa.bridge.playable import refuse_failures
 from axelrod_ewa.bridge.players.sharing import Meddling
 from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.bridge.translating.links import links_between
+from axelrod_ewa.bridge.translating.set_up import placed
 from axelrod_ewa.bridge.translating.versions import Version
 from axelrod_ewa.play.python_play import python_play
 from axelrod_ewa.runs.chunks import progress
@@ -65,6 +66,7 @@ class Contestants:
             for at in entered:
                 self._enter_unless_meddled(at)
             self._refuse_failures()
+        self.reasons = {at: placed(why, performers[at].player) for at, why in self.reasons.items()}
         self._needs_live_opponent = np.zeros(len(performers), np.bool_)
         self._needs_live_opponent[list(self.reasons)] = [
             not performers[at].may_face_compiled for at in self.reasons
@@ -221,7 +223,8 @@ class Contestants:
 
     def _noted(self, at: int, other: int, reason: NotCompilable) -> NotCompilable:
         if str(reason):
-            self.reasons.setdefault(at, f"against {self.performers[other].player}: {reason}")
+            why = placed(reason, self.performers[at].player)
+            self.reasons.setdefault(at, f"against {self.performers[other].player}: {why}")
         return reason
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ from axelrod_ewa.translation.reading.values import (
     Primitive,
     Special,
     Window,
+    is_same,
 )
 
 _C, _D = axl.Action.C, axl.Action.D
@@ -34,6 +36,7 @@ class History(Special):
     has_shown_coplays: bool = False
 
     description = "a history"
+    lifetime = "turn"  # A dual player replaces its history in each.
 
     def window(self, t: Translation) -> Window:
         if UPDATING in t.path.facts and APPENDED not in t.path.facts:
@@ -65,6 +68,8 @@ class History(Special):
         return calls.call(t, axl.History.__str__, self)
 
     def _flip_plays(self, t: Translation) -> History:
+        if any(isinstance(each, History) for each in t.findings.kept.values()):
+            raise t.refusal("flipping a history while one is kept in an attribute")
         plays = tuple(_D if each is _C else _C for each in self.plays)
         self.flipped = self.flipped or History(plays, self.coplays, self)
         return self.flipped
@@ -110,3 +115,16 @@ class _Distribution(Special):
 
     def item(self, t: Translation, key: Any) -> Any:
         return calls.call(t, attributes.attribute(t, self.pairs, "count"), key)
+
+    def attribute(self, t: Translation, name: str) -> Any:
+        if name == "get":
+            return Primitive(self._get)
+        if name not in ("keys", "values", "items", "most_common", "copy"):
+            return super().attribute(t, name)
+        return attributes.attribute(t, calls.call(t, Counter, self.pairs), name)
+
+    def _get(self, t: Translation, key: Any, default: Any = None, /) -> Any:
+        count = self.item(t, key)
+        return (
+            count if is_same(default, 0) else flow.choose(t, count, lambda: count, lambda: default)
+        )

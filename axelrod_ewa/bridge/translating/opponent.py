@@ -80,6 +80,7 @@ class SeenOpponent(Special):
     links: dict[str, int] = field(default_factory=dict)  # the cell for each number that is read
 
     description = "the opponent"
+    lifetime = "match"
 
     @property
     def looks_inside(self) -> bool:

@@ -1,6 +1,8 @@
 """What a player's ``reset`` does, which runs in Python and is not translated."""
 
-from collections.abc import Collection
+import ast
+import re
+from collections.abc import Collection, Iterator
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -9,13 +11,15 @@ import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import HISTORY, is_unpatched, quick_clone
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.reachable import Reachable, is_library_code
 from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers
-from axelrod_ewa.bridge.players.tampering import SHOWN
+from axelrod_ewa.bridge.players.tampering import SHOWN, parents_in
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.play.python_play import generator_states
 from axelrod_ewa.translation.reading.outside import in_class, reachable, snapshot
 from axelrod_ewa.translation.reading.values import NotCompilable
+from axelrod_ewa.translation.source import Definition, definition_of
 
 SETTING_UP: tuple[str, ...] = ("reset", "__init__", "__new__", "_post_init", "clone")
 SETTING_UP += ("set_match_attributes", "receive_match_attributes")
@@ -25,7 +29,7 @@ def ready_clone(player: axl.Player, settings: AxelrodSettings) -> axl.Player:
     """A clone that has been reset for this match, if the player is one that may be compiled."""
     check_usual(player)
     # One that counts or logs its resets must not be reset before its matches.
-    for name in _own_set_up(type(player)):
+    for name in own_set_up(type(player)):
         if isinstance(method := in_class(type(player), name), FunctionType) and (
             any(bound_names(method, False)) or any(changed_containers(method, Reachable(player)))
         ):
@@ -55,28 +59,49 @@ def check_usual(player: axl.Player) -> None:
         raise NotCompilable("its classifier says that it inspects or alters other players")
 
 
-def _own_set_up(kind: type) -> list[str]:
+def own_set_up(kind: type) -> list[str]:
     return [name for name in SETTING_UP if not is_library_code(in_class(kind, name))]
 
 
+def run_in_set_up(code: Reachable) -> Iterator[FunctionType]:
+    """The user's functions that set-up may call, going by their names."""
+    called, waiting = {*SETTING_UP}, list(code.users)
+    while run := [each for each in waiting if each.__name__ in called]:
+        waiting = [each for each in waiting if each not in run]
+        called = called.union(*map(mentioned_by, run))
+        yield from run
+
+
 def place_of(kind: type, name: str) -> str:
-    """The file and line of a method or, for any other member, of its class's first method."""
-    holder = next(each for each in kind.__mro__ if name in vars(each))
-    members = [vars(holder)[name], *vars(holder).values()]
-    code = next((each.__code__ for each in members if isinstance(each, FunctionType)), None)
-    return f"{code.co_filename}, line {code.co_firstlineno}" if code else holder.__name__
+    """The file and line of a method or, for any other member, of the class's first method.
+
+    The user's own code comes before a library's.
+    """
+    members = [
+        in_class(kind, name),
+        *(each for base in kind.__mro__ for each in vars(base).values()),
+    ]
+    methods = [each for each in members if isinstance(each, FunctionType)]
+    code = min(methods, key=lambda each: is_library_code(each) or not definition_of(each)).__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}"
+
+
+def placed(reason: object, player: axl.Player) -> str:
+    """A refusal with a file and a line, which are its strategy's if it has none of its own."""
+    has_place = re.search(r", line \d+: ", str(reason))
+    return str(reason) if has_place else f"{place_of(type(player), 'strategy')}: {reason}"
 
 
 def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
     """Refuse a set-up of the user's that might come out differently for another match."""
     kind = type(player)
-    own = _own_set_up(kind)
+    own = own_set_up(kind)
     if not own and not Reachable(player, with_class=False).users:
         return
     before = digest(player), generator_states()
     settings.make_ready(quick_clone(player))
     if before[0] is None or before != (digest(player), generator_states()):
-        place = place_of(kind, own[0]) if own else "its arguments"
+        place = place_of(kind, [*own, "__init__"][0])
         raise NotCompilable(
             f"{place}: set-up that may draw at random, or use something outside the player"
         )
@@ -129,7 +154,32 @@ def kept_by_reset(
     for name in kept - fresh.keys():
         del vars(clone)[name]
     vars(clone).update({name: fresh[name] for name in kept & fresh.keys()})
-    if leftover.was_used or snapshot(clone) != expected:
-        place = place_of(type(player), [*_own_set_up(type(player)), "reset"][0])
+    if leftover.was_used or snapshot(clone) != expected or _may_identify(player, names):
+        place = place_of(type(player), [*own_set_up(type(player)), "reset"][0])
         raise NotCompilable(f"{place}: set-up that depends on the matches before")
     return kept
+
+
+def _may_identify(player: axl.Player, names: Collection[str]) -> bool:
+    """Whether set-up may ask what a leftover is, which the leftover cannot notice."""
+    if not (names and own_set_up(type(player))):
+        return False
+    found = [*filter(None, map(definition_of, run_in_set_up(Reachable(player))))]
+    return any(not _read_before_set(each).isdisjoint(names) for each in found) and any(
+        isinstance(node, ast.Is | ast.IsNot | ast.Match)
+        or getattr(node, "id", "") in ("isinstance", "type", "callable")
+        for each in found
+        for node in parents_in(each)
+    )
+
+
+def _read_before_set(definition: Definition) -> set[str]:
+    read, stored = set[str](), set[str]()
+    for statement in definition.body if isinstance(definition, ast.FunctionDef) else [definition]:
+        nodes = list(ast.walk(statement))
+        named = [each for each in nodes if isinstance(each, ast.Attribute)]
+        read |= {each.attr for each in named if isinstance(each.ctx, ast.Load)} - stored
+        read |= {str(each.value) for each in nodes if isinstance(each, ast.Constant)} - stored
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            stored |= {each.attr for each in named if isinstance(each.ctx, ast.Store)}
+    return read

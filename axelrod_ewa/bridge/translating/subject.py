@@ -84,6 +84,7 @@ class PlayerSubject:
     ) -> None:
         self.player, self.settings, self.is_seeded, self.state = player, settings, is_seeded, state
         self.ready, self.opponent = settings.make_ready(quick_clone(player)), SeenOpponent(opponent)
+        self.history = History(OWN_MOVES, OTHER_MOVES)
         packages = {each.__module__.partition(".")[0] for each in type(player).__mro__[:-1]}
         own = set_up.made_afresh(self.ready, settings)
         self.outside = Outside(self.ready, own, _MODELS, {*packages, "axelrod_ewa"}, _RESERVED)
@@ -96,7 +97,7 @@ class PlayerSubject:
             raise NotCompilable("it is set up differently for each match")
 
     def begin(self, t: Translation, seed: Slot) -> None:
-        t.specials[id(self.ready), HISTORY] = History(OWN_MOVES, OTHER_MOVES)
+        t.specials[id(self.ready), HISTORY] = self.history
         self.opponent.begin(t)
         if self.is_seeded:
             calls.call(t, attributes.attribute(t, self.ready, "set_seed"), seed)

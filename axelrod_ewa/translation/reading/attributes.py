@@ -13,9 +13,11 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     calls,
     flow,
     folding,
+    library,
     lowering,
     methods,
     mutation,
@@ -29,6 +31,7 @@ from axelrod_ewa.translation.reading.values import (
     Cases,
     Items,
     Primitive,
+    Restart,
     Slot,
     Special,
     Test,
@@ -74,8 +77,13 @@ def attribute(t: Translation, owner: Any, name: str) -> Any:
         return owner.items[owner.type._fields.index(name)]
     if isinstance(owner, Items | Window) and not hasattr(owner.type, name):
         flow.throw(t, AttributeError)
-    if isinstance(owner, Slot) and name not in methods.METHODS:
-        return attribute(t, as_object(t, owner, name), name)
+    if isinstance(owner, Slot):
+        if name == "shape" and arrays.dimensions(owner):
+            return calls.call(t, prelude.arrays.shape, owner)
+        if name not in methods.METHODS:
+            return attribute(t, as_object(t, owner, name), name)
+        kinds = (kind for each, kind in library.TYPES_AND_KINDS if hasattr(each, name))
+        flow.require(t, operators.has_kind(t, owner, *(each for each in kinds if each >= op.TEXT)))
     if isinstance(owner, Value):
         return methods.method(t, owner, name)
     if name == "__class__":
@@ -84,7 +92,7 @@ def attribute(t: Translation, owner: Any, name: str) -> Any:
         found = t.outside.read(owner, name, lambda module, name: getattr(module, name, MISSING))
         return flow.throw(t, AttributeError) if found is MISSING else found
     if isinstance(owner, enum.Enum) and name in ("name", "value"):
-        return getattr(owner, name)
+        return t.outside.read(owner, f"_{name}_", in_instance)
     if isinstance(owner, type):
         return _of_class(t, owner, name)
     if (
@@ -175,6 +183,10 @@ def as_object(t: Translation, slot: Slot, name: str) -> Cases:
     objects = {at: each for at, each in enumerate(t.findings.objects) if has_member(each, name)}
     if not objects:
         raise t.refusal(f"the attribute {name} of a value that varies in play")
+    return _among(t, slot, objects)
+
+
+def _among(t: Translation, slot: Slot, objects: dict[int, Any]) -> Cases:
     flow.require(t, Test(slot, op.kind_mask(op.OBJECT, op.OPAQUE)))
     flow.require(t, Cases(slot, {at: at in objects for at in range(flow.MAX_KEY + 1)}))
     return Cases(slot, objects)
@@ -205,13 +217,13 @@ def _held(t: Translation, owner: Any, name: str, default: Any) -> Any:
 
 def home_of(t: Translation, owner: Any, name: str, first_value: Any) -> Home:
     if (id(owner), name) not in t.homes:
-        t.homes[id(owner), name] = Home(t.new_cell(), first_value, owner, name)
+        t.homes[id(owner), name] = Home(t.new_cell(), first_value, t.place, owner, name)
         if lowering.kind_of(first_value) is None:
             lowering.constant(t, first_value)  # so that any refusal names a line that uses it
     return t.homes[id(owner), name]
 
 
-def loaded(t: Translation, home: Home) -> Slot:
+def loaded(t: Translation, home: Home) -> Any:
     if home not in t.path.facts:
         home.first_read = min(home.first_read, t.path.bounds[op.TURNS][0])
         if home.first_value is MISSING and (home, "checked") not in t.path.facts:
@@ -222,10 +234,43 @@ def loaded(t: Translation, home: Home) -> Slot:
             home.checks.append(block)
             t.path.facts[home, "checked"] = True
     kind = lowering.kind_of(home.first_value)
-    return lowering.load(t, home, kind if kind and kind >= op.TEXT else None)
+    slot = lowering.load(t, home, kind if kind and kind >= op.TEXT else None)
+    if kept := t.findings.kept.get(home.name):
+        flow.require(t, Test(slot, op.kind_mask(op.STALE), holds=False))
+        other = slot if home.name in t.findings.mixed else mutation.known(t, home.first_value)
+        is_kept = Test(slot, op.kind_mask(op.KEPT))
+        return flow.choose(
+            t, is_kept, lambda: kept, lambda: flow.give_up(t) if other is MISSING else other
+        )
+    if isinstance(home.first_value, enum.Enum) and isinstance(home.first_value, int | str):
+        return _as_member(t, slot, type(home.first_value))
+    return slot
+
+
+def _as_member(t: Translation, slot: Slot, kind: Any) -> Cases:
+    """Members that are numbers or text as well, as of an ``IntEnum``, are taken case by case."""
+    members = {int(t.cells[lowering.constant(t, each)][0]): each for each in kind}
+    return _among(t, slot, members)
+
+
+def forget_histories(t: Translation) -> None:
+    for home in t.homes.values():
+        if (kept := t.findings.kept.get(home.name)) and kept.lifetime == "turn":
+            forget = functools.partial(lowering.put, t, home.cell, Slot(t.new_cell(0, op.STALE)))
+            flow.choose(t, Test(Slot(home.cell), op.kind_mask(op.KEPT)), forget, lambda: None)
 
 
 def stored(t: Translation, home: Home, value: Any) -> None:
+    kept, mixed = t.findings.kept, t.findings.mixed
+    if isinstance(value, Special):
+        if not value.lifetime or kept.get(home.name, value) is not value:
+            raise t.refusal(f"keeping {value.description} in {home.name}")
+        if home.name not in kept:
+            kept[home.name] = value
+            raise Restart
+        value = Slot(t.new_cell(0, op.KEPT))
+    elif home.name in kept.keys() - mixed:
+        raise t.found_changing(mixed, home.name)
     lowering.store(t, home, value)
     home.is_stored = t.path.facts[home] = True
 
@@ -258,7 +303,7 @@ def store(t: Translation, owner: Any, name: str, value: Any) -> None:
         or t.outside.read(type(owner), "__setattr__", in_class) is not object.__setattr__
     ):
         raise t.refusal(f"setting {name}, which its class controls")
-    elif isinstance(value, Special) or (id(owner), name) in t.specials:
+    elif (isinstance(value, Special) and t.is_beginning) or (id(owner), name) in t.specials:
         _store_special(t, owner, name, value)
     elif owner is t.outside.player and name in t.outside.reserved:
         raise t.refusal(f"replacing {name}")
@@ -267,16 +312,21 @@ def store(t: Translation, owner: Any, name: str, value: Any) -> None:
         first_value = t.outside.read(owner, name, in_instance)
         if first_value is MISSING and found is not MISSING:
             first_value = bound(t, found, owner, type(owner))
-        stored(t, home_of(t, owner, name, first_value), value)
+        home = home_of(t, owner, name, first_value)
+        if isinstance(value := flow.narrowed(t, value), Cases) and any(
+            isinstance(each, Special) for each in value.values.values()
+        ):
+            flow.each_case(t, value, functools.partial(stored, t, home))
+        else:
+            stored(t, home, value)
     return None
 
 
 def _store_special(t: Translation, owner: Any, name: str, value: Any) -> None:
     """One that is stored as a match begins stays. Another must be put back before the turn ends."""
-    key = id(owner), name
-    if not isinstance(value, Special) or not (t.is_beginning or key in t.specials) or t.loop:
+    if not isinstance(value, Special) or t.loop:
         raise t.refusal(f"keeping {operators.described(value)} in {name}")
-    t.path.variables[key, ""] = value
+    t.path.variables[(id(owner), name), ""] = value
 
 
 def attribute_or(t: Translation, owner: Any, name: Any, *default: Any) -> Any:

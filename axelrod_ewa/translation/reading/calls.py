@@ -16,6 +16,7 @@ from axelrod_ewa.translation.reading import (
     flow,
     folding,
     library,
+    mutation,
     prelude,
     sequences,
     statements,
@@ -142,6 +143,10 @@ def _inlined(
     stores, site = stores_in(definition), t.site
     attributes.expect_changes(t, stores.attributes)
     arguments = _bound_arguments(t, definition.args, defaults, keyword_defaults, given, named)
+    if arguments is None:
+        if function.__code__.co_filename.startswith(PRELUDE):  # The real function may take them.
+            raise unusual_arguments(t)
+        flow.throw(t, TypeError)
 
     def run(consume: Body | None = None, assigned: frozenset[Variable] = frozenset()) -> Any:
         frame = Frame(
@@ -149,7 +154,8 @@ def _inlined(
         )
         t.nonlocals |= frame.variables(stores.nonlocals)
         frame.first_argument, frame.consumed_into = given[0] if given else MISSING, assigned
-        t.path.variables |= {(frame, name): value for name, value in arguments.items()}
+        for name, value in arguments.items():  # A default may be a container that changes.
+            t.path.variables[frame, name] = mutation.known(t, value)
         with t.within(frame):
             if isinstance(definition, ast.Lambda):
                 frame.returns += flow.on(
@@ -170,6 +176,11 @@ def _inlined(
         return flow.join_values(t, frame.returns)
 
     return Lazy(run, t.loop) if stores.yields else run()
+
+
+def unusual_arguments(t: Translation) -> Exception:
+    callee = f" of {ast.unparse(t.call.func)}" if t.call else ""
+    return t.refusal(f"a call{callee} with these arguments")
 
 
 def _may_read_variables(value: Any) -> bool:
@@ -198,19 +209,19 @@ def _bound_arguments(
     keyword_defaults: dict[str, Any],
     given: tuple[Any, ...],
     named: dict[str, Any],
-) -> dict[str, Any]:
+) -> dict[str, Any] | None:
     names = [each.arg for each in (*declared.posonlyargs, *declared.args)]
     by_keyword = [each.arg for each in (*declared.args, *declared.kwonlyargs)]
     bound = dict(zip(names, given, strict=False))
     others = {name: value for name, value in named.items() if name not in by_keyword}
     if (len(given) > len(names) and not declared.vararg) or (others and not declared.kwarg):
-        flow.throw(t, TypeError)
+        return None
     if bound.keys() & named.keys() - others.keys():
-        flow.throw(t, TypeError)
+        return None
     usual = dict(zip(names[::-1], defaults[::-1], strict=False)) | keyword_defaults
     bound = usual | bound | {name: named[name] for name in by_keyword if name in named}
     if not bound.keys() >= {*names, *by_keyword}:
-        flow.throw(t, TypeError)
+        return None
     if declared.vararg:
         bound[declared.vararg.arg] = sequences.sequence(t, tuple, given[len(names) :])
     if declared.kwarg:

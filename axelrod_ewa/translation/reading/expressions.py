@@ -10,8 +10,9 @@ from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from axelrod_ewa.translation.program import UNSET, kind_mask
+from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -42,6 +43,7 @@ from axelrod_ewa.translation.reading.values import (
 if TYPE_CHECKING:
     from axelrod_ewa.translation.reading.translation import Translation
 
+PRINTED = object()  # a fact on a path, whose value is the refusal
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -129,7 +131,7 @@ def _checked_bound(t: Translation, value: Any) -> Any:
     if isinstance(value, Cases):
         return flow.each_case(t, value, lambda each: _checked_bound(t, each))
     if isinstance(value, Slot):
-        flow.require(t, Test(value, kind_mask(UNSET), holds=False), UnboundLocalError)
+        flow.require(t, Test(value, op.kind_mask(op.UNSET), holds=False), UnboundLocalError)
     return flow.throw(t, UnboundLocalError) if value is MISSING else value
 
 
@@ -155,7 +157,9 @@ def _arguments(t: Translation, nodes: list[ast.expr]) -> list[Any]:
 
 
 def _call(t: Translation, node: ast.Call) -> Any:
-    function, given = evaluate(t, node.func), _arguments(t, node.args)
+    if (function := evaluate(t, node.func)) is print:
+        return _print(t, node)
+    given = _arguments(t, node.args)
     named = dict[str, Any]()
     for keyword in node.keywords:
         value = evaluate(t, keyword.value)
@@ -171,6 +175,22 @@ def _call(t: Translation, node: ast.Call) -> Any:
     t.at_line(node)
     t.node = node
     return calls.call_lazily(t, function, tuple(given), named)
+
+
+def _print(t: Translation, node: ast.Call) -> None:
+    """It gives up, so that Python prints. What follows is still read, for what it may change."""
+    t.at_line(node)
+    refusal = t.refusal("a call of print")
+    if any(each.arg not in ("sep", "end", "flush") for each in node.keywords):
+        raise refusal
+    t.emit(op.GIVE_UP)
+    waiting = [*node.args, *(each.value for each in node.keywords)]
+    for part in waiting:
+        if isinstance(part, ast.JoinedStr):
+            waiting += [each.value for each in part.values if isinstance(each, ast.FormattedValue)]
+        else:
+            evaluate(t, part)
+    t.path.facts.setdefault(PRINTED, refusal)
 
 
 def _binary(t: Translation, node: ast.BinOp) -> Any:
@@ -243,6 +263,12 @@ def _subscript(t: Translation, node: ast.Subscript) -> Any:
     bounds = [each and evaluate(t, each) for each in (index.lower, index.upper, index.step)]
     t.node = node
     return sequences.sliced(t, container, *bounds)
+
+
+def _colon(t: Translation, node: ast.Slice) -> arrays.Colon:
+    if node.lower or node.upper or node.step:
+        raise t.refusal(f"the slice `{ast.unparse(node)}` here")
+    return arrays.Colon()
 
 
 def _sequence(t: Translation, node: ast.Tuple | ast.List) -> Any:
@@ -381,6 +407,7 @@ _EXPRESSIONS: dict[type, Callable[[Translation, Any], Any]] = {
         t, evaluate(t, node.value), t.frame.mangled(node.attr)
     ),
     ast.Subscript: _subscript,
+    ast.Slice: _colon,
     ast.Call: _call,
     ast.BinOp: _binary,
     ast.UnaryOp: _unary,

@@ -30,7 +30,7 @@ def is_plain(t: Translation, value: Any) -> bool:
     if kind in SCALARS or isinstance(value, (*NAMED, np.generic)):
         return True
     if kind is np.ndarray:
-        return not value.dtype.hasobject
+        return not value.dtype.hasobject and not mutation.changes(t, value)
     if not is_container(value) or id(value) in t.findings.containers:
         return False
     if id(value) not in t.plain:
@@ -137,7 +137,7 @@ def fold_call(
 ) -> Any:
     """As ``fold``, with keywords. A function among the arguments might be called, so none is."""
     arguments = *given, *named.values()
-    if any(callable(each) for each in arguments) or "out" in named:
+    if any(callable(each) for each in arguments) or named.keys() & {"out", "copy"}:
         return UNFOLDED
 
     def plain_call(*values: Any) -> Any:

@@ -145,7 +145,9 @@ def unpacked(t: Translation, value: Any, count: int | None = None) -> tuple[Any,
         count = size if count is None else count
         flow.require(t, operators.compare(t, operator.eq, size, count), ValueError)
         if not windows.as_window(t, value):
-            flow.require(t, operators.has_kind(t, value, op.TEXT, op.TUPLE, op.LIST, op.DEQUE))
+            flow.require(
+                t, operators.has_kind(t, value, op.TEXT, op.TUPLE, op.LIST, op.DEQUE, *op.ARRAYS)
+            )
         items = tuple(sequences.item(t, value, at) for at in range(count))
     if count is not None and len(items) != count:
         flow.throw(t, ValueError)

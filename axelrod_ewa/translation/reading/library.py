@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import copy
 import inspect
 import itertools
 import math
 import operator
+import statistics
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,6 +21,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -37,6 +40,7 @@ from axelrod_ewa.translation.reading.values import (
     MISSING,
     UNFOLDED,
     Cases,
+    Closure,
     Count,
     Items,
     Lazy,
@@ -55,16 +59,17 @@ if TYPE_CHECKING:
 Function = Callable[..., Any]
 
 # On constants these are simply called. The first make a new container.
-_MAKERS = (sorted, set, frozenset, dict, OrderedDict, Counter, deque, copy.copy)
+_MAKERS: tuple[Any, ...] = (sorted, set, frozenset, dict, OrderedDict, Counter, deque, copy.copy)
+_MAKERS += (np.array, np.zeros, np.ones, np.full, np.outer)
 _PURE: tuple[Any, ...] = (
     *(abs, all, any, bool, divmod, float, format, int, max, min, pow, range, repr, round, str, sum),
     *(each for each in vars(math).values() if inspect.isbuiltin(each)),
-    *(np.array, np.zeros, np.ones, np.sum, np.mean, np.max, np.min, np.argmax, np.argmin, np.clip),
-    np.dot,
+    *(np.sum, np.mean, np.var, np.std, np.max, np.min, np.argmax, np.argmin, np.clip, np.dot),
     np.int64,
     np.float64,
     *PURE_FUNCTIONS,
 )
+_ZERO = np.int64(0)
 _FOLDED = {id(each): each in _MAKERS for each in (*_MAKERS, *_PURE)}
 
 
@@ -89,7 +94,7 @@ def carried_out(t: Translation, model: Function, given: tuple[Any, ...], named: 
     except TypeError as error:
         if error.__traceback__ and error.__traceback__.tb_next:
             raise
-        raise t.refusal("a call with these arguments") from None
+        raise calls.unusual_arguments(t) from None
 
 
 def _total(t: Translation, items: Any, /, *start: Any, **named: Any) -> Any:
@@ -100,13 +105,25 @@ def _total(t: Translation, items: Any, /, *start: Any, **named: Any) -> Any:
     return calls.call(t, prelude.builtins.total, items, *start, **named)
 
 
-def _array_sum(t: Translation, items: Any, /) -> Any:
-    """NumPy's sum, of a window of whole numbers without a loop."""
-    window = windows.as_window(t, items)
-    if window and all(type(each) in (bool, int, np.int64) for each in window.values):
-        total = partial(operators.converted, t, windows.total(t, window), op.INT | op.NUMPY)
-        return flow.choose(t, windows.length(t, window), total, lambda: np.float64(0))
-    return calls.call(t, prelude.numbers.array_sum, items)
+def _reduced(reduce: Function, t: Translation, items: Any, /, axis: Any = None) -> Any:
+    """NumPy's sum and the like. Those of a window need no loop, if the order cannot matter."""
+    window = items if isinstance(items, Window) and axis is None else None
+    is_sum = reduce in (prelude.arrays.total, prelude.arrays.mean)
+    if window and is_sum and (total := windows.total(t, window)) is not UNFOLDED:
+        size, total = windows.length(t, window), operators.binary(t, operator.add, total, _ZERO)
+        if reduce is prelude.arrays.mean:
+            return operators.binary(t, operator.truediv, total, size)
+        return flow.choose(t, size, lambda: total, lambda: np.float64(0))
+    return calls.call(t, prelude.arrays.reduced, reduce, items, axis)
+
+
+def _new_array(t: Translation, items: Any, /) -> Any:
+    parts = items.values if isinstance(items, Window) else getattr(items, "items", ())
+    if isinstance(items, Window | Items) and not all(
+        each is MISSING or arrays.may_be_number(each) for each in parts
+    ):
+        raise t.refusal("making a NumPy array of anything but numbers")
+    return calls.call(t, prelude.arrays.new, items)
 
 
 def _all_or_any(t: Translation, items: Any, /, *, is_any: bool) -> Any:
@@ -170,7 +187,7 @@ def _is_instance(t: Translation, value: Any, classes: Any, /) -> Any:
         for each in listed
     ):
         raise t.refusal("isinstance with this class, of a value that varies in play")
-    kinds = [kind for each, kind in _KIND_OF_TYPE.items() if issubclass(each, classes)]
+    kinds = [kind for each, kind in TYPES_AND_KINDS if issubclass(each, classes)]
     return flow.choose(
         t,
         operators.has_kind(t, value, op.OBJECT, op.OPAQUE),
@@ -179,9 +196,9 @@ def _is_instance(t: Translation, value: Any, classes: Any, /) -> Any:
     )
 
 
-_KIND_OF_TYPE: dict[Any, int] = (
-    NUMBER_KINDS | MUTABLE_KINDS | {type(None): op.NONE, str: op.TEXT, tuple: op.TUPLE}
-)
+TYPES_AND_KINDS: list[tuple[Any, int]] = [*NUMBER_KINDS.items(), *MUTABLE_KINDS.items()]
+TYPES_AND_KINDS += [(type(None), op.NONE), (str, op.TEXT), (tuple, op.TUPLE)]
+TYPES_AND_KINDS += [(np.ndarray, kind) for kind in op.ARRAYS]
 
 
 def _type(t: Translation, value: Any, /) -> Any:
@@ -201,6 +218,8 @@ def _type(t: Translation, value: Any, /) -> Any:
 def _converted(t: Translation, value: Any, /, *, kind: int, operation: int = op.CONVERT) -> Any:
     if kind == op.INT and isinstance(value, Count):
         return value
+    if operation == op.ROOT and kind & op.NUMPY and arrays.dimensions(value):
+        return operators.pure_call(t, np.sqrt, value)
     return operators.converted(t, value, kind, operation)
 
 
@@ -217,6 +236,8 @@ def _logarithm(t: Translation, number: Any, /, *base: Any) -> Any:
 
 
 def _absolute(t: Translation, number: Any, /) -> Any:
+    if arrays.dimensions(number):
+        return operators.pure_call(t, np.abs, number)
     cell = operators.number_cell(t, number)
     return operators.computed(t, op.ABSOLUTE, cell, cell, None)
 
@@ -240,9 +261,12 @@ def _dict(t: Translation, entries: Any = (), /, *, kind: type = dict) -> Any:
 
 
 def _default_dict(t: Translation, factory: Any, /) -> Any:
-    if (default := calls.idle_result(t, lambda: calls.call(t, factory))) is UNFOLDED:
-        raise t.refusal("a defaultdict whose default is not a constant")
-    return lowering.built(t, defaultdict(Primitive(lambda _: default)))
+    if isinstance(factory, Closure) and any(
+        isinstance(each, ast.Name) and each.id != "self" and factory.frame.owner_of(each.id)
+        for each in ast.walk(factory.definition)
+    ):
+        raise t.refusal("a defaultdict whose default reads a variable")
+    return lowering.built(t, defaultdict(Primitive(lambda t: calls.call(t, factory))))
 
 
 def _vectorized(t: Translation, function: Any, items: Any) -> Any:
@@ -349,15 +373,26 @@ def _models() -> dict[int, Function]:
         itertools.takewhile: prelude.iterators.taken_while,
         math.ceil: prelude.numbers.ceiling,
         math.log: _logarithm,
-        np.argmax: prelude.numbers.position_of_largest,
-        np.argmin: prelude.numbers.position_of_smallest,
+        np.argmax: partial(_reduced, prelude.arrays.position_of_largest),
+        np.argmin: partial(_reduced, prelude.arrays.position_of_smallest),
+        np.array: _new_array,
         np.clip: prelude.numbers.clipped,
-        np.mean: prelude.numbers.array_mean,
+        np.flatnonzero: prelude.arrays.flatnonzero,
         np.heaviside: prelude.numbers.step_function,
-        np.sum: _array_sum,
+        np.max: partial(_reduced, prelude.arrays.largest),
+        np.mean: partial(_reduced, prelude.arrays.mean),
+        np.min: partial(_reduced, prelude.arrays.smallest),
+        np.outer: prelude.arrays.outer,
+        np.std: partial(_reduced, prelude.arrays.deviation),
+        np.sum: partial(_reduced, prelude.arrays.total),
+        np.var: partial(_reduced, prelude.arrays.variance),
         np.vectorize: lambda t, function, /: Primitive(
             lambda t, items: _vectorized(t, function, items)
         ),
+        statistics.fmean: lambda t, data, /: calls.call(
+            t, float, calls.call(t, prelude.numbers.exact_mean, data)
+        ),
+        statistics.mean: prelude.numbers.exact_mean,
         operator.itemgetter: lambda t, key, /: Primitive(
             lambda t, items: sequences.item(t, items, key)
         ),

@@ -12,6 +12,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -53,6 +54,8 @@ def kind_of(value: Any) -> int | None:
         return op.INT if isinstance(value, Count) else op.BOOL
     if isinstance(value, Cases):
         return _common_kind(value.values.values())
+    if type(value) is np.ndarray:
+        return arrays.kind_of(value)
     kind = value.type if isinstance(value, Items | Window) else type(value)
     if kind is str or kind is np.str_ or issubclass(kind, tuple):
         return op.TUPLE if issubclass(kind, tuple) else op.TEXT
@@ -191,8 +194,7 @@ def carry(t: Translation, carried: Carried) -> None:
 def arrive(t: Translation, carried: Carried, path: Path, value: Any) -> None:
     if carried.resolved is UNFOLDED:
         carried.arrivals.append((path, value))
-    else:
-        value = flow.resolved(t, value)
+    elif (value := flow.resolved(t, value)) is not carried.resolved:
         flow.on_arrival(t, path, lambda: put(t, carried.inlet, value))
 
 
@@ -203,11 +205,13 @@ def built(t: Translation, value: Any) -> Slot:
             return result
         return calls.call(t, prelude.containers.filled, value.type(), value)
     kind = kind_of(value)
+    if arrays.dimensions(value) > 1:
+        return calls.call(t, prelude.arrays.new, Slot(constant(t, value), kind))
     if not isinstance(value, Value) and mutation.has_fixed_members(t, value):
         mutation.expose(t, value, only_members=True)
         return new_container(t, constant(t, value), kind)
     items = value.items if isinstance(value, Items) else list(value)
-    result = new_container(t, _container(t, value, [], len(items)), kind)
+    result = new_container(t, container(t, value, [], len(items)), kind)
     for item in items:
         if kind is not None and kind >= op.SET:
             held = mutation.known(t, value[item]) if kind > op.SET else None
@@ -243,15 +247,15 @@ def _new_constant(t: Translation, value: Any) -> int:
             raise t.refusal(f"the number {value}")
         return t.new_cell(float(value), kind)
     if kind == op.TEXT:
-        return _container(t, value, [(ord(each), op.INT) for each in value])
+        return container(t, value, [(ord(each), op.INT) for each in value])
     if kind >= op.SET:
         parts = [(key, value[key] if kind > op.SET else None) for key in value]
     else:
         parts = [(each,) for each in value]
-    return _container(t, value, [t.cells[constant(t, each)] for part in parts for each in part])
+    return container(t, value, [t.cells[constant(t, each)] for part in parts for each in part])
 
 
-def _container(t: Translation, like: Any, contents: list[tuple[float, int]], room: int = 0) -> int:
+def container(t: Translation, like: Any, contents: list[tuple[float, int]], room: int = 0) -> int:
     """A constant of the same kind as another container."""
     kind = kind_of(like) or 0
     length = len(contents) // (2 if kind >= op.SET else 1)
@@ -266,15 +270,20 @@ def _container(t: Translation, like: Any, contents: list[tuple[float, int]], roo
     return cell
 
 
-def _extra(t: Translation, container: Any, kind: int) -> Any:
+def _extra(t: Translation, like: Any, kind: int) -> Any:
     if kind == op.DEQUE:
-        return -1 if container.maxlen is None else container.maxlen
+        return -1 if like.maxlen is None else like.maxlen
     if kind != op.DEFAULT_DICT:
         return 0
-    default = calls.idle_result(t, lambda: calls.call(t, container.default_factory))
-    is_flat = not any(type(each) in MUTABLE_KINDS for each in members(default))
-    if isinstance(default, Value) or default is UNFOLDED or not is_flat:
-        raise t.refusal("a defaultdict whose default is not a constant or a flat container")
+    older = set(t.sites)
+    default = calls.idle_result(t, lambda: calls.call(t, like.default_factory))
+    is_new_and_flat = (
+        id(default) in t.sites.keys() - older
+        and arrays.dimensions(default) < 2
+        and all(folding.is_immutable(t, each) for each in members(default))
+    )
+    if default is UNFOLDED or not (is_new_and_flat or folding.is_immutable(t, default)):
+        raise t.refusal("a defaultdict whose default is not a constant or a new, flat container")
     return default
 
 
@@ -282,8 +291,9 @@ def _object(t: Translation, value: Any) -> int:
     """Numbers and containers of other types would need arithmetic of their own."""
     kind, objects = type(value), t.findings.objects
     is_special = isinstance(value, Enum | type | FunctionType | MethodType)
-    if isinstance(value, int | float | str | list | dict | set) or not (
-        is_special or kind.__module__.partition(".")[0] in t.outside.packages
+    if not is_special and (
+        isinstance(value, int | float | str | list | dict | set)
+        or kind.__module__.partition(".")[0] not in t.outside.packages
     ):
         raise t.refusal(f"a value of type {kind.__name__} that varies in play")
     position = next(

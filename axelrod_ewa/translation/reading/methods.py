@@ -25,6 +25,7 @@ from axelrod_ewa.translation.reading.values import (
     UNFOLDED,
     Lazy,
     Primitive,
+    Slot,
     Window,
 )
 
@@ -45,17 +46,9 @@ READING_METHODS = {
     "startswith",
     "endswith",
 }
-METHODS = CHANGING_METHODS | READING_METHODS | {"keys", "values", "items"}
-_OF_CONSTANTS = READING_METHODS | {
-    "sum",
-    "mean",
-    "max",
-    "min",
-    "argmax",
-    "argmin",
-    "item",
-    "total",
-}
+_OF_ARRAYS = {"sum", "mean", "var", "std", "max", "min", "argmax", "argmin"}
+METHODS = CHANGING_METHODS | READING_METHODS | _OF_ARRAYS | {"keys", "values", "items"}
+_OF_CONSTANTS = READING_METHODS | _OF_ARRAYS | {"item", "total"}
 
 
 def method(t: Translation, owner: Any, name: str) -> Primitive:
@@ -75,7 +68,7 @@ def _method_called(t: Translation, owner: Any, name: str, given: Any, named: Any
         if (result := folding.fold_call(t, owner.get, given, named, False)) is not UNFOLDED:
             return result
     elif name in _OF_CONSTANTS or type(owner) in (str, int, float):
-        is_new = name not in ("get", "max", "min")
+        is_new = name != "get"
         result = folding.fold_call(
             t,
             lambda *each, **named: getattr(each[0], name)(*each[1:], **named),
@@ -92,7 +85,9 @@ def _method_called(t: Translation, owner: Any, name: str, given: Any, named: Any
             given = (window,)
         if name == "format" and type(owner) is str:
             return texts.filled_in(t, owner, given, named)
-    if name not in METHODS or isinstance(owner, np.ndarray | Lazy):
+    if name in _OF_ARRAYS and isinstance(owner, Slot):
+        return calls.call(t, getattr(np, name), owner, *given, **named)
+    if name not in METHODS - _OF_ARRAYS or isinstance(owner, np.ndarray | Lazy):
         raise t.refusal(f"the method {name} of {operators.described(owner)}")
     return calls.call_lazily(t, getattr(prelude.methods, name), (owner, *given), named)
 

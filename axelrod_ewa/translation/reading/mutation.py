@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from axelrod_ewa.translation.reading import flow, lowering
+import numpy as np
+
+from axelrod_ewa.translation.reading import arrays, flow, lowering, operators
 from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, SCALARS, members
 from axelrod_ewa.translation.reading.translation import Home
 from axelrod_ewa.translation.reading.values import Cases, Items, Slot, Value, Window
@@ -17,12 +19,26 @@ if TYPE_CHECKING:
     from axelrod_ewa.translation.reading.translation import Translation
 
 
+_CHANGEABLE = {*MUTABLE_KINDS, np.ndarray}
+
+
+def changes(t: Translation, value: Any) -> bool:
+    """Whether a known object is one that set-up made and play changes, or a view of one."""
+    return id(_owner(value)) in t.findings.containers
+
+
+def _owner(value: Any) -> Any:
+    return [value, *arrays.bases(value)][-1] if type(value) is np.ndarray else value
+
+
 def known(t: Translation, value: Any) -> Any:
     """An object as the program sees it."""
-    if id(value) not in t.findings.containers:
+    if not changes(t, value):
         return value
+    if arrays.bases(value):
+        raise t.refusal("a view, made in set-up, of a NumPy array that changes")
     if id(value) not in t.homes:
-        t.homes[id(value)] = Home(t.new_cell(), value)
+        t.homes[id(value)] = Home(t.new_cell(), value, t.place)
     return Slot(t.homes[id(value)].cell, lowering.kind_of(value), is_own=True)
 
 
@@ -30,7 +46,7 @@ def made(t: Translation, value: Any) -> Any:
     """A value that the present expression has just made, and so may be changed like any other."""
     if isinstance(value, Items | Window) and value.type is list:
         value.site = t.site
-    elif type(value) in MUTABLE_KINDS:
+    elif type(value) in _CHANGEABLE:
         t.sites[id(value)] = t.site, value
     else:
         return value
@@ -39,7 +55,7 @@ def made(t: Translation, value: Any) -> Any:
 
 def is_fixed(t: Translation, value: Any) -> bool:
     """Whether neither a known value nor any container in it changes."""
-    return id(value) not in t.findings.containers and has_fixed_members(t, value)
+    return not changes(t, value) and has_fixed_members(t, value)
 
 
 def has_fixed_members(t: Translation, value: Any) -> bool:
@@ -57,7 +73,7 @@ def changeable(t: Translation, value: Any) -> Slot:
         value = flow.each_case(t, value, lambda each: changeable(t, each))
         return Slot(lowering.cell_of(t, value), lowering.kind_of(value), is_own=True)
     if not isinstance(value, Slot):
-        raise _now_changing(t, [value])
+        raise _now_changing(t, [_owner(value)])
     t.changes_unknown_container |= not value.is_own
     return value
 
@@ -69,8 +85,9 @@ def expose(t: Translation, value: Any, only_members: bool = False) -> None:
     if not isinstance(value, Value) and not has_fixed_members(t, value):
         raise _now_changing(t, [value])
     is_list = isinstance(value, Items | Window) and value.type is list
-    if not only_members and (is_list or type(value) in MUTABLE_KINDS or type(value) is frozenset):
-        t.exposed.append((value, t.place))
+    only_members &= arrays.dimensions(value) < 2  # whose rows are views of it
+    if not only_members and (is_list or type(value) in _CHANGEABLE or type(value) is frozenset):
+        t.exposed.append((_owner(value), t.place))
         t.changes_unknown_container |= hasattr(value, "default_factory")  # reading one adds to it
     for each in members(value):
         expose(t, each)
@@ -93,10 +110,9 @@ def _site(t: Translation, value: Any) -> Any:
 def _now_changing(t: Translation, values: list[Any]) -> Exception:
     if sites := {site for each in values if (site := _site(t, each))}:
         return t.found_changing(t.findings.sites, *sites)
-    kind = type(values[0])
-    if kind not in MUTABLE_KINDS:
-        what = values[0].description if isinstance(values[0], Value) else f"a {kind.__name__}"
-        return t.refusal(f"changing {what}")
-    if id(values[0]) not in t.outside.own:
-        return t.refusal(f"changing a {kind.__name__} that outlasts the match")
+    for value in values:
+        if type(value) not in _CHANGEABLE or lowering.kind_of(value) is None:
+            return t.refusal(f"changing {operators.described(value)}")
+        if id(value) not in t.outside.own:
+            return t.refusal(f"changing {operators.described(value)} that outlasts the match")
     return t.found_changing(t.findings.containers, *map(id, values))

@@ -13,6 +13,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -31,13 +32,15 @@ from axelrod_ewa.translation.reading.values import (
     Draw,
     Items,
     Lazy,
+    Primitive,
     Slot,
     Special,
     Test,
     Value,
     Window,
+    is_same,
 )
-from axelrod_ewa.translation.running.pure_functions import NUMBER_KINDS, PURE_FUNCTIONS
+from axelrod_ewa.translation.running.pure_functions import IN_ARRAYS, NUMBER_KINDS, PURE_FUNCTIONS
 
 if TYPE_CHECKING:
     from axelrod_ewa.translation.reading.translation import Translation
@@ -84,6 +87,8 @@ def number_cell(t: Translation, value: Any) -> int:
 
 
 def described(value: Any) -> str:
+    if type(value) is np.ndarray:
+        return f"a NumPy array of {value.size:,} {value.dtype}"
     return value.description if isinstance(value, Value) else f"a {type(value).__name__}"
 
 
@@ -104,6 +109,8 @@ def binary(t: Translation, function: Function, left: Any, right: Any) -> Any:
     left, right = flow.narrowed(t, left), flow.narrowed(t, right)
     if _need_cases(left, right):
         return folding.by_cases(t, lambda t, *both: binary(t, function, *both), left, right)
+    if arrays.dimensions(left) or arrays.dimensions(right):
+        return arrays.mapped(t, _on_items(t, function, right), left, right)
     if (result := _on_count(t, function, left, right)) is not UNFOLDED:
         return result
     if _is_sequence(left) or _is_sequence(right):
@@ -117,6 +124,15 @@ def binary(t: Translation, function: Function, left: Any, right: Any) -> Any:
     if kind is not None and operation == op.DIVIDE:
         kind |= op.FLOAT
     return computed(t, operation, number_cell(t, left), number_cell(t, right), kind)
+
+
+def _on_items(t: Translation, function: Function, right: Any) -> Function:
+    """What an operator does to the items of an array. Other powers are rounded in other ways."""
+    if function is operator.pow and is_same(right, 2):
+        return lambda t, item, _: binary(t, operator.mul, item, item)
+    if _ARITHMETIC.get(function, op.POWER) > op.DIVIDE:
+        raise t.refusal(f"the operator {function.__name__} on a NumPy array that varies in play")
+    return lambda t, *both: binary(t, function, *both)
 
 
 def _on_count(t: Translation, function: Function, left: Any, right: Any) -> Any:
@@ -169,6 +185,10 @@ def in_place(t: Translation, function: Function, left: Any, right: Any) -> Any:
     if function is operator.add and (kind or lowering.kind_of(right)) in (op.LIST, op.DEQUE):
         calls.call(t, prelude.methods.extend, mutation.changeable(t, left), right)
         return left
+    if arrays.dimensions(left):
+        work, left = Primitive(_on_items(t, function, right)), mutation.changeable(t, left)
+        calls.call(t, prelude.arrays.update, work, left, right)
+        return left
     if (kind or 0) >= op.LIST or isinstance(left, np.ndarray):
         raise t.refusal(f"this operator in place on {described(left)}")
     if kind is None and function is operator.add and _is_sequence(right):
@@ -179,6 +199,8 @@ def in_place(t: Translation, function: Function, left: Any, right: Any) -> Any:
 def unary(t: Translation, function: Function, value: Any) -> Any:
     if (result := folding.fold(t, function, value)) is not UNFOLDED:
         return result
+    if arrays.dimensions(value):
+        return arrays.mapped(t, lambda t, item, _: unary(t, function, item), value)
     if function is operator.invert:
         return pure_call(t, function, value)
     # With False, one of NumPy's truth values is still refused, as it is in Python.
@@ -200,6 +222,12 @@ def pure_call(t: Translation, function: Function, first: Any, second: Any = None
         result := folding.fold(t, function, *[first, second][: 2 - (second is None)])
     ) is not UNFOLDED:
         return result
+    if function in IN_ARRAYS and (arrays.dimensions(first) or arrays.dimensions(second)):
+
+        def work(t: Translation, one: Any, other: Any) -> Any:
+            return pure_call(t, IN_ARRAYS[function], one, None if second is None else other)
+
+        return arrays.mapped(t, work, first, 0 if second is None else second)
     cells = number_cell(t, first), number_cell(t, second)
     return computed(t, op.CALL, *cells, None, PURE_FUNCTIONS.index(function))
 
@@ -259,6 +287,8 @@ def unequal(t: Translation, left: Any, right: Any) -> Any:
     if (result := folding.fold(t, operator.ne, left, right)) is not UNFOLDED:
         return result
     result = flow.narrowed(t, compare(t, operator.eq, left, right))
+    if arrays.dimensions(result):
+        return compare(t, operator.eq, result, False)
     if (
         type(result) is Slot
         and result.producer
@@ -278,6 +308,12 @@ def compare(t: Translation, function: Function, left: Any, right: Any) -> Any:
     left, right = flow.narrowed(t, left), flow.narrowed(t, right)
     if _need_cases(left, right):
         return folding.by_cases(t, lambda t, *both: compare(t, function, *both), left, right)
+    if arrays.dimensions(left) or arrays.dimensions(right):
+
+        def work(t: Translation, *both: Any) -> Slot:
+            return converted(t, flow.resolved(t, compare(t, function, *both)), op.BOOL | op.NUMPY)
+
+        return arrays.mapped(t, work, left, right)
     if isinstance(right, Count) and not isinstance(left, Count):
         left, right, function = right, left, _MIRRORED[function]
     if isinstance(left, Count) and (result := _count_test(function, left, right)) is not UNFOLDED:
@@ -394,9 +430,8 @@ def identical(t: Translation, left: Any, right: Any) -> Any:
         and bool in map(type, (left, right))
     ):
         return left is right
-    if not (lowering.is_scalar(left) and lowering.is_scalar(right)) or NUMBER_KINDS.keys() & {
-        type(left),
-        type(right),
-    } - {bool}:
-        raise t.refusal("`is` between numbers or containers")
+    for each in left, right:
+        is_number = type(each) in NUMBER_KINDS and type(each) is not bool
+        if is_number or not (lowering.is_scalar(each) or isinstance(each, Enum)):
+            raise t.refusal("`is` between numbers or containers")
     return t.compute(op.SAME, lowering.cell_of(t, left), lowering.cell_of(t, right), kind=op.BOOL)

@@ -10,6 +10,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -64,6 +65,35 @@ def expect_kind(t: Translation, value: Any, *kinds: int) -> None:
 @Primitive
 def is_known(t: Translation, *values: Any) -> bool:
     return not any(isinstance(each, Value) for each in values)
+
+
+@Primitive
+def is_expected(t: Translation, value: Any, *kinds: int) -> bool:
+    return lowering.kind_of(value) in kinds
+
+
+@Primitive
+def dimensions(t: Translation, value: Any) -> int:
+    """Of an array, or else 0. It gives up if the array has other than it was expected to."""
+    if depth := arrays.dimensions(value):
+        flow.require(t, operators.has_kind(t, value, op.ARRAYS[depth - 1]))
+    return depth
+
+
+@Primitive
+def held(t: Translation, container: Any) -> Slot:
+    """It is put in a cell once, to be read many times."""
+    return lowering.slot_of(t, container, escapes=False)
+
+
+@Primitive
+def new_array(t: Translation, depth: int) -> Slot:
+    """One that has yet to be given its rows or items."""
+    like = np.zeros((1,) * depth)
+    return lowering.new_container(t, lowering.container(t, like, [], 4), lowering.kind_of(like))
+
+
+row = Primitive(lambda t, array, index: arrays.row(t, array, index))
 
 
 @Primitive
@@ -127,7 +157,8 @@ def nth(t: Translation, items: Any, position: Any, size: Any) -> Any:
     if lowering.kind_of(items) == op.SET:
         raise t.refusal("going through a set, whose order can differ from one run to the next")
     if isinstance(items, Slot):
-        return entry.carry_out(t, items, position, size, *prelude.iterators.ORDERED)
+        found = entry.carry_out(t, items, position, size, *prelude.iterators.ORDERED)
+        return arrays.as_row(t, items, found)
     return sequences.item(t, tuple(items) if isinstance(items, dict | range) else items, position)
 
 
@@ -159,6 +190,10 @@ def array_item(t: Translation, items: Any, position: Any) -> Any:
     """``np.asarray(items)[position]``."""
     if isinstance(items, iteration.VaryingRange):
         return calls.call(t, prelude.numbers.as_numpy, items.item(t, position))
+    if (window := windows.as_window(t, items)) and all(
+        type(each) is type(t.findings.objects[0]) for each in window.values
+    ):
+        return sequences.item(t, window, position)  # Moves are left as they are.
     if isinstance(items, Value):
         return calls.call(t, prelude.chance.item_of_array, items, position)
     if not folding.is_plain(t, items) or type(items) not in (list, tuple, range, np.ndarray):

@@ -12,6 +12,7 @@ import numpy as np
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     flow,
@@ -42,7 +43,7 @@ WHOLE_KINDS = op.BOOL, op.INT, op.INT | op.NUMPY
 MAPPINGS = op.kind_mask(op.DICT, op.COUNTER, op.DEFAULT_DICT)
 _SLICEABLE = op.kind_mask(op.TEXT, op.TUPLE, op.LIST)
 _INDEXABLE = op.ANY_CONTAINER & ~op.kind_mask(op.SET)
-_CHANGEABLE = op.kind_mask(op.LIST, op.DEQUE) | MAPPINGS
+_CHANGEABLE = op.kind_mask(op.LIST, op.DEQUE, op.VECTOR) | MAPPINGS
 _NO_END = 2**50
 _MAX_UNROLLED = 12
 
@@ -127,6 +128,8 @@ def item(t: Translation, container: Any, key: Any) -> Any:
         return container.item(t, key)
     if method := attributes.special_method(t, container, "__getitem__"):
         return calls.call(t, method, key)
+    if isinstance(container, Slot) and arrays.dimensions(container):
+        return arrays.item(t, container, key)
     if hasattr(container, "default_factory"):
         container = mutation.changeable(t, container)
     if not isinstance(container, Value) or isinstance(container, Items):
@@ -160,13 +163,14 @@ def _as_cases(t: Translation, key: Any) -> Any:
 
 
 def _array_item(t: Translation, array: Any, key: Any) -> Any:
-    keys = key.items if isinstance(key, Items) and key.type is tuple else (key,)
-    if len(keys) < array.ndim and len(keys) == 1 and len(array) <= _MAX_UNROLLED:
-        flow.require(t, operators.has_kind(t, key, op.INT, op.INT | op.NUMPY))
-        row = calls.call(t, prelude.containers.position, key, len(array))
+    """Of a constant one. A few rows stay constants too."""
+    keys = arrays.indices(t, array, key) or ()
+    if 1 == len(keys) < array.ndim and len(array) <= _MAX_UNROLLED:
+        flow.require(t, operators.has_kind(t, keys[0], op.INT, op.INT | op.NUMPY))
+        row = calls.call(t, prelude.containers.position, keys[0], len(array))
         return Cases(lowering.slot_of(t, row), dict(enumerate(array)))
     if len(keys) != array.ndim:
-        raise t.refusal("a part of a NumPy array that varies in play")
+        return arrays.item(t, lowering.slot_of(t, array), key)
 
     def nested(part: Any) -> Any:
         return tuple(map(nested, part)) if part.ndim else part
@@ -195,6 +199,8 @@ def put_item(
 def set_item(t: Translation, container: Any, key: Any, value: Any) -> None:
     if method := attributes.special_method(t, container, "__setitem__"):
         calls.call(t, method, key, value)
+    elif arrays.dimensions(container):
+        arrays.set_item(t, container, key, value)
     else:
         put_item(t, mutation.changeable(t, container), key, value, _CHANGEABLE)
 
@@ -226,6 +232,8 @@ def sliced(t: Translation, container: Any, *bounds: Any) -> Any:
             return sequence(t, kind, (static_items(t, container) or ())[part])
         if (result := folding.fold(t, operator.itemgetter(part), container)) is not UNFOLDED:
             return result
+    if type(container) is np.ndarray or arrays.dimensions(container):
+        raise t.refusal("a slice of a NumPy array that varies in play")
     window = windows.as_window(t, container)
     if window and not windows.is_filtered(window) and not window.is_reversed:
         if step is None:
@@ -235,8 +243,6 @@ def sliced(t: Translation, container: Any, *bounds: Any) -> Any:
             return mutation.made(t, replace(window, type=kind, is_reversed=True))
     if step is not None:
         return calls.call(t, prelude.containers.stepped, container, start, stop, step)
-    if type(container) is np.ndarray:
-        raise t.refusal("a slice of a NumPy array that varies in play")
     source = lowering.slot_of(t, container, escapes=False)
     result = calls.call(t, prelude.containers.empty_like, source)
     extend(t, result := lowering.slot_of(t, result), source, start, stop, _SLICEABLE)

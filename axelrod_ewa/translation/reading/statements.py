@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from axelrod_ewa.translation.reading import (
+    arrays,
     attributes,
     calls,
     expressions,
@@ -46,9 +47,12 @@ def assign(t: Translation, target: ast.expr, value: Any) -> None:
         attributes.store(
             t, expressions.evaluate(t, target.value), t.frame.mangled(target.attr), value
         )
-    elif isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+    elif isinstance(target, ast.Subscript):
         container = expressions.evaluate(t, target.value)
-        sequences.set_item(t, container, expressions.evaluate(t, target.slice), value)
+        if isinstance(target.slice, ast.Slice):
+            _replace_slice(t, container, target.slice, value)
+        else:
+            sequences.set_item(t, container, expressions.evaluate(t, target.slice), value)
     elif isinstance(target, ast.Tuple | ast.List):
         t.node = target
         for each, item in zip(
@@ -57,6 +61,18 @@ def assign(t: Translation, target: ast.expr, value: Any) -> None:
             assign(t, each, item)
     else:
         raise t.refusal(f"assigning to `{ast.unparse(target)}`")
+
+
+def _replace_slice(t: Translation, container: Any, part: ast.Slice, *value: Any) -> None:
+    """Without a value, it is deleted."""
+    bounds = [each and expressions.evaluate(t, each) for each in (part.lower, part.upper)]
+    is_array = arrays.dimensions(container := mutation.changeable(t, container))
+    if part.step or (is_array and (part.lower or part.upper or not value)):
+        raise t.refusal(f"changing the slice `{ast.unparse(part)}`")
+    if is_array:
+        calls.call(t, prelude.arrays.assign, container, *value)
+    else:
+        calls.call(t, prelude.containers.replace_slice, container, *bounds, *value)
 
 
 def set_variable(t: Translation, name: str, value: Any) -> None:
@@ -94,10 +110,13 @@ def _augmented_assign(t: Translation, node: ast.AugAssign) -> None:
 
 def _delete(t: Translation, node: ast.Delete) -> None:
     for target in node.targets:
-        if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
+        if not isinstance(target, ast.Subscript):
             raise t.refusal(f"`del {ast.unparse(target)}`")
         container = mutation.changeable(t, expressions.evaluate(t, target.value))
-        calls.call(t, prelude.methods.pop, container, expressions.evaluate(t, target.slice))
+        if isinstance(target.slice, ast.Slice):
+            _replace_slice(t, container, target.slice)
+        else:
+            calls.call(t, prelude.methods.pop, container, expressions.evaluate(t, target.slice))
 
 
 def _if(t: Translation, node: ast.If) -> None:

@@ -40,6 +40,9 @@ class FoundChanging:
     attributes: set[str] = field(default_factory=set)
     containers: set[int] = field(default_factory=set)  # the ids of some that set-up makes
     sites: set[Site] = field(default_factory=set)  # expressions that make a container in play
+    # By name, what ``Special`` each of some attributes is given, and which get other values too.
+    kept: dict[str, Any] = field(default_factory=dict)
+    mixed: set[str] = field(default_factory=set)
     objects: list[Any] = field(default_factory=list)  # those that cells can hold
 
 
@@ -49,6 +52,7 @@ class Home:
 
     cell: int
     first_value: Any
+    place: tuple[str, int]  # where it is first used
     owner: Any = None
     name: str = ""
     is_stored: bool = False
@@ -95,6 +99,8 @@ class Translation:
         self.frame = Frame(cast(FunctionType, Translation.emit), frozenset())
         self.node: ast.AST | None = None
         self.place, self.depth = ("", 0), 0
+        # The last place and the last call that were met in the user's code.
+        self.last_place, self.call = self.place, cast(ast.Call | None, None)
 
     @property
     def site(self) -> Site:
@@ -125,7 +131,8 @@ class Translation:
         file = self.frame.function.__code__.co_filename
         is_library = INSTALLED in file and self.place[0] and INSTALLED not in self.place[0]
         if not (is_library or file.startswith(PRELUDE)):
-            self.place = file, node.lineno
+            self.place = self.last_place = file, node.lineno
+            self.call = node if isinstance(node, ast.Call) else None
 
     @contextmanager
     def within(self, frame: Frame) -> Iterator[None]:
@@ -151,7 +158,7 @@ class Translation:
         return resume
 
     def refusal(self, construct: str) -> NotCompilable:
-        file, line = self.place
+        file, line = self.place if self.place[0] else self.last_place
         return NotCompilable(f"{file}, line {line}: {construct}" if file else construct)
 
     def found_changing(self, found: set[Any], *new: Any) -> Restart:

@@ -9,7 +9,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
@@ -177,6 +177,8 @@ class Primitive(Value):
 
 class Special(Value):
     """An object that says for itself what can be done with it, such as the opponent."""
+
+    lifetime: ClassVar[Literal["turn", "match"] | None] = None  # in an attribute
 
     def attribute(self, t: Translation, name: str) -> Any:
         raise t.refusal(f"the attribute {name} of {self.description}")

@@ -21,6 +21,7 @@ from axelrod_ewa.translation.program import (
     SET,
     TEXT,
     TUPLE,
+    VECTOR,
 )
 from axelrod_ewa.translation.running.cells import (
     bits_of,
@@ -42,8 +43,9 @@ def equal(cells: int, first: int, second: int, count: int) -> int:
             kind, other_kind = kind_of(cells, first + at), kind_of(cells, second + at)
             low, high = min(kind, other_kind), max(kind, other_kind)
             differ = value_of(cells, first + at) != value_of(cells, second + at)
-            # One of NumPy's numbers would compare itself with each item of a sequence.
-            if low == OPAQUE or high == OPAQUE or low >= SET or NUMPY <= low < OBJECT < TEXT < high:
+            # NumPy would compare with each item of a sequence, or of its own array.
+            is_numpys = NUMPY <= low < OBJECT < TEXT < high or VECTOR <= high < SET
+            if low == OPAQUE or high == OPAQUE or low >= VECTOR or is_numpys:
                 return UNSURE
             if (low != high and high >= OBJECT) or (differ and low < TEXT):
                 return 0

@@ -1,4 +1,4 @@
-"""The instructions that work on text, tuples, lists, deques, sets and dicts."""
+"""The instructions that work on text, tuples, lists, deques, arrays, sets and dicts."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from axelrod_ewa.translation.program import (
     SET,
     TEXT,
 )
-from axelrod_ewa.translation.running.cells import copy_cell, kind_of, set_cell, whole_of
+from axelrod_ewa.translation.running.cells import copy_cell, kind_of, set_cell, value_of, whole_of
 from axelrod_ewa.translation.running.comparison import ABSENT, UNSURE, find
 from axelrod_ewa.translation.running.heap import duplicate, give_room
 from axelrod_ewa.translation.running.history import slice_bound
@@ -63,7 +63,8 @@ def _by_key(cells: int, operation: int, target: int, container: int, key: int) -
     position = whole_of(cells, key) if kind < SET else find(cells, container, key)
     if kind < SET:
         position += length * (position < 0)
-        is_index = kind_of(cells, key) <= INT or kind_of(cells, key) == INT | NUMPY
+        key_kind = kind_of(cells, key)
+        is_index = key_kind | NUMPY == INT | NUMPY or (key_kind == op.BOOL and kind < op.VECTOR)
         if not (is_index and 0 <= position < length) or (operation != op.GET and kind < LIST):
             return False
         cell = whole_of(cells, header + DATA) + position
@@ -83,6 +84,14 @@ def _by_key(cells: int, operation: int, target: int, container: int, key: int) -
             copy_cell(cells, cell, header + EXTRA)
             if kind_of(cells, cell) >= LIST and not duplicate(cells, cell, cell):
                 return False
+    if operation == op.PUT and op.VECTOR <= kind < SET:
+        # A number takes the type of the one that it replaces.
+        held, value = kind_of(cells, cell), value_of(cells, target)
+        if held != op.FLOAT | NUMPY:
+            value = np.trunc(value) if held & INT else np.float64(value != 0)
+        set_cell(cells, cell, held, value)
+        is_exact = held == op.FLOAT | NUMPY or abs(value) < op.EXACT_BELOW
+        return is_exact and held | kind_of(cells, target) < op.OBJECT
     if operation == op.PUT:
         copy_cell(cells, cell, target)
     else:

@@ -71,7 +71,7 @@ def run(
         elif operation == op.HAS_KIND:
             at = either(second >> kind & 1, third, fourth)
         elif operation == op.IS_TRUE:
-            if kind == OPAQUE:
+            if kind == OPAQUE or op.VECTOR <= kind < SET:
                 return ~at
             if kind >= TEXT:
                 left = value_of(cells, whole_of(cells, first) + LENGTH)

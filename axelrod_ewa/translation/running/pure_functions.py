@@ -8,6 +8,7 @@ import ctypes
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,15 @@ def chi_squared_tail(freedom: float, statistic: float) -> Any:
     return chdtrc(freedom, statistic)
 
 
+def _in_array(function: np.ufunc, *numbers: Any) -> Any:
+    return function(*(np.full(2, each) for each in numbers))[0]
+
+
+# NumPy may work out an array's items by other code than a lone number.
+IN_ARRAYS = {
+    each: partial(_in_array, each)
+    for each in (np.exp, np.log, np.log2, np.tanh, np.sqrt, np.abs, np.minimum, np.maximum)
+}
 _SHARED = "sqrt exp expm1 log log2 log10 log1p sin cos tan sinh cosh tanh floor ceil trunc fabs"
 _MATH = f"{_SHARED} pow atan erf isinf isnan isfinite isclose gcd comb"
 _NUMPY = f"{_SHARED} abs sign power round heaviside minimum maximum isinf isnan isfinite"
@@ -37,6 +47,7 @@ PURE_FUNCTIONS: tuple[Callable[..., Any], ...] = (
     *(operator.and_, operator.or_, operator.xor, operator.lshift, operator.rshift, operator.invert),
     round,
     chi_squared_tail,
+    *IN_ARRAYS.values(),
 )
 
 # A question is the function with its arguments' kinds, and their bits. An entry adds the answer,

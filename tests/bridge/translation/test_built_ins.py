@@ -121,10 +121,8 @@ def test_teams(kind):
 
 
 def test_a_team_names_the_member_that_does_not_compile():
-    with pytest.raises(NotCompilable, match="its member Second by Harrington"):
-        compiled_agent(
-            axl.MetaWinner(team=[axl.Grudger, axl.SecondByHarrington]), AxelrodSettings()
-        )
+    with pytest.raises(NotCompilable, match="its member DBS"):
+        compiled_agent(axl.MetaWinner(team=[axl.Grudger, axl.DBS]), AxelrodSettings())
 
 
 @pytest.mark.parametrize(

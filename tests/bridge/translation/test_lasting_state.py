@@ -2,6 +2,7 @@
 
 import enum
 import os
+from heapq import heappush as push
 
 import axelrod as axl
 import numpy as np
@@ -39,6 +40,19 @@ class CountsResets(axl.Player):
         return D if self.resets % 2 else C
 
 
+class Remembers(axl.Player):
+    name, last = "Remembers", C
+    first = C
+
+    def reset(self):
+        self.first = D if self.last is D else C
+        super().reset()
+
+    def strategy(self, opponent):
+        move, self.last = self.first, D
+        return move
+
+
 class Peeks(axl.Player):
     name = "Peeks"
 
@@ -56,7 +70,13 @@ class Shows(axl.Player):
 
 
 @pytest.mark.parametrize(
-    "kinds", [(Burnt, axl.TitForTat), (CountsResets, axl.Cooperator), (Peeks, Shows)]
+    "kinds",
+    [
+        (Burnt, axl.TitForTat),
+        (Remembers, axl.TitForTat),
+        (CountsResets, axl.Cooperator),
+        (Peeks, Shows),
+    ],
 )
 def test_one_match_affects_the_next_as_in_axelrod(kinds):
     players, match = [kind() for kind in kinds], {"turns": 9, "noise": 0.1, "seed": 1}
@@ -95,6 +115,16 @@ def through_pair(self, opponent):
     return C
 
 
+def through_library(self, opponent):
+    push(Board.seen, 1)
+    return C
+
+
+def through_anything(self, opponent):
+    list.append(min([Board.seen], key=len), 1)
+    return C
+
+
 def after_asking(self, opponent):
     if isinstance(opponent, axl.Defector):
         Board.flag = True
@@ -116,7 +146,10 @@ class ReadsInSetUp(axl.Player):
 
 
 @pytest.mark.parametrize("reader", [ReadsInPlay, ReadsInSetUp])
-@pytest.mark.parametrize("writer", [through_helper, through_getter, through_pair, after_asking])
+@pytest.mark.parametrize(
+    "writer",
+    [through_helper, through_getter, through_pair, through_library, through_anything, after_asking],
+)
 def test_a_reader_sees_what_an_earlier_match_wrote(reader, writer):
     scores = []
     for kind in ewa.Tournament, axl.Tournament:
@@ -136,7 +169,7 @@ WORD = "C"
 
 
 class Mood(enum.Enum):
-    CALM = 0
+    CALM, PATIENT = 0, [2]
 
     def __str__(self):
         return WORD
@@ -147,6 +180,7 @@ class Mood(enum.Enum):
     [
         lambda self, other: C if Payoff.T > 4 else D,
         lambda self, other: C if str(Mood.CALM) == "C" else D,
+        lambda self, other: C if Mood.PATIENT.value[-1] == 2 else D,
     ],
 )
 def test_a_value_that_changes_between_jobs_is_read_again(strategy, monkeypatch):
@@ -154,7 +188,30 @@ def test_a_value_that_changes_between_jobs_is_read_again(strategy, monkeypatch):
     assert ewa.Tournament(players, turns=1, repetitions=1).play().scores[0] == [3]
     monkeypatch.setattr(Payoff, "T", 3)
     monkeypatch.setitem(globals(), "WORD", "D")
-    assert ewa.Tournament(players, turns=1, repetitions=1).play().scores[0] == [5]
+    Mood.PATIENT.value.append(3)
+    scores = ewa.Tournament(players, turns=1, repetitions=1).play().scores
+    Mood.PATIENT.value.pop()
+    assert scores[0] == [5]
+
+
+def test_a_class_may_share_a_name_with_an_array_or_a_result(monkeypatch):
+    monkeypatch.setitem(globals(), "weights", axl.Tournament([axl.Random()], turns=1, seed=1))
+    weights.result = np.random.RandomState, np.random.RandomState(1).rand  # noqa: F821
+    mine = player(
+        "Mine", lambda self, other: [C][self.weights[os.getpid() * 0]], weights=np.arange(2)
+    )
+    assert differences(*play_both([mine, axl.Grudger()], turns=2)) == []
+
+
+def test_a_fixed_seed_is_no_chance():
+    def set_seed(self, seed=None):
+        axl.Player.set_seed(self, 42)
+
+    mine = player(
+        "Mine", axl.Random.strategy, set_seed=set_seed, classifier=axl.Random.classifier, p=0.3
+    )
+    with pytest.raises(ValueError, match="same numbers in every match"):
+        ewa.expected_payoffs(mine, "All-C", turns=6)
 
 
 @pytest.mark.parametrize(

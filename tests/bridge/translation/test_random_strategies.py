@@ -42,7 +42,7 @@ def test_their_matches_are_axelrods_through_every_repetition(players):
         match = {"turns": 12, "noise": 0.1, "repetitions": 3, "edges": [(0, 1)], "seed": at}
         try:
             results = play_both(players[at : at + 2], **match)
-        except (ArithmeticError, LookupError):  # The other test holds errors to Python's.
+        except (ArithmeticError, LookupError, ValueError):  # The other test compares errors.
             continue
         assert differences(*results) == []
         compared += 1

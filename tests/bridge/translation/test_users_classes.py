@@ -5,9 +5,7 @@ import enum
 import functools
 import itertools
 import linecache
-import os
 import random
-import re
 from collections import Counter, defaultdict, namedtuple
 from dataclasses import dataclass
 
@@ -231,49 +229,6 @@ def test_an_error_is_pythons_own():
     assert ewa.Tournament([Hasty(), axl.Grudger()], turns=5).play().not_compiled == {}
     with pytest.raises(TypeError, match="slice indices"):
         ewa.Tournament([Hasty(), axl.Grudger()], turns=6).play()
-
-
-LOG = []
-
-
-def logs(self, opponent):
-    LOG.append(1)
-    return C
-
-
-def draws(self, opponent):
-    return random.choice([C, D])
-
-
-def prints(self, opponent):
-    print(end="")
-    return C
-
-
-def counts(self, opponent):
-    type(self).calls = 1
-    return C
-
-
-def reads_environment(self, opponent):
-    return D if os.environ.get("MOOD") else C
-
-
-@pytest.mark.parametrize(
-    ("strategy", "construct"),
-    [
-        (logs, "changing a list that outlasts the match"),
-        (draws, "a call of random.choice"),
-        (prints, "a call of print"),
-        (counts, "setting calls on a class"),
-        (reads_environment, "a call of .*get"),
-    ],
-)
-def test_a_refusal_names_the_file_the_line_and_the_construct(strategy, construct):
-    player = type("Mine", (axl.Player,), {"name": "Mine", "strategy": strategy})()
-    reason = ewa.Tournament([player, axl.Grudger()], turns=2).play().not_compiled["Mine"]
-    place = f"{__file__}, line {strategy.__code__.co_firstlineno + 1}: "
-    assert re.fullmatch(re.escape(place) + construct, reason)
 
 
 def test_a_set_up_that_draws_is_sampled():

@@ -52,7 +52,7 @@ def _weighted(stream: Any, chances: Any, count: Any) -> Any:
 
 def item_of_array(items: Any, place: Any) -> Any:
     """It gives up if NumPy would first convert the items to a common type."""
-    primitives.expect_kind(items, op.TUPLE, op.LIST)
+    primitives.expect_kind(items, op.TUPLE, op.LIST, op.VECTOR)
     item = items[place]
     for kinds in (op.OBJECT,), _WHOLE, _NUMBERS[2:], (op.BOOL,), (op.TEXT,):
         if primitives.has_kind(item, *kinds):

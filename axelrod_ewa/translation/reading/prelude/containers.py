@@ -79,6 +79,18 @@ def bounds_within(first: Any, length: Any, start: Any, stop: Any) -> Any:
     return first + start, first + (length if stop is None else _clipped(stop, length))
 
 
+def replace_slice(container: Any, start: Any, stop: Any, items: Any = ()) -> None:
+    primitives.expect_kind(container, op.LIST)
+    for bound in start, stop:
+        primitives.expect_kind(bound, op.NONE, op.INT, op.INT | op.NUMPY)
+    added = tuple(items)
+    start, stop = bounds_within(0, len(container), start, stop)
+    for _ in range(start, stop):
+        primitives.remove(container, start)
+    for at, item in enumerate(added):
+        primitives.insert(container, start + at, item)
+
+
 def stepped(sequence: Any, start: Any, stop: Any, step: int) -> Any:
     length, result, lowest = len(sequence), empty_like(sequence[:0]), -(step < 0)
     ends = (0, length) if step > 0 else (length - 1, -1)
@@ -112,6 +124,7 @@ def is_sequence_of(value: Any, length: int) -> Any:
 def have_same_entries(container: Any, other: Any) -> bool:
     """Of sets alone, since some kinds of dict also compare their order."""
     primitives.expect_kind(container, op.SET)
+    primitives.expect(not primitives.has_kind(other, *op.ARRAYS))
     if not primitives.has_kind(other, op.SET) or len(container) != len(other):
         return False
     return all(primitives.entry(container, at, len(other)) in other for at in range(len(container)))

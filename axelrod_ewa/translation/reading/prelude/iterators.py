@@ -6,7 +6,7 @@ from typing import Any
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import primitives
 
-ORDERED = op.TEXT, op.TUPLE, op.LIST, op.DEQUE, op.DICT, op.COUNTER, op.DEFAULT_DICT
+ORDERED = op.TEXT, op.TUPLE, op.LIST, op.DEQUE, *op.ARRAYS, op.DICT, op.COUNTER, op.DEFAULT_DICT
 
 
 def entries(container: Any) -> Iterator[Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from axelrod_ewa.translation import program as op
 from axelrod_ewa.translation.reading import primitives
+from axelrod_ewa.translation.reading.prelude import arrays
 
 _LISTS = op.LIST, op.DEQUE
 _MAPPINGS = op.DICT, op.COUNTER, op.DEFAULT_DICT
@@ -109,7 +110,9 @@ def get(container: Any, key: Any, default: Any = None, /) -> Any:
 
 
 def copy(container: Any, /) -> Any:
-    primitives.expect_kind(container, *_LISTS, op.SET, *_MAPPINGS)
+    if primitives.dimensions(container):
+        return arrays.new(container)
+    primitives.expect_kind(container, *_LISTS, op.VECTOR, op.SET, *_MAPPINGS)
     return primitives.new(container)
 
 

@@ -10,8 +10,6 @@ from axelrod_ewa.translation.reading import primitives
 from axelrod_ewa.translation.running.pure_functions import chi_squared_tail
 
 _PYTHONS_OWN = op.BOOL, op.INT, op.FLOAT
-_FLOATS = op.FLOAT, op.FLOAT | op.NUMPY
-_SEQUENCES = op.TUPLE, op.LIST, op.DEQUE
 
 
 def check_divisor(number: Any, divisor: Any) -> None:
@@ -37,29 +35,16 @@ def as_numpy(value: Any) -> Any:
     return value + np.int64(0)
 
 
-def array_sum(items: Any, /) -> Any:
-    """NumPy adds in an order of its own, so it gives up unless the order cannot matter."""
-    primitives.expect_kind(items, *_SEQUENCES)
-    result: Any = np.int64(0) if items else np.float64(0)
-    for item in items:
-        if primitives.has_kind(item, *_FLOATS):
-            primitives.expect(len(items) <= 2 or (abs(item) < 2**20 and item * 256 % 1 == 0))
-        result += item
-    return result
-
-
-def array_mean(items: Any, /) -> Any:
-    return array_sum(items) / len(items)
-
-
-def position_of_largest(items: Any, /) -> Any:
-    primitives.expect_kind(items, *_SEQUENCES)
-    return max(range(len(items)), key=lambda at: items[at] + 0) + np.int64(0)
-
-
-def position_of_smallest(items: Any, /) -> Any:
-    primitives.expect_kind(items, *_SEQUENCES)
-    return min(range(len(items)), key=lambda at: items[at] + 0) + np.int64(0)
+def exact_mean(data: Any) -> Any:
+    """``statistics.mean`` adds without rounding, so it gives up unless floats can do so too."""
+    total = count = 0
+    for item in data:
+        primitives.expect_kind(item, *_PYTHONS_OWN)
+        primitives.expect(abs(total) < 2**30 and abs(item) < 2**30 and item * 2**20 % 1 == 0)
+        total, count = total + item, count + 1
+    primitives.expect(count)
+    is_whole = primitives.has_kind(total, op.INT) and total % count == 0
+    return total // count if is_whole else total / count
 
 
 def step_function(number: Any, at_zero: Any, /) -> Any:
