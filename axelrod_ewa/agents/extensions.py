@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.memory import is_our_record, words_for
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.native import numba_internals
-from axelrod_ewa.native.kernels import OPTIONS
 
 extending: Any = numba.extending
 
@@ -69,10 +68,13 @@ def memory_at(_: Any, address: Any, memory_type: Any) -> Any:
     return memory_type.instance_type(address, memory_type), lambda *call: call[3][0]
 
 
+@cache
 def _attribute_type(memory: MemoryType, name: str) -> Any:
-    if name not in memory.kinds and name not in memory.methods:
+    if name in memory.kinds:
+        return memory.kinds[name]
+    if name not in memory.methods:
         raise numba.TypingError(f"self.{name} must be a number or an array that setup has made")
-    return memory.kinds.get(name)
+    return numba_internals.bound_method(memory, name, memory.methods[name])
 
 
 numba_internals.type_attributes(MemoryType, _attribute_type)
@@ -176,27 +178,15 @@ def call_c(_: Any, function: Any, argument: Any) -> Any:
 
 @extending.intrinsic
 def attempt(_: Any, function: Any, arguments: Any) -> Any:
-    """Whether ``function(*arguments)`` raised and, if not, its result.
+    """The status of the error that ``function(*arguments)`` raised, or 0, and its result.
 
     A ``try`` statement does the same, but takes numba half a second to compile.
     """
     returned, call = numba_internals.catching_call(function, arguments)
-    outcome = types.Tuple((types.boolean, returned))
+    outcome = types.Tuple((types.int32, returned))
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         unpacked = [builder.extract_value(values[1], at) for at in range(len(arguments))]
         return context.make_tuple(builder, outcome, call(context, builder, unpacked))
 
     return outcome(function, arguments), generate
-
-
-@cache
-def allow_calls_of(name: str) -> None:
-    """Let compiled code call an agent's method of this name."""
-
-    def choose(self: Any, *arguments: Any) -> Callable[..., Any]:
-        method = self.methods[name]
-        return lambda self, *arguments: method(self, *arguments)
-
-    options = OPTIONS | numba_internals.CALLEE
-    extending.overload_method(MemoryType, name, strict=False, jit_options=options)(choose)

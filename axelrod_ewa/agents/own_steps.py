@@ -15,13 +15,13 @@ from axelrod_ewa.agents.agent import PROTOCOL, Agent
 from axelrod_ewa.agents.extensions import (
     STEP_SIGNATURE,
     MemoryType,
-    allow_calls_of,
     attempt,
     memory_at,
 )
 from axelrod_ewa.agents.memory import SEED, Layout
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.agents.survey import Survey
+from axelrod_ewa.native.instructions import reinterpreted
 from axelrod_ewa.native.kernels import OPTIONS, source_digest
 from axelrod_ewa.native.numba_internals import (
     CALLEE,
@@ -46,7 +46,7 @@ finish: Any = None
 
 
 def _step(address: Any, event: int, acts: int) -> np.int64:
-    self, failed, chance = memory_at(address, MEMORY_TYPE), False, 0.0
+    self, failed, chance = memory_at(address, MEMORY_TYPE), 0, 0.0
     if event < NEW_MATCH:
         failed = attempt(observe, (self, event >> 1, event & 1))[0]
     elif event == NEW_MATCH:
@@ -59,7 +59,7 @@ def _step(address: Any, event: int, acts: int) -> np.int64:
         failed, returned = attempt(act, (self,))
         chance = math.nan if failed else returned
     # An integer comes back through memory sooner than a float does.
-    return np.float64(chance).view(np.int64)
+    return reinterpreted(chance, np.int64)
 
 
 def compiled_methods(kind: type[Agent]) -> tuple[dict[str, FunctionType], set[str]]:
@@ -87,9 +87,7 @@ def step_address(methods: dict[str, FunctionType], layout: Layout) -> int:
 
 def _compile(methods: dict[str, FunctionType], layout: Layout) -> Any:
     compiled = {name: jit_ours(method) for name, method in methods.items()}
-    for name in methods:
-        allow_calls_of(name)
-    machinery = _step, Layout.read, allow_calls_of.__wrapped__, address_of  # one from each file
+    machinery = _step, Layout.read, MemoryType.load, address_of  # one from each file
     code: list[Any] = [*machinery, *methods.values()]
     identity = repr([(each.__qualname__, source_digest(each)) for each in code])
     memory_type = MemoryType(identity, layout.attributes, layout.constants, compiled, SEED)

@@ -51,7 +51,7 @@ class ScaledGame(NamedTuple):
 def slips(noise: float) -> Floats:
     """The chance of each outcome as ``[intended, carried out]``."""
     one_move = np.array([[1 - noise, noise], [noise, 1 - noise]])
-    return np.kron(one_move, one_move).astype(np.float64)
+    return np.multiply.outer(one_move, one_move).swapaxes(1, 2).reshape(4, 4)
 
 
 def _scaled(payoffs: Floats) -> tuple[float, ...]:

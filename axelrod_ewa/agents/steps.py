@@ -4,6 +4,7 @@ import numpy as np
 
 from axelrod_ewa.agents.extensions import call_step
 from axelrod_ewa.agents.memory import CLOCK, FAILURE, PENDING, SEED, STEP, STREAM, Memory
+from axelrod_ewa.native.instructions import reinterpreted
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.streams import scramble
 
@@ -23,7 +24,7 @@ def step(memory: Memory, event: int, acts: bool) -> np.int64:
 @lean_kernel(forceinline=True)
 def checked_chance(memory: Memory, event: int, bits: np.int64) -> float:
     """The chance that a step returned or, with its failure noted in the memory, -1."""
-    chance = np.int64(bits).view(np.float64)
+    chance = reinterpreted(np.int64(bits), np.float64)
     if 0 <= chance <= 1:
         return chance
     memory[PENDING], memory[FAILURE] = event, bits

@@ -22,6 +22,17 @@ def trailing_zeros(word: np.uint64) -> np.uint64:
     return _trailing_zeros(word)
 
 
+def _reinterpret(_: Any, number: Any, kind: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(kind.instance_type))
+
+    return kind.instance_type(number, kind), generate
+
+
+# A number's bits as another type of the same width. Its ``view`` is slow to compile.
+reinterpreted: Any = intrinsic(_reinterpret)
+
+
 def _fuse(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if not lacks_fused_multiply_add(context):
         return builder.fma(*values)

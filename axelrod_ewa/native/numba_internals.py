@@ -9,12 +9,15 @@ import operator
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from types import SimpleNamespace
 from typing import Any
 
 import numba
 import numpy as np
+from numba import types
 from numba.core import event  # documented, though not at the top level
+from numba.extending import lower_builtin
 
 OLDEST_TESTED, NEWEST_TESTED = (0, 61), (0, 68)
 IS_TESTED = OLDEST_TESTED <= tuple(map(int, numba.__version__.split(".")[:2])) <= NEWEST_TESTED
@@ -33,9 +36,17 @@ if IS_TESTED:
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
     from numba.core.registry import CPUDispatcher
+    from numba.core.typing.templates import AbstractTemplate
+    from numba.cpython.builtins import do_minmax
 
     class _Translation(JITCodeLibrary):
         """LLVM code that is there to be linked into another library, and never runs itself."""
+
+        def _optimize_functions(self, module: Any) -> None:
+            """Numba would build all the passes anew even for each function that is only named."""
+            module.data_layout = self._codegen._data_layout
+            defined = [each for each in module.functions if not each.is_declaration]
+            super()._optimize_functions(SimpleNamespace(functions=defined))
 
         def _optimize_final_module(self) -> None:
             pass
@@ -43,7 +54,7 @@ if IS_TESTED:
         def _finalize_final_module(self) -> None:
             self._finalized = True
 
-    class _Operator(numba.types.Function):
+    class _Operator(types.Function):
         """Numba would look through an operator's dozens of definitions three times for each use."""
 
         def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
@@ -52,7 +63,37 @@ if IS_TESTED:
                 known[key] = super().get_call_type(context, args, kws)
             return known[key]
 
-    _operator = cache(lambda usual: _Operator(usual.templates))
+    class _InPlace(AbstractTemplate):
+        """For ``int``, ``min`` and ``max``, numba would compile a function for each type."""
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            kinds = [types.unliteral(each) for each in args]
+            if kws or not set(kinds) <= _NUMBERS or (len(kinds) == 1) != (self.key is int):
+                return None
+            is_rounded = self.key is int and kinds[0] in types.real_domain
+            return (types.intp if is_rounded else self.context.unify_types(*kinds))(*kinds)
+
+        def get_impl_key(self, signature: Any) -> Any:
+            return _InPlace, self.key
+
+    def _in_place(function: Any, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if function is int:
+            return context.cast(builder, values[0], signature.args[0], signature.return_type)
+        relation = operator.lt if function is min else operator.gt
+        return do_minmax(context, builder, signature.args, values, relation)
+
+    _NUMBERS = types.integer_domain | types.real_domain
+    _IN_PLACE = (int, min, max)
+    _BUILT_INS = frozenset(map(id, (*_IN_PLACE, abs, bool, len)))
+    for _each in _IN_PLACE:
+        lower_builtin((_InPlace, _each), types.VarArg(types.Any))(partial(_in_place, _each))
+
+    @cache
+    def _operator(usual: Any) -> Any:
+        if usual.typing_key not in _IN_PLACE:
+            return _Operator(usual.templates)
+        in_place = type("InPlace", (_InPlace,), {"key": usual.typing_key})
+        return _Operator((in_place, *usual.templates))
 
     class _Typing:
         """A typing context whose operators remember their signatures."""
@@ -65,7 +106,11 @@ if IS_TESTED:
 
         def resolve_value_type(self, value: Any) -> Any:
             usual = self._context.resolve_value_type(value)
-            return _operator(usual) if getattr(value, "__module__", "") == "_operator" else usual
+            is_common = getattr(value, "__module__", "") == "_operator" or id(value) in _BUILT_INS
+            return _operator(usual) if is_common else usual
+
+        def resolve_setitem(self, *args: Any) -> Any:
+            return self.resolve_value_type(operator.setitem).get_call_type(self._context, args, {})
 
         def resolve_function_type(self, function: Any, args: Any, kws: Any) -> Any:
             kind = self.resolve_value_type(function) if function is operator.getitem else function
@@ -75,6 +120,8 @@ if IS_TESTED:
         def define_pipelines(self) -> Any:
             (pipeline,) = super().define_pipelines()
             state: Any = self.state
+            # They have just been loaded, and would be again at each call of an intrinsic.
+            state.targetctx.load_additional_registries = lambda: None
             if not state.flags.nrt:
                 state.typingctx = state.targetctx.typing_context = _Typing(state.typingctx)
                 passes = pipeline.passes
@@ -200,6 +247,27 @@ def type_attributes(owner: type, type_of: Callable[[Any, str], Any]) -> None:
     numba.extending.infer_getattr(type("Attributes", (AttributeTemplate,), members))
 
 
+def bound_method(owner: Any, name: str, function: Any) -> Any:
+    """The type of a method that is this jitted function.
+
+    ``overload_method`` would compile a wrapper around each one.
+    """
+    from numba.core.typing.templates import AbstractTemplate
+
+    kind = numba.typeof(function)
+
+    def resolve(template: Any, given: Any, _: Any) -> Any:
+        signature = template.context.resolve_function_type(kind, (owner, *given), {})
+        return signature.as_method()
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.get_function(kind, signature)(builder, values)
+
+    lower_builtin((owner, name), types.VarArg(types.Any))(generate)
+    members = {"key": (owner, name), "generic": resolve}
+    return types.BoundFunction(type("Method", (AbstractTemplate,), members), owner)
+
+
 def array_at(context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[Any]) -> Any:
     """A C-contiguous array that does not own its data."""
     array = context.make_array(kind)(context, builder)
@@ -211,6 +279,21 @@ def array_at(context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[A
         array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
     )
     return array._getvalue()
+
+
+def _copy_into(_: Any, source: Any, destination: Any) -> Any:
+    from numba.core.cgutils import raw_memmove
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        new, old = (context.make_array(source)(context, builder, each) for each in values)
+        raw_memmove(builder, old.data, new.data, new.nitems, new.itemsize)
+        return context.get_dummy_value()
+
+    return numba.none(source, source), generate
+
+
+# Copies a C-contiguous array into one of its own type and size. A loop is slower to compile.
+copy_into: Any = numba.extending.intrinsic(_copy_into)
 
 
 def address_of(function: Any, signature: Any) -> int:
@@ -234,7 +317,7 @@ def call_address(
 def catching_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callable[..., Any]]:
     """A jitted function's return type, and what generates a call of it that catches any error.
 
-    The call gives whether the function raised, and what it returned if it did not.
+    The call gives the error's status, or else 0 and what the function returned.
     """
     function_type.dispatcher.compile(tuple(kinds))
     compiled = function_type.dispatcher.overloads[tuple(kinds)]
@@ -244,6 +327,6 @@ def catching_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callab
         status, result = context.call_internal_no_propagate(
             builder, compiled.fndesc, compiled.signature, arguments
         )
-        return status.is_error, result
+        return builder.select(status.is_error, status.code, status.code.type(0)), result
 
     return compiled.signature.return_type, generate

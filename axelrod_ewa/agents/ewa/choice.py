@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.ewa.model import RuleParameters
 from axelrod_ewa.agents.ewa.update import Learners
-from axelrod_ewa.native.instructions import multiply_add
+from axelrod_ewa.native.instructions import multiply_add, reinterpreted
 from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.native.streams import random_bits
 
@@ -143,7 +143,7 @@ def _exp(exponent: Any) -> Any:
     magic = np.float32(1.5 * 2**23 + 127)
     rounded = multiply_add(exponent, np.float32(1 / math.log(2)), magic)
     rest = multiply_add(rounded - magic, np.float32(-math.log(2)), exponent)
-    power_of_two = np.int32(np.float32(rounded).view(np.int32) << 23).view(np.float32)
+    power_of_two = reinterpreted(np.int32(reinterpreted(rounded, np.int32) << 23), np.float32)
     series = _TAYLOR[0]
     for coefficient in _TAYLOR[1:]:
         series = multiply_add(series, rest, coefficient)

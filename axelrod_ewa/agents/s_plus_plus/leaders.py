@@ -1,7 +1,7 @@
 """A leader, which keeps to a target and punishes departures, and what trial matches show of it."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,7 @@ class Prospects(NamedTuple):
 
     worth: Floats  # a turn's payoff, or -1 if either player would refuse the target: [target]
     is_enforceable: NDArray[np.bool_]  # [target]
-    fits: NDArray[
-        np.bool_
-    ]  # whether an opponent who leads to it may so reply: [target, last, move]
+    fits: NDArray[np.bool_]  # whether an opponent leading to it may so reply: [target, last, move]
     aspiration: float
 
 
@@ -55,45 +53,55 @@ def prospects_in(scaled: ScaledGame) -> Prospects:
     security, other_security = scaled.maximin()[1], scaled.swapped.maximin()[1]
     is_kept = (own > max(security - TIE, TIE)) & (other > max(other_security - TIE, TIE))
     worth = np.where(is_kept, own, -1.0)
-    earned = np.array([_against_best_response(scaled, target) for target in _targets(TARGETS)])
-    is_enforceable = is_kept & (earned > own - _SHORTFALL)
-    habits = np.array([_habits(scaled.swapped, target) for target in _targets(MIRRORED[TARGETS])])
+    # No expert is ever made for the other targets, so they need no trials.
+    is_enforceable, fits = np.zeros(len(TARGETS), bool), np.zeros((len(TARGETS), 4, 2), bool)
+    leader, opponent = _Leader.of(scaled), _Leader.of(scaled.swapped)
+    for at in np.flatnonzero(is_kept):
+        earned = _against_best_response(leader, tuple(TARGETS[at].tolist()))
+        is_enforceable[at] = earned > own[at] - _SHORTFALL
+        fits[at] = _habits(opponent, tuple(MIRRORED[TARGETS[at]].tolist()))[MIRRORED] >= _RARE
 
     fairest = np.where(is_kept, np.minimum(own, other), -1).argmax()
     aim = worth[is_enforceable].max() if is_enforceable.any() else worth[fairest]
-    return Prospects(worth, is_enforceable, habits[:, MIRRORED] >= _RARE, float(max(aim, security)))
+    return Prospects(worth, is_enforceable, fits, float(max(aim, security)))
 
 
-def _targets(rows: NDArray[np.integer]) -> list[Target]:
-    return [(first, second) for first, second in rows.tolist()]
+class _Leader(NamedTuple):
+    payoffs: Floats  # [outcome]
+    other_payoffs: Floats  # [outcome]
+    attack: float
+
+    @classmethod
+    def of(cls, scaled: ScaledGame) -> Self:
+        return cls(np.array(scaled.own), np.array(scaled.other), scaled.attack())
 
 
-def _habits(scaled: ScaledGame, target: Target) -> Floats:
+def _habits(leader: _Leader, target: Target) -> Floats:
     """The leader as a memory-one strategy: its share of each move after each outcome."""
     # These chances stand only after an outcome that a random player never brings about.
-    presumed = np.full(4, scaled.attack())
+    presumed = np.full(4, leader.attack)
     presumed[[*target]] = 1 - (target[1] >> 1), 1 - (target[0] >> 1)
-    counts = _transitions(scaled, target, np.full(4, 0.5), 1, _HABIT_TURNS)
+    counts = _transitions(leader, target, np.full(4, 0.5), 1, _HABIT_TURNS)
     replies = counts.reshape(4, 2, 2).sum(axis=2) + TIE * np.column_stack([presumed, 1 - presumed])
     return replies / replies.sum(axis=1, keepdims=True)
 
 
-def _against_best_response(scaled: ScaledGame, target: Target) -> float:
+def _against_best_response(leader: _Leader, target: Target) -> float:
     """What the leader earns a turn from an opponent who best responds to its habits."""
-    plan, payoffs = new_plan(), np.array(scaled.swapped.own)
-    plan.cooperation[:] = _habits(scaled, target)[MIRRORED, 0]
+    plan, payoffs = new_plan(), leader.other_payoffs[MIRRORED]
+    plan.cooperation[:] = _habits(leader, target)[MIRRORED, 0]
     replan(plan, payoffs)
     replies = np.array([best_chance(plan, payoffs, last) for last in MIRRORED.tolist()])
-    counts = _transitions(scaled, target, replies, _TRIALS, _TRIAL_TURNS)
-    return float(np.average(scaled.own, weights=counts.sum(axis=0)))
+    counts = _transitions(leader, target, replies, _TRIALS, _TRIAL_TURNS)
+    return float((leader.payoffs * counts.sum(axis=0)).sum() / counts.sum())
 
 
 def _transitions(
-    scaled: ScaledGame, target: Target, replies: Floats, matches: int, turns: int
+    leader: _Leader, target: Target, replies: Floats, matches: int, turns: int
 ) -> Floats:
     """How often each outcome follows each, where the opponent has these chances of C."""
     counts = np.zeros((4, 4))
-    _play(target, np.array(scaled.other), scaled.attack(), replies, matches, turns, counts)
+    _play(target, leader.other_payoffs, leader.attack, replies, matches, turns, counts)
     return counts
 
 

@@ -1,7 +1,7 @@
 """One teacher's reasoning: four hypotheses, each with a forecast and advice, and Bayes's rule."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,7 @@ from axelrod_ewa.agents.teacher.learner import (
     revise_learner,
 )
 from axelrod_ewa.native.kernels import lean_kernel
+from axelrod_ewa.native.numba_internals import copy_into
 
 FIXED, HABITS, LEARNER, COPY = range(4)
 # The entries of a teacher's notes.
@@ -71,26 +72,20 @@ def new_state(known: Knowledge) -> TeacherState:
 @lean_kernel(forceinline=False)
 def copy_state(state: TeacherState, twin: TeacherState) -> None:
     """Give the twin all of the state but what ``decide`` works out for its own use."""
-    _copy(state.tables.weight, twin.tables.weight)
-    _copy(state.tables.state, twin.tables.state)
-    _copy(state.tables.neglect, twin.tables.neglect)
-    _copy(state.tables.cooperation, twin.tables.cooperation)
-    _copy(state.tables.advantage, twin.tables.advantage)
-    _copy(state.habits.counts, twin.habits.counts)
-    _copy(state.habits.values, twin.habits.values)
-    _copy(state.learner.weight, twin.learner.weight)
-    _copy(state.learner.earned, twin.learner.earned)
-    _copy(state.learner.taught, twin.learner.taught)
-    _copy(state.belief, twin.belief)
-    _copy(state.forecast, twin.forecast)
-    _copy(state.notes, twin.notes)
-    _copy(state.accounts, twin.accounts)
-
-
-@lean_kernel
-def _copy(source: NDArray[Any], destination: NDArray[Any]) -> None:
-    for at in range(source.size):
-        destination.flat[at] = source.flat[at]
+    copy_into(state.tables.weight, twin.tables.weight)
+    copy_into(state.tables.state, twin.tables.state)
+    copy_into(state.tables.neglect, twin.tables.neglect)
+    copy_into(state.tables.cooperation, twin.tables.cooperation)
+    copy_into(state.tables.advantage, twin.tables.advantage)
+    copy_into(state.habits.counts, twin.habits.counts)
+    copy_into(state.habits.values, twin.habits.values)
+    copy_into(state.learner.weight, twin.learner.weight)
+    copy_into(state.learner.earned, twin.learner.earned)
+    copy_into(state.learner.taught, twin.learner.taught)
+    copy_into(state.belief, twin.belief)
+    copy_into(state.forecast, twin.forecast)
+    copy_into(state.notes, twin.notes)
+    copy_into(state.accounts, twin.accounts)
 
 
 @lean_kernel

@@ -224,18 +224,3 @@ def _clear_error(api: Any, interrupt: Any) -> None:
         signal = cgutils.get_or_insert_function(builder.module, signature, "PyErr_SetInterrupt")
         builder.call(signal, [])
     api.err_clear()
-
-
-def status_of_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callable[..., Any]]:
-    """A jitted function's return type, and what generates a call that gives its error's status."""
-    function_type.dispatcher.compile(tuple(kinds))
-    callee = function_type.dispatcher.overloads[tuple(kinds)]
-
-    def generate(context: Any, builder: Any, values: Sequence[Any]) -> tuple[Any, Any]:
-        context.add_linking_libs([callee.library])
-        status, result = context.call_internal_no_propagate(
-            builder, callee.fndesc, callee.signature, values
-        )
-        return builder.select(status.is_error, status.code, status.code.type(0)), result
-
-    return callee.signature.return_type, generate

@@ -9,17 +9,17 @@ import numpy as np
 from numba import types
 
 from axelrod_ewa.agents.agent import PROTOCOL
-from axelrod_ewa.agents.extensions import STEP_SIGNATURE, allow_calls_of, extending, memory_at
+from axelrod_ewa.agents.extensions import STEP_SIGNATURE, attempt, memory_at
 from axelrod_ewa.agents.memory import SEED, Layout
 from axelrod_ewa.agents.steps import END_OF_MATCH, NEW_MATCH
 from axelrod_ewa.agents.survey import Survey
-from axelrod_ewa.agents.users import numba_ir
 from axelrod_ewa.agents.users.flow import Flow
 from axelrod_ewa.agents.users.rebinding import UsersMemory, settle
 from axelrod_ewa.agents.users.rewriting import Rewritten
 from axelrod_ewa.agents.users.sites import Findings
 from axelrod_ewa.agents.users.stops import STATUS_BITS, STOPPED, gist_of, line_in
 from axelrod_ewa.checks import InputError
+from axelrod_ewa.native.instructions import reinterpreted
 from axelrod_ewa.native.kernels import OPTIONS
 from axelrod_ewa.native.numba_internals import NO_WRAPPERS, REFERENCE_COUNTS, address_of
 
@@ -43,30 +43,17 @@ class CompiledStep(NamedTuple):
 def _step(address: Any, event: int, acts: int) -> np.int64:
     self, status, chance = memory_at(address, MEMORY_TYPE), 0, 0.0
     if event < NEW_MATCH:
-        status = _with_status(observe, (self, event >> 1, event & 1))[0]
+        status = attempt(observe, (self, event >> 1, event & 1))[0]
     elif event == NEW_MATCH:
-        status = _with_status(reset, (self,))[0]
+        status = attempt(reset, (self,))[0]
     elif event == END_OF_MATCH:
-        status = _with_status(finish, (self,))[0]
+        status = attempt(finish, (self,))[0]
     if acts and not status:
-        status, chance = _with_status(act, (self,))
+        status, chance = attempt(act, (self,))
     overlap = settle(self)
     if status | overlap:
         return np.int64(STOPPED | (status or overlap) & STATUS_BITS)
-    return np.float64(chance).view(np.int64)
-
-
-@extending.intrinsic
-def _with_status(_: Any, function: Any, arguments: Any) -> Any:
-    """The status of the error that ``function(*arguments)`` raised, or 0, and its result."""
-    returned, call = numba_ir.status_of_call(function, arguments)
-    outcome = types.Tuple((types.int32, returned))
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        unpacked = [builder.extract_value(values[1], at) for at in range(len(arguments))]
-        return context.make_tuple(builder, outcome, call(context, builder, unpacked))
-
-    return outcome(function, arguments), generate
+    return reinterpreted(np.float64(chance), np.int64)
 
 
 def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
@@ -76,9 +63,6 @@ def compile_step(survey: Survey, layout: Layout) -> CompiledStep:
             raise line_in(survey.methods[name]).error(InputError, reason)
     program = Rewritten(Flow(survey, layout.attributes))
     methods = {name: program.jitted(each) for name, each in program.flow.entries.items()}
-    if survey.inherited:
-        for name in methods:
-            allow_calls_of(name)
     memory = UsersMemory(str(next(_attempts)), layout.attributes, layout.constants, methods, SEED)
     for name in PROTOCOL:
         try:
