@@ -85,6 +85,7 @@ def test_assigning_an_array_copies_nothing(name, expected):
 
 
 VALUES = np.random.default_rng(0).random((240, 40))
+WITH_NAN = np.array([1, 2, 3, 4, math.nan])
 LONG = np.random.default_rng(1).normal(size=20_000)
 # Each of these squares, or square roots, differs from what C's ``pow`` gives on some systems.
 SQUARED = next((x for x in VALUES.ravel().tolist() if x**2 != x * x), 0.5)
@@ -95,7 +96,7 @@ class Rounds(Agent):
     """It waits until the trial before the job has ended, which would only stop it."""
 
     def setup(self, match):
-        self.turn, self.x, self.found = 0, SQUARED, np.zeros((len(VALUES), 28))
+        self.turn, self.x, self.found = 0, SQUARED, np.zeros((len(VALUES), 31))
 
     def act(self):
         return 0.5
@@ -115,7 +116,8 @@ class Rounds(Agent):
             v @ w, np.dot(table, VALUES[0])[at], (table.T @ table[:, 0])[1], np.linalg.norm(v),
             np.exp(x), np.log(v)[1], np.tanh(v)[0], (v**y)[0], (v**w)[0], (v**0.5)[0],
             self.x**2, math.pow(2, x), ROOTED[0] ** 0.5, math.lgamma(x), math.hypot(x, y),
-            np.arange(x, 3, 0.1)[7], v.prod(),
+            np.arange(x, 3, 0.1)[7], np.clip(v, x, y)[0], ((v - 1) // math.inf)[0],
+            1.0 * np.fmod(-at, 3), 1.0 * np.isnan(np.median(WITH_NAN)),
             sum([x, y, x * y, 0.1]), sum([each for each in v]),  # noqa: C416
         )  # fmt: skip
 
@@ -233,12 +235,14 @@ class Risky(Agent):
             return np.linalg.inv(self.q)[0, 0]  # ValueError 21
         if risk == 22:
             return self.row @ np.ones(3)  # ValueError 22
+        if risk == 23:
+            return np.multiply(big, 2)  # OverflowError 23
         if risk != 19:
             late = 1.0
         return late  # UnboundLocalError 19
 
 
-@pytest.mark.parametrize("risk", range(23))
+@pytest.mark.parametrize("risk", range(24))
 def test_a_late_error_stops_at_its_line(risk):
     with pytest.raises((ArithmeticError, LookupError, NameError, TypeError, ValueError)) as caught:
         shown(Risky(risk), [0] * 5000)

@@ -19,6 +19,13 @@ _BITWISE = (operator.and_, operator.or_, operator.xor)
 _DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _FOR_WHOLE_NUMBERS = (*_BITWISE, operator.lshift, operator.rshift, operator.invert)
 _WITH_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
+_OPERATORS = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.square: operator.mul,
+    np.power: operator.pow,
+}
 _ZERO_DIVISION = ZeroDivisionError, "divides by zero"
 _EXACT = 2.0**53
 
@@ -65,6 +72,13 @@ def calculate(site: Site, function: Any, *operands: Operand) -> Any:
     for narrow in sorted(result.narrow - {"float32"}):
         site.check_fits(value, narrow)
     return value
+
+
+def check_ufunc(ufunc: Any, site: Site, *operands: Operand) -> None:
+    """Numba's result is undefined if whole numbers overflow, so they stop as with an operator."""
+    if ufunc in _OPERATORS and all(each.is_number and not each.is_float for each in operands):
+        wholes = [Operand(types.int64, value=site.whole(each)) for each in operands]
+        _on_whole_numbers(site, _OPERATORS[ufunc], *wholes)
 
 
 def _on_truths(site: Site, function: Any, first: Any, second: Any = None) -> Any:

@@ -188,6 +188,20 @@ def _is_outside(numbers: Any, most: int) -> bool:
     return is_outside
 
 
+def check_sorted(site: Site, values: Operand) -> None:
+    """Where NaN ends up in a list depends on the way of sorting."""
+    if isinstance(values.type, types.List) and _breadth(values.type.dtype) == 2:
+        has_nan = site.call(_has_nan, types.boolean, values)
+        site.stop_if(has_nan, InputError, "sorts a list that holds NaN")
+
+
+def _has_nan(values: Any) -> bool:
+    has_nan = False
+    for value in values:
+        has_nan |= value != value
+    return has_nan
+
+
 def check_diagonal(site: Site, array: Operand) -> None:
     if array.is_array and array.type.ndim > 1:
         site.refuse("takes a diagonal, which NumPy shares and numba copies; use a loop")

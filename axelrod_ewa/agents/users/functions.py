@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from axelrod_ewa.agents.users import arithmetic, arrays, library
+from axelrod_ewa.agents.users import arithmetic, arrays, library, numpy_loops
 from axelrod_ewa.agents.users.numpy_calls import NumpyCall
 from axelrod_ewa.agents.users.sites import Operand, Site
 from axelrod_ewa.checks import InputError
@@ -46,7 +46,7 @@ def operator_for(function: Any, in_place: Any = None) -> Operation:
 def _needs_numpy(function: Any, *operands: Operand) -> bool:
     kinds = (getattr(each.type, "dtype", each.type) for each in operands)
     has_floats = any(isinstance(each, types.Float) for each in kinds)
-    return function is operator.matmul or (function is operator.pow and has_floats)
+    return function is operator.matmul or (function in numpy_loops.UFUNCS and has_floats)
 
 
 def replacement_for(callee: Any, arguments: int) -> Operation | None:

@@ -26,10 +26,10 @@ COUNTS = _names(
 MAYBE_PYTHONS = _names("allclose array_equal count_nonzero")
 SUMS = _names("cumprod cumsum nanprod nansum prod sum trace")
 WRITES = _names("fill fill_diagonal sort")
-# These round as they go, so NumPy itself works them out. So it does any ufunc that is not exact.
+# NumPy itself works these out, and any ufunc that is not exact. Most of them round as they go.
 ROUNDING = _names(
-    "arange average convolve corrcoef cov det dot interp inv linspace matrix_power mean "
-    "nanmean nanstd nansum nanvar norm percentile pinv quantile solve std sum trace var vdot"
+    "arange average clip convolve corrcoef cov det dot interp inv linspace matrix_power mean "
+    "median nanmean nanstd nansum nanvar norm percentile pinv quantile solve std sum trace var vdot"
 )
 _EXACT_UFUNCS = _names(
     "absolute add bitwise_and bitwise_or bitwise_xor ceil copysign divide equal fabs floor fmax "
@@ -38,8 +38,8 @@ _EXACT_UFUNCS = _names(
     "positive right_shift rint sign signbit sqrt square subtract trunc"
 )
 _OTHERS = _names(
-    "amax amin append around array astype clip column_stack concatenate copy delete diff empty "
-    "empty_like eye flatten full full_like hstack identity kron max median min nanmax nanmin ones "
+    "amax amin append around array astype column_stack concatenate copy delete diff empty "
+    "empty_like eye flatten full full_like hstack identity kron max min nanmax nanmin ones "
     "ones_like outer ptp repeat roll round stack take tril triu unique vstack where "
     "zeros zeros_like"
 )
@@ -147,7 +147,16 @@ def _pow(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
+def _clip(values: Any, least: Any, most: Any) -> Any:
+    if most is None:
+        return np.maximum(values, least)
+    if least is None:
+        return np.minimum(values, most)
+    return np.minimum(np.maximum(values, least), most)
+
+
 _WRITTEN_OUT = {
+    (np.clip, 3): _clip,
     (sum, 1): _sum,
     (sum, 2): _sum,
     (max, 1): _max,

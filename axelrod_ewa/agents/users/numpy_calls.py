@@ -42,6 +42,8 @@ class NumpyCall(NamedTuple):
         try:
             with np.errstate(all="ignore"):
                 result = np.asarray(self.call(*samples))
+            if result.dtype == np.float16:
+                raise TypeError("its result is a float16; convert them with float()")
             return numba.typeof(np.ascontiguousarray(result) if result.ndim else result[()])
         except Exception as error:
             site.refuse(f"cannot call {self.function.__name__} with these arguments: {error}")
@@ -94,4 +96,4 @@ class NumpyCall(NamedTuple):
 
 def _is_elementwise(function: Any) -> bool:
     is_ufunc = isinstance(function, np.ufunc) and not function.signature
-    return is_ufunc or function in (operator.pow, operator.ipow)
+    return is_ufunc or function in (*numpy_loops.UFUNCS, operator.ipow, operator.ifloordiv, np.clip)

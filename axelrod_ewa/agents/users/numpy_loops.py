@@ -19,6 +19,8 @@ from axelrod_ewa.agents.users.numba_ir import cgutils
 from axelrod_ewa.agents.users.sites import Operand, Site
 from axelrod_ewa.checks import InputError
 
+# The operators that numba works out otherwise on arrays of floats.
+UFUNCS = {operator.pow: np.power, operator.floordiv: np.floor_divide}
 _WORD, _FLOAT = ir.IntType(64), ir.DoubleType()
 _LOOP = ir.FunctionType(ir.IntType(32), [_WORD] * 5)
 _POINTER_IN = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
@@ -42,8 +44,8 @@ def shortcut_for(function: Any, *operands: Operand) -> Callable[..., Any] | None
         is_like_matmul = function is not np.dot or sorted(shapes)[:1] == [(1, "C")]
         is_known = all(ndim <= 2 and layout == "C" for ndim, layout in shapes)
         return _product if len(arrays) == 2 and are_floats and is_known and is_like_matmul else None
-    if function is operator.pow and (_HAS_SHORTCUTS or operands[0].is_number):
-        function = np.power
+    if function is not operator.pow or _HAS_SHORTCUTS or operands[0].is_number:
+        function = UFUNCS.get(function, function)
     if isinstance(function, np.ufunc) and not function.signature and (is_one_run or not arrays):
         return partial(elementwise, function)
     return None

@@ -16,6 +16,7 @@ from numba.extending import is_jitted
 from axelrod_ewa.agents.own_steps import jit_ours
 from axelrod_ewa.agents.survey import MISSING, is_ours, member_of, plain_function
 from axelrod_ewa.agents.users import (
+    arithmetic,
     arrays,
     compensation,
     functions,
@@ -287,7 +288,8 @@ class _Rewriter:
             return self._call(jitted(callee), call.args, call.kws, call.vararg)
         if is_jitted(callee):  # one of the package's kernels
             return self._call(callee, call.args, call.kws, call.vararg)
-        if not call.kws and not call.vararg:
+        is_narrow_clip = callee is np.clip and united(map(self.routine.facts, call.args)).narrow
+        if not (call.kws or call.vararg or is_narrow_clip):
             if function := library.written_out(callee, len(call.args)):
                 return self._built_in(callee, jitted(function, is_built_in=True), *call.args)
             if callee is float and isinstance(text := self._constant(*call.args), str):
@@ -298,13 +300,15 @@ class _Rewriter:
         is_allowed = (
             name in library.METHODS if isinstance(callee, Member) else library.is_allowed(callee)
         )
-        is_unusual = call.vararg or "key" in dict(call.kws)
+        is_unusual = call.vararg or "key" in dict(call.kws) or (callee is enumerate and call.kws)
         if not is_allowed or is_unusual or functions.replacement_for(callee, len(call.args)):
             manner = " with these arguments" if is_allowed else ""
             reason = f"cannot call {name}{manner} in compiled code; use a loop, math or NumPy"
             raise self.line.error(InputError, reason)
         if isinstance(callee, Member | np.ufunc) or library.numpy_name(callee):
             return self._numpys(call, callee, name)
+        if callee is sorted:
+            self.afterwards = partial(self._check, arrays.check_sorted, self.statement.target)
         return call
 
     def _built_in(self, callee: Any, written_out: Any, first: Any, *others: Any) -> Any:
@@ -367,8 +371,12 @@ class _Rewriter:
             self._check(arrays.check_item_store, *given[:2])
         elif name == "fill_diagonal" or (is_method and name in library.WRITES):
             self._check(arrays.check_write, given[0])
+        if isinstance(callee, np.ufunc):
+            self._check(partial(arithmetic.check_ufunc, callee), *given)
         if isinstance(callee, np.ufunc) and callee.nin == 2:
             self._check(partial(arrays.check_second_operand, callee), *given)
+        if name == "sort" and is_method:
+            self._check(arrays.check_sorted, given[0])
         if name == "diag" and given:
             self._check(arrays.check_diagonal, given[0])
 
