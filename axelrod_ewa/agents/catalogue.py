@@ -1,25 +1,19 @@
-"""The package's own learning agents, found by looking, so that a new one is only a new file."""
+"""The package's own learning agents."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable
-from functools import cache
 
-from axelrod_ewa import agents, checks
+from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
 from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.agents.q_learning import QLearning
+from axelrod_ewa.agents.s_plus_plus.learning import SPlusPlusLearning
+from axelrod_ewa.agents.teacher.teaching import BayesianTeaching
 
 
-@cache
 def our_agents() -> dict[str, type[Agent]]:
     """Each class by the name of its Axelrod player."""
-    found = pkgutil.walk_packages(agents.__path__, f"{agents.__name__}.")
-    return {
-        kind.player_name: kind
-        for module in found
-        for kind in vars(importlib.import_module(module.name)).values()
-        if isinstance(kind, type) and issubclass(kind, Agent) and kind.player_name
-    }
+    kinds: list[type[Agent]] = [QLearning, SPlusPlusLearning, BayesianTeaching]
+    return {str(kind.player_name): kind for kind in kinds}
 
 
 def agent_named(name: str) -> Agent | None:

@@ -10,10 +10,8 @@ import numba
 import numba.extending
 from llvmlite import ir
 from numba import types
-from numpy.typing import NDArray
 
 from axelrod_ewa.agents.memory import is_our_record, words_for
-from axelrod_ewa.checks import InputError
 from axelrod_ewa.native import numba_internals
 
 extending: Any = numba.extending
@@ -50,7 +48,34 @@ class MemoryType(types.Type):
 
     def load(self, context: Any, builder: Any, memory: Any, name: str) -> Any:
         """Generate the code that reads an attribute."""
-        return _load(context, builder, self, memory, name)
+        first = self.first_words[name]
+        places = (word_at(builder, memory, _WORD(at)) for at in itertools.count(first))
+
+        def load(kind: Any) -> Any:
+            if isinstance(kind, _TUPLES):
+                return context.make_tuple(builder, kind, [load(each) for each in kind])
+            place = next(places)
+            if isinstance(kind, MemoryType):
+                return builder.bitcast(place, memory.type)
+            if isinstance(kind, types.Array):
+                where = _fixed(builder, place)
+                shape = [_fixed(builder, next(places)) for _ in range(kind.ndim)]
+                is_constant = name in self.constants
+                data = (
+                    builder.inttoptr(where, place.type)
+                    if is_constant
+                    else word_at(builder, place, where)
+                )
+                return numba_internals.array_at(context, builder, kind, data, shape)
+            place = _number_at(context, builder, place, kind)
+            stored = _fixed(builder, place) if self.is_part else builder.load(place)
+            return (
+                builder.trunc(stored, context.get_value_type(kind))
+                if kind == types.boolean
+                else stored
+            )
+
+        return load(self.kinds[name])
 
 
 def _type_of(value: Any, is_constant: bool) -> Any:
@@ -103,52 +128,12 @@ def _get(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name:
     return memory_type.load(context, builder, memory, name)
 
 
-def _load(context: Any, builder: Any, memory_type: MemoryType, memory: Any, name: str) -> Any:
-    first = memory_type.first_words[name]
-    places = (word_at(builder, memory, _WORD(at)) for at in itertools.count(first))
-
-    def load(kind: Any) -> Any:
-        if isinstance(kind, _TUPLES):
-            return context.make_tuple(builder, kind, [load(each) for each in kind])
-        place = next(places)
-        if isinstance(kind, MemoryType):
-            return builder.bitcast(place, memory.type)
-        if isinstance(kind, types.Array):
-            where = _fixed(builder, place)
-            shape = [_fixed(builder, next(places)) for _ in range(kind.ndim)]
-            is_constant = name in memory_type.constants
-            data = (
-                builder.inttoptr(where, place.type)
-                if is_constant
-                else word_at(builder, place, where)
-            )
-            return numba_internals.array_at(context, builder, kind, data, shape)
-        place = _number_at(context, builder, place, kind)
-        stored = _fixed(builder, place) if memory_type.is_part else builder.load(place)
-        return (
-            builder.trunc(stored, context.get_value_type(kind)) if kind == types.boolean else stored
-        )
-
-    return load(memory_type.kinds[name])
-
-
 @extending.lower_setattr_generic(MemoryType)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     (memory_type, kind), (memory, value) = signature.args, arguments
-    if isinstance(kind, types.Array):
-        held = _get(context, builder, memory_type, memory, name)
-        context.compile_internal(builder, _overwrite, types.none(kind, kind), (held, value))
-    else:
-        place = word_at(builder, memory, _WORD(memory_type.first_words[name]))
-        context.pack_value(builder, kind, value, _number_at(context, builder, place, kind))
-
-
-def _overwrite(held: NDArray[Any], value: NDArray[Any]) -> None:
-    if held.shape != value.shape:
-        raise InputError("an array must keep the shape that setup gave it")
-    # Flat copies compile far sooner than a slice assignment.
-    for index, each in enumerate(value.copy().ravel()):
-        held.flat[index] = each
+    assert not isinstance(kind, types.Array), "our own agents fill their arrays in place"
+    place = word_at(builder, memory, _WORD(memory_type.first_words[name]))
+    context.pack_value(builder, kind, value, _number_at(context, builder, place, kind))
 
 
 @extending.intrinsic
@@ -186,7 +171,6 @@ def attempt(_: Any, function: Any, arguments: Any) -> Any:
     outcome = types.Tuple((types.int32, returned))
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        unpacked = [builder.extract_value(values[1], at) for at in range(len(arguments))]
-        return context.make_tuple(builder, outcome, call(context, builder, unpacked))
+        return context.make_tuple(builder, outcome, call(context, builder, values[1]))
 
     return outcome(function, arguments), generate

@@ -5,7 +5,6 @@ import enum
 import inspect
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import PROTOCOL, Agent
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.identity.code import names_in
+from axelrod_ewa.identity.code import attributes_assigned, names_in
 
 MISSING = object()
 _FIXED = (ModuleType, type, np.ufunc, np.dtype, type(np.sum))
@@ -79,7 +78,7 @@ class Survey:
     @property
     def assigned(self) -> set[str]:
         """The attributes to which the user's code assigns."""
-        return set().union(*(_assigned_in(each.__code__) for each in self.users_functions))
+        return set().union(*(attributes_assigned(each.__code__) for each in self.users_functions))
 
     def _follow(self, names: Iterable[str]) -> None:
         fresh = sorted(set(names) - _IN_PYTHON - self.names)
@@ -132,11 +131,6 @@ class Survey:
 
 def _is_our_property(member: property) -> bool:
     return isinstance(member.fget, FunctionType) and is_ours(member.fget)
-
-
-@cache
-def _assigned_in(code: CodeType) -> frozenset[str]:
-    return frozenset(each.argval for each in instructions(code) if each.opname == "STORE_ATTR")
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -66,6 +66,8 @@ if IS_TESTED:
     class _InPlace(AbstractTemplate):
         """For ``int``, ``min`` and ``max``, numba would compile a function for each type."""
 
+        key: Any
+
         def generic(self, args: Any, kws: Any) -> Any:
             kinds = [types.unliteral(each) for each in args]
             if kws or not set(kinds) <= _NUMBERS or (len(kinds) == 1) != (self.key is int):
@@ -317,12 +319,13 @@ def call_address(
 def catching_call(function_type: Any, kinds: Sequence[Any]) -> tuple[Any, Callable[..., Any]]:
     """A jitted function's return type, and what generates a call of it that catches any error.
 
-    The call gives the error's status, or else 0 and what the function returned.
+    The call takes a tuple, and gives the error's status, or else 0 and what the function returned.
     """
     function_type.dispatcher.compile(tuple(kinds))
     compiled = function_type.dispatcher.overloads[tuple(kinds)]
 
-    def generate(context: Any, builder: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, given: Any) -> tuple[Any, Any]:
+        arguments = [builder.extract_value(given, at) for at in range(len(kinds))]
         context.add_linking_libs([compiled.library])
         status, result = context.call_internal_no_propagate(
             builder, compiled.fndesc, compiled.signature, arguments

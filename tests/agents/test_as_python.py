@@ -96,7 +96,7 @@ class Rounds(Agent):
     """It waits until the trial before the job has ended, which would only stop it."""
 
     def setup(self, match):
-        self.turn, self.x, self.found = 0, SQUARED, np.zeros((len(VALUES), 31))
+        self.turn, self.x, self.found = 0, SQUARED, np.zeros((len(VALUES), 33))
 
     def act(self):
         return 0.5
@@ -116,7 +116,8 @@ class Rounds(Agent):
             v @ w, np.dot(table, VALUES[0])[at], (table.T @ table[:, 0])[1], np.linalg.norm(v),
             np.exp(x), np.log(v)[1], np.tanh(v)[0], (v**y)[0], (v**w)[0], (v**0.5)[0],
             self.x**2, math.pow(2, x), ROOTED[0] ** 0.5, math.lgamma(x), math.hypot(x, y),
-            np.arange(x, 3, 0.1)[7], np.clip(v, x, y)[0], ((v - 1) // math.inf)[0],
+            np.arange(x, 3, 0.1)[7], table.max(axis=0)[0], 1.0 * np.argsort(np.floor(4 * v))[1],
+            np.clip(v, x, y)[0], ((v - 1) // math.inf)[0],
             1.0 * np.fmod(-at, 3), 1.0 * np.isnan(np.median(WITH_NAN)),
             sum([x, y, x * y, 0.1]), sum([each for each in v]),  # noqa: C416
         )  # fmt: skip
@@ -174,7 +175,7 @@ def test_arithmetic_is_pythons():
 
 
 class Risky(Agent):
-    """It takes its risk long after any trial before the job would have ended."""
+    """It takes its risk after the trial before the job has ended."""
 
     risk: int = 0
 
@@ -189,7 +190,7 @@ class Risky(Agent):
         self.turn += 1
         if self.risk == 0 and self.turn > 4937:
             self.doubled *= 2  # OverflowError 0
-        if self.turn == 5000:
+        if self.turn == 60:
             self.row[1] = self.take_risk(self.risk, self.zero, self.big)
 
     def take_risk(self, risk, zero, big):
@@ -245,7 +246,7 @@ class Risky(Agent):
 @pytest.mark.parametrize("risk", range(24))
 def test_a_late_error_stops_at_its_line(risk):
     with pytest.raises((ArithmeticError, LookupError, NameError, TypeError, ValueError)) as caught:
-        shown(Risky(risk), [0] * 5000)
+        shown(Risky(risk), [0] * (60 if risk else 5000))
     *_, kind, number = named_line(caught.value).split()
     assert (int(number), caught.errisinstance(getattr(builtins, kind))) == (risk, True)
 

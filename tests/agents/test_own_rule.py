@@ -57,9 +57,10 @@ def test_compiled_methods_do_what_they_do_in_python():
 
 
 def test_a_changed_global_is_not_served_by_old_code(monkeypatch):
-    assert shown(Tally(), [])[1] == [0.5]
+    agent = rule(act=lambda self: squashed(0.0))
+    assert shown(agent, [])[1] == [0.5]
     monkeypatch.setitem(globals(), "BIAS", 100.0)
-    assert shown(Tally(), [])[1] == [1]
+    assert shown(agent, [])[1] == [1]
 
 
 def test_parameters_are_checked_frozen_and_swept():

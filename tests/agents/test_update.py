@@ -134,18 +134,14 @@ def test_named_special_cases():
     assert fictitious.learn(1, [(1, 0)])[:2] == close([2.5, 19 / 6])
 
 
-@pytest.mark.parametrize("scale", [0.1, 1 / 3, 1e-9, 7e11])
-def test_rescaled_payoffs_tie_as_whole_ones_do(scale):
-    rule, game = (
-        LearningRule(initial_attractions=0, payoff_units="literal"),
-        np.array([[3, 1], [4, 2]]),
-    )
+def test_rescaled_payoffs_tie_as_whole_ones_do():
+    rule = LearningRule(initial_attractions=0, payoff_units="literal")
+    game, scales = np.array([[3, 1], [4, 2]]), np.array([1, 0.1, 1 / 3, 1e-9, 7e11])
     for own, machine in enumerate(rule.machines):
-        whole, scaled = Driven(rule, Payoffs(game)), Driven(rule, Payoffs(game * scale))
-        for other in rule.machines:
-            history = play(machine, other, 20)
-            expected = np.array(whole.learn(own, history)) * scale
-            assert scaled.learn(own, history) == pytest.approx(expected, rel=1e-9, abs=0)
+        learners = [Driven(rule, Payoffs(game * scale)) for scale in scales]
+        histories = [play(machine, other, 20) for other in rule.machines]
+        found = np.array([[each.learn(own, moves) for moves in histories] for each in learners])
+        np.testing.assert_allclose(found, np.multiply.outer(scales, found[0]), rtol=1e-9)
 
 
 def test_single_precision_odds_are_right_to_a_millionth():

@@ -27,9 +27,10 @@ MAYBE_PYTHONS = _names("allclose array_equal count_nonzero")
 SUMS = _names("cumprod cumsum nanprod nansum prod sum trace")
 WRITES = _names("fill fill_diagonal sort")
 # NumPy itself works these out, and any ufunc that is not exact. Most of them round as they go.
-ROUNDING = _names(
-    "arange average clip convolve corrcoef cov det dot interp inv linspace matrix_power mean "
-    "median nanmean nanstd nansum nanvar norm percentile pinv quantile solve std sum trace var vdot"
+LEFT_TO_NUMPY = _names(
+    "arange argsort average clip convolve corrcoef cov det dot interp inv linspace matrix_power "
+    "mean median nanmean nanstd nansum nanvar norm percentile pinv quantile solve std sum trace "
+    "var vdot"
 )
 _EXACT_UFUNCS = _names(
     "absolute add bitwise_and bitwise_or bitwise_xor ceil copysign divide equal fabs floor fmax "
@@ -37,13 +38,14 @@ _EXACT_UFUNCS = _names(
     "logical_and logical_not logical_or logical_xor maximum minimum multiply negative not_equal "
     "positive right_shift rint sign signbit sqrt square subtract trunc"
 )
+_LACKING_AXIS = _names("all amax amin any cumprod cumsum max min prod ptp")  # in numba
 _OTHERS = _names(
     "amax amin append around array astype column_stack concatenate copy delete diff empty "
     "empty_like eye flatten full full_like hstack identity kron max min nanmax nanmin ones "
     "ones_like outer ptp repeat roll round stack take tril triu unique vstack where "
     "zeros zeros_like"
 )
-NUMPY = VIEWS | COUNTS | SUMS | WRITES | ROUNDING | _OTHERS
+NUMPY = VIEWS | COUNTS | SUMS | WRITES | LEFT_TO_NUMPY | _OTHERS
 TRANSPOSING = _names("T swapaxes transpose")
 LIST_WRITES = _names("append extend insert")
 METHODS = NUMPY | LIST_WRITES | _names("clear count get index item items keys pop reverse values")
@@ -74,10 +76,12 @@ def numpy_name(callee: Any) -> str | None:
     return name if is_numpys else None
 
 
-def is_left_to_numpy(callee: Any, name: str, has_float32: bool) -> bool:
+def is_left_to_numpy(callee: Any, name: str, has_axis: bool, has_float32: bool) -> bool:
+    if isinstance(callee, np.ufunc):
+        return name not in _EXACT_UFUNCS
     if name in ("around", "round"):
         return has_float32
-    return name not in _EXACT_UFUNCS if isinstance(callee, np.ufunc) else name in ROUNDING
+    return name in LEFT_TO_NUMPY or (has_axis and name in _LACKING_AXIS)
 
 
 def is_number_type(callee: Any) -> bool:

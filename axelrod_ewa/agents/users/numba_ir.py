@@ -83,7 +83,7 @@ def operation_of(statement: Any) -> str | None:
 
 
 def maybe_unbound(code: Any) -> set[str]:
-    """The variables that some path reads before it has assigned them."""
+    """The variables that some path reads before assigning, which numba's liveness omits."""
     needed, assigned = analysis.compute_use_defs(code.blocks)
     has_grown = True
     while has_grown:

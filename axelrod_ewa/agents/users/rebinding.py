@@ -15,6 +15,7 @@ from numba import types
 
 from axelrod_ewa.agents.extensions import MemoryType, extending, word_at
 from axelrod_ewa.agents.users.arrays import TUPLES, check_store
+from axelrod_ewa.agents.users.numba_ir import cgutils
 from axelrod_ewa.agents.users.sites import Operand, Site
 from axelrod_ewa.checks import InputError
 
@@ -135,7 +136,7 @@ class _Settlement:
 
     def generate(self) -> Any:
         status = self._overlap_status()
-        self._copy_in(self.names)
+        self._copy_in()
         return status
 
     def _current(self, name: str) -> Any:
@@ -168,26 +169,22 @@ class _Settlement:
                 status = builder.select(builder.and_(overlaps, is_new), line, status)
         return status
 
-    def _copy_in(self, names: list[str]) -> None:
+    def _copy_in(self) -> None:
         """One new array may lie where another is to go, so all are set aside before any goes in."""
         context, builder, kind = self.context, self.builder, self.kind
         spares = []
-        for name in names:
+        for name in self.names:
             ((start, size),) = self._spans(kind.kinds[name], self._current(name))
-            before = builder.block
+            spares.append(cgutils.alloca_once(builder, _BYTES))
             with builder.if_then(self._is_new(name)):
-                spare = context.nrt.allocate_unchecked(builder, size)
-                self._copy(spare, start, size)
-                within = builder.block
-            spares.append(builder.phi(_BYTES))
-            spares[-1].add_incoming(_BYTES(None), before)
-            spares[-1].add_incoming(spare, within)
-        for name, spare in zip(names, spares, strict=True):
+                builder.store(context.nrt.allocate_unchecked(builder, size), spares[-1])
+                cgutils.raw_memcpy(builder, builder.load(spares[-1]), start, size, 1)
+        for name, spare in zip(self.names, spares, strict=True):
             with builder.if_then(self._is_new(name)):
                 home = kind.home(context, builder, self.memory, name)
                 ((start, size),) = self._spans(kind.kinds[name], home)
-                self._copy(start, spare, size)
-                context.nrt.free(builder, spare)
+                cgutils.raw_memcpy(builder, start, builder.load(spare), size, 1)
+                context.nrt.free(builder, builder.load(spare))
                 context.nrt.decref(builder, kind.kinds[name], self._current(name))
                 for place in kind.slot(builder, self.memory, name):
                     builder.store(_WORD(0), place)
@@ -195,7 +192,3 @@ class _Settlement:
     def _is_new(self, name: str) -> Any:
         data = self.builder.load(self.kind.slot(self.builder, self.memory, name)[_DATA])
         return self.builder.icmp_unsigned("!=", data, _WORD(0))
-
-    def _copy(self, target: Any, source: Any, size: Any) -> None:
-        copy = self.builder.module.declare_intrinsic("llvm.memcpy", [_BYTES, _BYTES, _WORD])
-        self.builder.call(copy, [target, source, size, ir.IntType(1)(0)])

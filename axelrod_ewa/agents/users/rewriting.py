@@ -330,7 +330,7 @@ class _Rewriter:
         operands = [*given, *keywords.values()]
         function = partial(_method, name) if is_method else callee
         narrow = united(map(self.routine.facts, operands)).narrow
-        if library.is_left_to_numpy(callee, name, "float32" in narrow):
+        if library.is_left_to_numpy(callee, name, "axis" in keywords, "float32" in narrow):
             function = getattr(np, name) if is_method else callee
             numpys = NumpyCall(function, tuple(keywords), self._fixed(operands))
             return self._operation(numpys.generate, numpys.result_type, *operands)
@@ -364,9 +364,6 @@ class _Rewriter:
         most = {"clip": 3, "round": 2, "around": 2, "dot": 2}.get(name, len(given))
         if "out" in keywords or len(given) > getattr(callee, "nin", most):
             raise self.line.error(InputError, f"gives {name} an array to fill; assign its result")
-        if name == "argsort" and "kind" not in keywords:
-            reason = 'leaves the order of ties open; give argsort kind="mergesort"'
-            raise self.line.error(InputError, reason)
         if name in ("fill", "fill_diagonal") and len(given) > 1:
             self._check(arrays.check_item_store, *given[:2])
         elif name == "fill_diagonal" or (is_method and name in library.WRITES):
