@@ -321,22 +321,22 @@ def loop(
     After each round, the cell ``counter`` goes up by ``step``.
     """
     before, outer_loop = t.path, t.loop
-    t.path, head = before.branch(), BasicBlock()
-    before.block.next, head.next = head, t.path.block
+    t.path, tail, cells = before.branch(), BasicBlock(), set[int]()
+    before.block.next = head = t.path.block
     t.path.facts = {key: fact for key, fact in before.facts.items() if not isinstance(fact, Slot)}
     carried = {}
     for key in assigned:
         first = before.variables.get(key, MISSING)
-        carried[key] = t.path.variables[key] = Carried([(before, first)], head=head.instructions)
+        carried[key] = Carried([(before, first)], cells=cells, tail=tail.instructions)
+    t.path.variables |= carried
     t.loop, t.loops_begun = head, t.loops_begun + 1
     with suppress(Unreachable):
         one_round()
         end = t.path
-        t.path = end.branch()
-        end.block.next = t.path.block
+        t.path, end.block.next = replace(end.branch(), block=tail), tail
         t.emit(op.LOOP, counter, counter, step, head, head)
         for key, value in carried.items():
-            lowering.arrive(t, value, end, end.variables.get(key, MISSING))
+            lowering.go_round(t, value, end, end.variables.get(key, MISSING))
     t.loop = outer_loop
 
 

@@ -182,20 +182,27 @@ def merge(t: Translation, merged: Merged) -> None:
 
 
 def carry(t: Translation, carried: Carried) -> None:
-    """Paths leave their values in an inlet, so that one variable's cannot overwrite another's."""
-    first = flow.resolved(t, carried.arrivals[0][1])
-    kind, carried.inlet, cell = kind_of(first), t.new_cell(), t.new_cell()
+    (before, first), *rounds = carried.arrivals
+    kind, cell = kind_of(first := flow.resolved(t, first)), t.new_cell()
     carried.resolved = Slot(cell, kind if kind and kind >= op.TEXT else None)
-    carried.head.append([op.COPY, cell, carried.inlet, 0, 0, 0, t.place])
-    for path, value in carried.arrivals:
-        arrive(t, carried, path, value)
+    carried.cells.add(cell)
+    flow.on_arrival(t, before, lambda: put(t, cell, first))
+    for path, value in rounds:
+        go_round(t, carried, path, value)
 
 
-def arrive(t: Translation, carried: Carried, path: Path, value: Any) -> None:
+def go_round(t: Translation, carried: Carried, path: Path, value: Any) -> None:
+    """Every new value is worked out before any is stored, since one may be another's old value."""
+
+    def prepare() -> None:
+        if (source := cell_of(t, value)) in carried.cells:
+            source = t.compute(op.COPY, source).cell
+        carried.tail.insert(0, [op.COPY, carried.resolved.cell, source, 0, 0, 0, t.place])
+
     if carried.resolved is UNFOLDED:
         carried.arrivals.append((path, value))
     elif (value := flow.resolved(t, value)) is not carried.resolved:
-        flow.on_arrival(t, path, lambda: put(t, carried.inlet, value))
+        flow.on_arrival(t, path, prepare)
 
 
 def built(t: Translation, value: Any) -> Slot:

@@ -73,6 +73,13 @@ def is_expected(t: Translation, value: Any, *kinds: int) -> bool:
 
 
 @Primitive
+def is_window(t: Translation, value: Any) -> bool:
+    """Whether it is a stretch of a history, with no move left out."""
+    window = windows.as_window(t, value)
+    return window is not None and not windows.is_filtered(window)
+
+
+@Primitive
 def dimensions(t: Translation, value: Any) -> int:
     """Of an array, or else 0. It gives up if the array has other than it was expected to."""
     if depth := arrays.dimensions(value):

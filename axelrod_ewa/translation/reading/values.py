@@ -107,10 +107,11 @@ class Merged(Value):
 
 @dataclass(eq=False)
 class Carried(Merged):
-    """The same at the head of a loop, where more paths arrive after it has been read."""
+    """The same at the head of a loop. A round's end may arrive after it has been read."""
 
-    head: list[Instruction] = field(default_factory=list)
-    inlet: int = 0
+    # These are shared by all that a loop carries: their cells, and the last steps of a round.
+    cells: set[int] = field(default_factory=set)
+    tail: list[Instruction] = field(default_factory=list)
 
 
 @dataclass(eq=False)

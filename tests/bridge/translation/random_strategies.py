@@ -126,6 +126,8 @@ _COMPOUND = [
     "for i in range(<whole> % 4):\n    y += i\n@",
     "for y in <numbers>[:5]:\n    if <truth>:\n        break\n@\nelse:\n@",
     "for p, q in zip(<moves>, <moves>):\n    if p == q:\n        continue\n@",
+    "for i, m in enumerate(<moves>, <whole> % 2):\n    x, y = y, x + i\n@",
+    "for i in range(<whole> % 5):\n    x, y = y, x\n@",
     "n = 0\nwhile n < 3 and <truth>:\n    n += 1\n    x += n",
     "try:\n@\nexcept (IndexError, ZeroDivisionError):\n@",
     "def helper(k, by=<number>):\n    nonlocal x\n    x += 1\n    return k * by if <truth> else y\n"

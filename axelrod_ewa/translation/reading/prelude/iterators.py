@@ -37,6 +37,10 @@ def backwards(sequence: Any, /) -> Iterator[Any]:
 
 def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
     primitives.expect_kind(start, op.INT)
+    if primitives.is_window(iterable):
+        for at in range(len(iterable)):
+            yield start + at if start else at, iterable[at]
+        return
     for item in iterable:
         yield start, item
         start += 1
