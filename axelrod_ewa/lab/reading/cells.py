@@ -60,7 +60,7 @@ def as_text(column: pd.Series, named: Collection[object] = (), coded: bool = Fal
 
 def mapped(text: pd.Series, function: Callable[[str], object], dtype: type = object) -> pd.Series:
     """``function`` of each cell, called once for each distinct one."""
-    at, distinct = pd.factorize(text.to_numpy())
+    at, distinct = pd.factorize(text.to_numpy(), use_na_sentinel=False)
     return pd.Series(np.array([*map(function, distinct)], dtype)[at], text.index, dtype, text.name)
 
 
@@ -119,10 +119,9 @@ def natural(text: str) -> str:
 
 
 def whole_numbers(text: pd.Series) -> pd.Series:
-    codes, spellings = pd.factorize(text)
-    numbers = np.array([int(s) if re.fullmatch(r"\d{1,9}", s) else -1 for s in spellings])[codes]
+    numbers = mapped(text, lambda cell: int(cell) if re.fullmatch(r"\d{1,9}", cell) else -1, int)
     refuse(
-        pd.Series(numbers < 0, text.index),
+        numbers < 0,
         lambda at: f"{text.name} must be a whole number from 0, not {reprlib.repr(text.iloc[at])}",
     )
-    return pd.Series(numbers, text.index)
+    return numbers

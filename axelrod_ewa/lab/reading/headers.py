@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 import pandas as pd
 
@@ -14,8 +13,6 @@ HEADER_WITHIN = 100
 # The key in a table's ``attrs`` for a column that is not the file's own.
 ADDED = "added"
 _LETTER = re.compile(r"[^\W\d_]")
-
-Cut = TypeVar("Cut")
 
 spelling = lru_cache(2**16, typed=True)(checks.spelling)
 
@@ -35,8 +32,8 @@ def likeness(row: Iterable[object], names: Collection[str]) -> tuple[int, int]:
 
 
 def find_header(
-    rows_by_cut: Mapping[Cut, Sequence[Sequence[object]]], names: Collection[str]
-) -> tuple[Cut, int]:
+    rows_by_cut: Mapping[str, Sequence[Sequence[object]]], names: Collection[str]
+) -> tuple[str, int]:
     """Of the ways to cut a file's first lines into cells, the right one and its header's place.
 
     Three of ``names`` make a header, where a title or a comment may have one or two. Otherwise the
@@ -53,10 +50,19 @@ def find_header(
     return max(scores, key=scores.__getitem__)
 
 
-def start_with_row_names(firsts: list[str]) -> bool:
-    """Whether rows begin as R writes them: with a name, above which the header has nothing."""
-    quoted = all(first.startswith('"') for first in firsts) and len(set(firsts)) == len(firsts)
-    return quoted or firsts == [str(number + 1) for number in range(len(firsts))]
+def has_row_names(lines: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether rows begin as R writes them: with a name, above which the header has nothing.
+
+    A separator at the end of each row makes one cell too many as well, but an empty one.
+    """
+    body = [at for at in range(1, len(rows)) if "".join(rows[at]).strip()]
+    if {len(rows[at]) for at in body} != {len(rows[0]) + 1}:
+        return False
+    firsts = [rows[at][0].strip() for at in body]
+    quoted = all(lines[at].lstrip()[0] == '"' for at in body) and len(set(firsts)) == len(firsts)
+    counted = firsts == [str(number + 1) for number in range(len(firsts))]
+    ends_in_a_cell = any(rows[at][-1].strip() or lines[at].endswith('""') for at in body)
+    return (quoted or counted) and ends_in_a_cell
 
 
 def under_header(cells: pd.DataFrame) -> pd.DataFrame:

@@ -55,7 +55,9 @@ def as_histories(plays: pd.DataFrame) -> SubjectHistories:
         rows.period != (rows.period.shift(fill_value=0) + 1).mask(first, 1),
         lambda _: "a gap or a duplicate; each supergame must keep its periods from the first on",
     )
-    action, executed, other = (_move_codes(rows[name]) for name in MOVE_COLUMNS)
+    action, executed, other = (
+        pd.Index(list(MOVES)).get_indexer(rows[name]).astype(np.int8) for name in MOVE_COLUMNS
+    )
     last = first.shift(-1, fill_value=True)
     refuse(
         (action < 0) | (~last & ((executed < 0) | (other < 0))), lambda _: "a move is not C or D"
@@ -76,12 +78,6 @@ def check_order_is_known(histories: SubjectHistories) -> None:
             f"nothing shows in which order the supergames {reprlib.repr(list(labels.unique()))} "
             "were played; number them, or make their column an ordered categorical"
         )
-
-
-def _move_codes(column: pd.Series) -> NDArray[np.int8]:
-    at, distinct = pd.factorize(column, use_na_sentinel=False)
-    code_of = {move: code for code, move in enumerate(MOVES)}
-    return np.array([code_of.get(each, -1) for each in distinct], np.int8)[at]
 
 
 def bounds(label: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, OUTCOMES, SEATS, Payoffs
-from axelrod_ewa.lab.reading.cells import trimmed
+from axelrod_ewa.lab.reading.cells import mapped, trimmed
 from axelrod_ewa.lab.reading.matching import present, starts, subject_key, whose
 
 # The key in a frame's ``attrs`` for the file's own numbers of the rows that messages may name.
@@ -139,8 +139,7 @@ def _numbers(column: pd.Series, thousands: bool | None) -> np.ndarray:
         except ValueError:
             return np.nan
 
-    at, distinct = pd.factorize(column)
-    return np.array([*map(number, distinct), np.nan])[at]
+    return mapped(column, number, float).to_numpy()
 
 
 def _readings(rows: pd.DataFrame) -> Iterator[np.ndarray]:

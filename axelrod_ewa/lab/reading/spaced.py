@@ -1,16 +1,15 @@
 """Text whose cells are separated by spaces, or aligned by them."""
 
-import io
 import itertools
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading.cells import refuse
-from axelrod_ewa.lab.reading.headers import likeness, start_with_row_names
+from axelrod_ewa.lab.reading.headers import has_row_names, likeness
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
@@ -18,76 +17,62 @@ _TEXT = re.compile(r"[^\W\d]\S|\S[^\W\d]|\d[-:/]\d")  # Neither a number nor a m
 _RULE = re.compile(r"[-=_+\s]*")
 
 
-Cut = Callable[[str], list[re.Match[str]]]
-
-
-def cuts_by_spaces(names: Collection[str]) -> list[Cut]:
-    """A line's cells: between its wide gaps if it has some, or at each space outside ``names``."""
-    phrases = [re.findall(r"[^\W_]+", name) for name in sorted(names, key=len, reverse=True)]
-    whole = [" ".join(words) + r"(?!\S)" for words in phrases if len(words) > 1]
-    word = re.compile("|".join([*whole, _WORD.pattern]), re.IGNORECASE)
-    return [
-        lambda line: list((_PHRASE if "  " in line.strip() else word).finditer(line)),
-        lambda line: list(word.finditer(line)),
-    ]
-
-
-def spaced_table(
-    lines: Sequence[str], above: int, cut: Cut, sought: Collection[str]
-) -> pd.DataFrame:
+def spaced_table(lines: Sequence[str], above: int, sought: Collection[str]) -> pd.DataFrame:
     """The rows below the header, by their places if they line up and else by counting cells."""
-    fields, heading = cut(plain(lines[above])), lines[above].split()
-    names = [field[0].strip('"') for field in fields]
+    heading = lines[above].split()
     body = {
-        number: plain(line)
+        number: _plain(line)
         for number, line in enumerate(lines[above + 1 :], above + 2)
         if not _RULE.fullmatch(line) and line.split() != heading
     }
-    if not body:
-        return pd.DataFrame(columns=names)
-    if spans := _aligned(list(body.values()), fields, sought):
-        text = io.StringIO("\n".join(body.values()))
-        cells = pd.read_fwf(text, colspecs=spans, header=None, dtype=object, na_filter=False)
-        cells = cells.apply(lambda column: column.str.strip('"'))
-        return cells.set_axis(list(body)).set_axis(names, axis=1)
+    fields = _fields(_plain(lines[above]), sought)
+    names, rows = [field[0].strip('"') for field in fields], list(body.values())
+    if spans := _aligned(rows, fields, sought):
+        cells = [[row[start:end].strip(' "') for start, end in spans] for row in rows]
+        return pd.DataFrame(cells, list(body), names, dtype=object)
 
-    widths = pd.Series({number: len(_WORD.findall(line)) for number, line in body.items()})
-    named = (widths == len(names) + 1).all() and start_with_row_names(
-        [line.split()[0] for line in body.values()]
-    )
+    cells = [[word.strip('"') for word in _WORD.findall(row)] for row in rows]
+    named = has_row_names([lines[above], *rows], [names, *cells])
     refuse(
-        widths != len(names) + named,
+        pd.Series([len(row) != len(names) + named for row in cells], list(body)),
         lambda at: (
-            f"{widths.iloc[at]} cells under the {len(names)} names {names}, and spaces do not "
+            f"{len(cells[at])} cells under the {len(names)} names {names}, and spaces do not "
             "show which is which; save the file with commas or tabs"
         ),
     )
-    if _may_hide_a_column(lines[above], [lines[number - 1] for number in body]):
+    if rows and _may_hide_a_column(lines[above], [lines[number - 1] for number in body]):
         raise InputError(
             "every row has a spare gap, which may be an empty column, and text that may be part "
             "of a cell with a space in it; save the file with commas or tabs"
         )
-    text = io.StringIO("\n".join(body.values()))
-    cells = pd.read_csv(text, sep=r"\s+", header=None, dtype=object, na_filter=False)
-    return cells.iloc[:, int(named) :].set_axis(list(body)).set_axis(names, axis=1)
+    return pd.DataFrame([row[named:] for row in cells], list(body), names, dtype=object)
 
 
-def plain(line: str) -> str:
-    return re.sub(r"\s", " ", line.rstrip().expandtabs())
+def _plain(line: str) -> str:
+    return re.sub(r"[^\S ]", " ", line.rstrip().expandtabs())
+
+
+def _fields(heading: str, sought: Collection[str]) -> list[re.Match[str]]:
+    """The header's names: between its wide gaps, unless single spaces part more of those sought."""
+    phrases = [re.findall(r"[^\W_]+", name) for name in sorted(sought, key=len, reverse=True)]
+    whole = [" ".join(words) + r"(?!\S)" for words in phrases if len(words) > 1]
+    word = re.compile("|".join([*whole, _WORD.pattern]), re.IGNORECASE)
+    patterns = [_PHRASE, word] if "  " in heading.strip() else [word]
+    best = max(patterns, key=lambda pattern: likeness(pattern.findall(heading), sought)[0])
+    return list(best.finditer(heading))
 
 
 def _may_hide_a_column(heading: str, rows: Sequence[str]) -> bool:
     """Whether an empty cell and a cell of two words could cancel out in the count of each row."""
-    gaps = set(re.findall(" +", heading))
-    if len(gaps) != 1:
-        return False
-    gap, blanks = gaps.pop(), set()
     for row in rows:
-        blanks.add(tuple(at for at, cell in enumerate(row.split(gap)) if not cell))
+        has_spare_gap = "  " in row.strip() or any(
+            row[end] == " " != heading[end] for end in (0, -1)
+        )
         close = " ".join(phrase for phrase in _PHRASE.findall(row) if " " in phrase)
-        if len(blanks) > 1 or '"' in row or not _TEXT.search(close):
+        if not has_spare_gap or '"' in row or not _TEXT.search(close):
             return False
-    return len(blanks.pop()) > heading.split(gap).count("")
+    # Under a header without wide gaps, those that vary from row to row only pad numbers.
+    return "  " in heading.strip() or len({tuple(re.findall(" +", row)) for row in rows}) == 1
 
 
 def _aligned(

@@ -1,8 +1,8 @@
 """Text files: which line is the header, and what separates the cells."""
 
+import csv
 import io
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -10,13 +10,8 @@ import pandas as pd
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.reading import ztree
 from axelrod_ewa.lab.reading.foreign import refuse_foreign
-from axelrod_ewa.lab.reading.headers import (
-    HEADER_WITHIN,
-    find_header,
-    start_with_row_names,
-    under_header,
-)
-from axelrod_ewa.lab.reading.spaced import Cut, cuts_by_spaces, plain, spaced_table
+from axelrod_ewa.lab.reading.headers import HEADER_WITHIN, find_header, has_row_names, under_header
+from axelrod_ewa.lab.reading.spaced import spaced_table
 
 _SEPARATORS = ",;\t|"
 
@@ -32,42 +27,31 @@ def text_table(
             f"{path} is not {encoding.removesuffix('-sig')} text ({error}); save it as "
             "CSV UTF-8 or xlsx, or name its encoding, such as cp1252 or utf-16"
         ) from None
-    top = [re.sub(r'"[^"]*"', _as_one_cell, line) for line in lines[:HEADER_WITHIN]]
-    if not "".join(top).strip():
+    if not "".join(top := lines[:HEADER_WITHIN]).strip():
         raise InputError(f"{path} has no header in its first {HEADER_WITHIN} lines")
     if "\0" in top[0]:
         raise InputError(f"{path} is binary, or text in an encoding to be named, such as utf-16-le")
 
-    rows_by_cut: dict[str | Cut, list[list[str]]] = {}
-    for separator in _SEPARATORS:
-        rows_by_cut[separator] = rows = [line.split(separator) for line in top]
-        if found := ztree.header_place(rows):
-            width = max(line.count(separator) for line in lines) + 1
-            cells = _cells(path, lines, found[0], separator, range(width))
-            return ztree.ztree_table(cells.iloc[:, found[1] :], sheet)
-    undelimited = [plain(line) * (max(map(line.count, _SEPARATORS)) < 2) for line in top]
-    for spaces in cuts_by_spaces(names):
-        rows_by_cut[spaces] = [[cell[0] for cell in spaces(line)] for line in undelimited]
-
-    cut, above = find_header(rows_by_cut, names)
-    if callable(cut):
-        return spaced_table(lines, above, cut, names)
-    if _lacks_a_name_for_row_names(rows_by_cut[cut][above:]):
-        lines[above] = cut + lines[above]
-    return under_header(_cells(path, lines, above, cut))
+    rows_by_separator = {each: [_split(line, each) for line in top] for each in _SEPARATORS}
+    # Words in the cells of a delimited line are not its cells.
+    undelimited = [line * (max(map(line.count, _SEPARATORS)) < 2) for line in top]
+    separator, above = find_header(rows_by_separator | {" ": [*map(str.split, undelimited)]}, names)
+    if separator == " ":
+        return spaced_table(lines, above, names)
+    rows = rows_by_separator[separator]
+    if found := ztree.header_place(rows):
+        width = max(line.count(separator) for line in lines) + 1
+        cells = _cells(path, lines, found[0], separator, range(width))
+        return ztree.ztree_table(cells.iloc[:, found[1] :], sheet)
+    if has_row_names(top[above:], rows[above:]):
+        lines[above] = separator + lines[above]
+    return under_header(_cells(path, lines, above, separator))
 
 
-def _as_one_cell(quoted: re.Match[str]) -> str:
-    return re.sub(f"[{_SEPARATORS}]", " ", quoted[0])
-
-
-def _lacks_a_name_for_row_names(rows: Sequence[list[str]]) -> bool:
-    """A separator at the end of each row makes one cell too many as well, but an empty one."""
-    body = [row for row in rows[1:] if "".join(row).strip()]
-    return (
-        {len(row) for row in body} == {len(rows[0]) + 1}
-        and any(row[-1].strip() for row in body)
-        and start_with_row_names([row[0].strip() for row in body])
+def _split(line: str, separator: str) -> list[str]:
+    """Each line is read alone, so that a title's stray quote cannot swallow the header."""
+    return next(
+        csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), []
     )
 
 

@@ -53,7 +53,17 @@ def test_an_empty_column_that_makes_up_for_a_cell_with_a_space(saved, gap, note)
         read_plays(saved("\n".join(map(gap.join, rows))), cooperate=0)
 
 
-@pytest.mark.parametrize("row", ["1 {} C D x ", "1  {}  C  D  pilot", "1 {:2} C D pilot"])
+def test_a_name_of_two_words_that_makes_up_for_a_cell_of_two(saved):
+    table = base().assign(arm="low pay", **{"Total gain": 9, "long name here": "a b c"})
+    text = table[["id", "choice", "arm", "Total gain", "round", "pair", "long name here"]]
+    with pytest.raises(ValueError, match="a cell with a space in it"):
+        read_plays(saved(text.to_string(index=False)), **PAIRED, treatment="arm")
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["1 {} C D x ", "1 {:3} Cooperate Defect pilot", "1  {}  C  D  pilot", "1 {:2} C D pilot"],
+)
 def test_spare_spaces_that_hide_no_cell(saved, row):
     rows = ["subject period action other_action room", *map(row.format, range(1, 13))]
     assert list(read_plays(saved("\n".join(rows))).other_action) == ["D"] * 12
