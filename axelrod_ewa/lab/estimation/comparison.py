@@ -16,7 +16,7 @@ from axelrod_ewa.lab.estimation.distance import (
     Sample,
     energy_distance,
     resampled,
-    resampled_by_unit,
+    resampled_pairs,
     with_unseen,
 )
 from axelrod_ewa.lab.estimation.model_payoffs import SimulatedTreatment
@@ -139,7 +139,7 @@ def compare_plays(
             values += (stretch - 1) * (values - values[0])
             simulated[name], draws[name] = (
                 ends,
-                np.append(values, with_unseen(humans, sample, *unseen)),
+                np.append(values, with_unseen(humans, sample, values[0], *unseen)),
             )
         payoffs[treatment] = simulated | {SUBJECTS: own[["own", "other"]].to_numpy()}
         nearest = min(draws.values(), key=lambda values: values[0])
@@ -193,7 +193,7 @@ def _humans(
     if not is_series:
         by_pair = records.groupby("pair")
         points = _folded(by_pair[["own", "other"]].first().to_numpy(), game)
-        sample = resampled(points, by_pair.size().to_numpy(float), resamples, random)
+        sample = resampled_pairs(points, by_pair.size().to_numpy(float), resamples, random)
         return sample, 1, f"{by_pair.ngroups} pairs"
     has_sessions = records.unit.nunique() > 1
     unit, labels = pd.factorize(records.unit if has_sessions else records.subject)
@@ -203,15 +203,15 @@ def _humans(
     kind = "pairs" if records.groupby("unit").subject.nunique().max() <= 2 else "sessions"
     if not has_sessions:  # half of a subject's effect on the payoffs shows in its partners' records
         stretch, kind = 2 * stretch, "subjects"
-    return resampled_by_unit(points, unit, resamples, random), stretch, f"{units} {kind}"
+    return resampled(points, unit, resamples, random), stretch, f"{units} {kind}"
 
 
 def _model(
     points: Floats, session: np.ndarray | None, resamples: int, random: np.random.Generator
 ) -> Sample:
     if session is None or not session.any():
-        return resampled(points, np.ones(len(points)), resamples, random)
-    return resampled_by_unit(points, session % _BATCHES, resamples, random)
+        return resampled_pairs(points, np.ones(len(points)), resamples, random)
+    return resampled(points, session % _BATCHES, resamples, random)
 
 
 def _folded(points: Floats, game: Payoffs) -> Floats:

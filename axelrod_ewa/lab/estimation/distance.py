@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 from scipy.spatial.distance import cdist
 
 from axelrod_ewa import checks
@@ -25,47 +26,40 @@ class Sample(NamedTuple):
 
 
 def resampled(
-    points: Floats, weights: Floats, resamples: int, random: np.random.Generator
+    points: Floats,
+    unit: NDArray[np.int64],
+    resamples: int,
+    random: np.random.Generator,
+    copies: NDArray[np.int64] | None = None,
 ) -> Sample:
-    """A point and a weight for each independent pair, with its bootstrap."""
-    kinds, counts = np.unique(
-        np.column_stack([points, weights]).round(12), axis=0, return_counts=True
-    )
-    _check_size(len(kinds), resamples)
-    points, weights = kinds[:, :2], kinds[:, 2]
-    times = np.vstack([counts, random.multinomial(counts.sum(), counts / counts.sum(), resamples)])
-    return _sample(points, times * weights, times @ weights**2, 0, cdist(points, points))
+    """Points that are independent only between units, such as sessions, which are resampled.
 
-
-def resampled_by_unit(
-    points: Floats, unit: NDArray[np.int64], resamples: int, random: np.random.Generator
-) -> Sample:
-    """Points that are independent only between units, such as sessions, which are resampled."""
+    A unit may stand for several ``copies`` of itself.
+    """
     kind, kinds = pd.factorize(points.round(12) @ [1, 1j])
-    units = int(unit.max()) + 1
-    _check_size(len(kinds) + units, resamples)
-    points = np.column_stack([kinds.real, kinds.imag])
-    holds = np.bincount(unit * len(kinds) + kind, minlength=units * len(kinds)).reshape(units, -1)
-    times = np.vstack([np.ones(units), random.multinomial(units, [1 / units] * units, resamples)])
-    apart = cdist(points, points)
-    inside = times @ (holds @ apart * holds).sum(axis=1)
-    return _sample(points, times @ holds, times @ holds.sum(axis=1) ** 2, inside, apart)
-
-
-def _sample(
-    points: Floats, weights: Floats, together: Floats, inside: Floats | float, apart: Floats
-) -> Sample:
-    """``together`` weighs the couples from one unit, whose distances sum to ``inside``."""
-    totals = weights.sum(axis=1)
-    mass = weights / totals[:, None]
-    plug_in = (mass @ apart * mass).sum(axis=1)
-    within = (plug_in - inside / totals**2) / (1 - together / totals**2)
-    return Sample(points, mass, within, plug_in[0])
-
-
-def _check_size(kinds: int, resamples: int) -> None:
-    size = 8.0 * kinds * (kinds + 4 * resamples)
+    copies = np.ones(unit.max() + 1, np.int64) if copies is None else copies
+    size = 8.0 * (len(kinds) + len(copies)) * (len(kinds) + 2 * resamples)
     checks.fits_in_memory("the distances between pairs", size, "lower last, pairs or resamples")
+    points = np.column_stack([kinds.real, kinds.imag])
+    apart, holds = cdist(points, points), coo_array((np.ones(len(kind)), (unit, kind))).tocsr()
+    times = np.vstack([copies, random.multinomial(copies.sum(), copies / copies.sum(), resamples)])
+    totals = times @ holds.sum(axis=1)
+    mass = times @ holds / totals[:, None]
+    plug_in = (mass @ apart * mass).sum(axis=1)
+    # Two points of one unit are not independent, so their weight and their distance are taken out.
+    together = times @ holds.sum(axis=1) ** 2 / totals**2
+    inside = times @ (holds * (holds @ apart)).sum(axis=1) / totals**2
+    return Sample(points, mass, (plug_in - inside) / (1 - together), plug_in[0])
+
+
+def resampled_pairs(
+    points: Floats, records: Floats, resamples: int, random: np.random.Generator
+) -> Sample:
+    """Each pair is a unit, which has its point once for each of its ``records``."""
+    pairs = np.column_stack([points, records]).round(12)
+    distinct, copies = np.unique(pairs, axis=0, return_counts=True)
+    unit = np.arange(len(distinct)).repeat(distinct[:, 2].astype(int))
+    return resampled(distinct[unit, :2], unit, resamples, random, copies)
 
 
 def energy_distance(first: Sample, second: Sample) -> Floats:
@@ -76,11 +70,11 @@ def energy_distance(first: Sample, second: Sample) -> Floats:
     return values
 
 
-def with_unseen(first: Sample, second: Sample, extremes: Floats, part: float) -> Floats:
-    """The distance if this ``part`` of the first sample were at each of the ``extremes``."""
+def with_unseen(
+    first: Sample, second: Sample, distance: float, extremes: Floats, part: float
+) -> Floats:
+    """Their ``distance`` if this ``part`` of the first sample were at each of the ``extremes``."""
     to_first, to_second = (
         2 * cdist(extremes, each.points) @ each.mass[0] - each.within[0] for each in (first, second)
     )
-    between = first.mass[0] @ cdist(first.points, second.points) @ second.mass[0]
-    distance = 2 * between - first.within[0] - second.within[0]
     return (1 - part) * distance + part * to_second - part * (1 - part) * to_first

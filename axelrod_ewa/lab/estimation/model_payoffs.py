@@ -1,5 +1,6 @@
 """Where a model's pairs end up, when they play an experiment's own supergames."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +49,7 @@ class SimulatedTreatment(NamedTuple):
         """The pairs for each schedule, in proportion to the subjects who had it."""
         known = sorted(each for each in self.schedules if any(turns for _, turns in each))
         places = np.ceil((np.arange(self.pairs) + 0.5) / self.pairs * len(known)).astype(int) - 1
-        counts = (
-            pd.Series(np.bincount(places, minlength=len(known))).groupby(pd.Series(known)).sum()
-        )
-        return [(schedule, int(count)) for schedule, count in counts.items() if count]
+        return list(Counter(known[at] for at in places).items())
 
     def _one_match(self, rule: Resolved, turns: int, pairs: int, running: RunOptions) -> Floats:
         """EWA's fast path, which cannot carry learning over."""

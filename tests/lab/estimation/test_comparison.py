@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist, pdist
 from analysis.simulated_plays import simulated_table
 from axelrod_ewa import LearningRule, Payoffs, QLearning, compare_plays, read_plays, simulate
 from axelrod_ewa.lab.estimation.comparison import human_payoffs
-from axelrod_ewa.lab.estimation.distance import energy_distance, resampled, resampled_by_unit
+from axelrod_ewa.lab.estimation.distance import energy_distance, resampled, resampled_pairs
 from axelrod_ewa.lab.estimation.pairing import sessions, supergame_records
 from axelrod_ewa.lab.reading.histories import as_histories
 from tests.lab.subjects import pair_plays
@@ -15,7 +15,9 @@ GAME = "prisoners-dilemma"
 
 
 def distance(first, second, random, resamples=200):
-    samples = (resampled(each, np.ones(len(each)), resamples, random) for each in (first, second))
+    samples = (
+        resampled_pairs(each, np.ones(len(each)), resamples, random) for each in (first, second)
+    )
     return energy_distance(*samples)
 
 
@@ -87,7 +89,7 @@ def test_only_points_from_different_units_count_as_independent():
     random = np.random.default_rng(0)
     points, unit = random.integers(3, size=(40, 2)), np.arange(40) % 3
     apart = cdist(points, points)[unit[:, None] != unit]
-    assert resampled_by_unit(points, unit, 2, random).within[0] == pytest.approx(apart.mean())
+    assert resampled(points, unit, 2, random).within[0] == pytest.approx(apart.mean())
 
 
 def short_games(rule, pairs=20, seed=0, **design):

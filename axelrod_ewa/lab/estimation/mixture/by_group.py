@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from concurrent.futures import Executor
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,10 +10,9 @@ import pandas as pd
 
 from axelrod_ewa.lab.estimation.labels import saveable_label
 from axelrod_ewa.lab.estimation.mixture import resampling, results
-from axelrod_ewa.lab.estimation.mixture.results import StrategyFrequencies
-from axelrod_ewa.results.result import Canvas, ResultOfSubjects, Shown
+from axelrod_ewa.lab.estimation.mixture.results import MixtureEstimate, StrategyFrequencies
+from axelrod_ewa.results.result import Canvas, Shown
 from axelrod_ewa.runs.chunks import RunOptions, part_of
-from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import resolve_seed
 
 if TYPE_CHECKING:
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
 _SUMMARY = "subjects choices tremble gamma log_likelihood aic bic icl free_parameters"
 
 
-class FrequenciesByGroup(ResultOfSubjects, dict[Any, StrategyFrequencies]):
+class FrequenciesByGroup(MixtureEstimate, dict[Any, StrategyFrequencies]):
     """A dict of each group's ``StrategyFrequencies``, which also treats all of them together.
 
     ``strategy_frequencies`` returns one if it is given ``by``. Once it is saved and loaded, it
@@ -77,76 +75,6 @@ class FrequenciesByGroup(ResultOfSubjects, dict[Any, StrategyFrequencies]):
         self.aic = 2 * self.free_parameters - 2 * self.log_likelihood
         self.bic = float(np.log(subjects)) * self.free_parameters - 2 * self.log_likelihood
         self.icl = self.bic + sum(each.icl - each.bic for each in self.values())
-
-    def bootstrap(
-        self,
-        resamples: int = 1000,
-        seed: int | None = None,
-        *,
-        workers: int | None = None,
-        executor: Executor | None = None,
-        progress_bar: bool = True,
-        checkpoint: PathLike | None = None,
-    ) -> pd.DataFrame:
-        """Find every group's standard errors and intervals by the bootstrap.
-
-        Subjects are drawn with replacement within their own groups.
-
-        Parameters
-        ----------
-        resamples : int, default 1000
-            How many samples to draw.
-        seed : int, optional
-            Fixes the random draws.
-        workers, executor, progress_bar, checkpoint : optional
-            How to run the job, which never changes its result: the number of threads (by default,
-            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
-            progress; and a folder that keeps finished work, so that the same call resumes.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The tables of ``StrategyFrequencies.bootstrap``, indexed by group first.
-        """
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return self._gathered(resampling.bootstrap, resamples, seed, running)
-
-    def test_fit(
-        self,
-        resamples: int = 1000,
-        seed: int | None = None,
-        *,
-        workers: int | None = None,
-        executor: Executor | None = None,
-        progress_bar: bool = True,
-        checkpoint: PathLike | None = None,
-    ) -> pd.DataFrame:
-        """Test the mixture's fit in every group.
-
-        See ``StrategyFrequencies.test_fit`` for the test.
-
-        Parameters
-        ----------
-        resamples : int, default 1000
-            How many experiments to simulate from the estimates, and to estimate again.
-        seed : int, optional
-            Fixes the random draws.
-        workers, executor, progress_bar, checkpoint : optional
-            How to run the job, which never changes its result: the number of threads (by default,
-            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
-            progress; and a folder that keeps finished work, so that the same call resumes.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The tables of ``StrategyFrequencies.test_fit``, indexed by group first.
-        """
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return self._gathered(resampling.goodness_of_fit, resamples, seed, running)
 
     def simulate(self, seed: int | None = None) -> pd.DataFrame:
         """Play the whole experiment again, with each group following its own estimate.
@@ -226,9 +154,9 @@ class FrequenciesByGroup(ResultOfSubjects, dict[Any, StrategyFrequencies]):
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
         return f"{self.summary.subjects.sum():,} subjects, {fit}"
 
-    def _gathered(
+    def _resampled(
         self,
-        job: Callable[..., list[pd.DataFrame]],
+        job: resampling.Job,
         resamples: int,
         seed: int | None,
         running: RunOptions,

@@ -90,6 +90,10 @@ class MixtureModel:
         totals = np.add.reduceat(by_cell, self._edges[:-1])
         return np.bincount(self.rate_of.ravel(), totals.ravel()).astype(float, copy=False)
 
+    def expected_counts(self, posterior: Floats) -> Floats:
+        """``[FOLLOWED or DEPARTED, rate]``: choices, by each subject's chance of each strategy."""
+        return np.array([self.by_rate(self.by_cell(posterior) * each) for each in self.counts])
+
     def resampled(self, random: np.random.Generator) -> Self:
         """The model of subjects drawn from each group with replacement."""
         sizes = zip(self._edges, np.diff(self._edges), strict=False)

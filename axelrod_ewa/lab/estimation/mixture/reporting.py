@@ -15,13 +15,6 @@ _LEAST_EVIDENCE = 1e-4  # in choices
 _STEP = 1e-4
 
 
-def parameter_names(model: MixtureModel) -> list[str]:
-    """The shares, the trembles and estimated chances, and then the coefficients."""
-    spec = model.specification
-    coefficients = [each for name in spec.names[1:] for each in spec.coefficient_names(name)]
-    return [*spec.names, *spec.rate_cells, *coefficients]
-
-
 def parameter_values(model: MixtureModel, maximum: Maximum) -> Floats:
     """``[group, parameter]``. A rate is NaN if nobody follows the strategy into its states."""
     rates = np.where(
@@ -55,8 +48,7 @@ def mean_tremble(model: MixtureModel, maximum: Maximum, group: int) -> float:
 
 def check_possible(model: MixtureModel, maximum: Maximum) -> None:
     """Refuse a rate fixed at 0 or 1 that leaves some choice without an explanation."""
-    weights = model.by_cell(maximum.posterior)
-    followed, departed = (model.by_rate(weights * each) for each in model.counts)
+    followed, departed = model.expected_counts(maximum.posterior)
     impossible = departed * (model.given == 0) + followed * (model.given == 1)
     if impossible.sum() > 0.5:
         name, _, given, _ = model.rates[int(impossible.argmax())]
@@ -79,8 +71,7 @@ def coefficient_errors(model: MixtureModel, maximum: Maximum, group: int) -> Flo
             here = shares.at(fits[model.rows(population)], covariates, own)
             posteriors.append(here.prior * here.ratio)
             slopes.append(shares.spread(posteriors[-1] - here.prior, covariates).sum(axis=0))
-        weights = model.by_cell(np.vstack(posteriors))
-        followed, departed = (model.by_rate(weights * each) for each in model.counts)
+        followed, departed = model.expected_counts(np.vstack(posteriors))
         return np.concatenate([*slopes, (departed * (1 - rates) - followed * rates)[inside]])
 
     top = np.concatenate([*maximum.points, logit(maximum.rates[inside])])

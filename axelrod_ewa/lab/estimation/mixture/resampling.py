@@ -13,7 +13,6 @@ from axelrod_ewa.intervals import share_interval
 from axelrod_ewa.lab.estimation.candidates import DEPARTED
 from axelrod_ewa.lab.estimation.mixture.model import MixtureModel
 from axelrod_ewa.lab.estimation.mixture.reporting import (
-    parameter_names,
     parameter_values,
     rate_trials,
 )
@@ -29,6 +28,7 @@ WHOLE_MODEL = "whole model"
 _CONTEXTS = 5  # the first period, and after each outcome
 
 Draw = Callable[[np.random.Generator], Floats]
+Job = Callable[[MixtureModel, Maximum, int, int | None, RunOptions], list[pd.DataFrame]]
 
 
 def bootstrap(
@@ -44,7 +44,7 @@ def bootstrap(
     draws = _draws(
         "Resampling", model, partial(_resample, model, maximum), resamples, seed, running
     )
-    index, tables = pd.Index(parameter_names(model), name="strategy"), []
+    index, tables = pd.Index(model.specification.parameter_names, name="strategy"), []
     for group, estimate in enumerate(parameter_values(model, maximum)):
         own = pd.DataFrame(draws[:, group], columns=index)
         error, low, high = _as_if_counted(model, maximum, group, estimate)

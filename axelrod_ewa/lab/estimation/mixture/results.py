@@ -33,8 +33,92 @@ class NoSubjectsError(InputError, AttributeError):
     """What was asked of an estimate needs the subjects, which its file did not hold."""
 
 
+class MixtureEstimate(ResultOfSubjects):
+    """What the estimate for one group of subjects shares with that for several."""
+
+    def bootstrap(
+        self,
+        resamples: int = 1000,
+        seed: int | None = None,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
+    ) -> pd.DataFrame:
+        """Find standard errors and intervals by the bootstrap.
+
+        The mixture is estimated again on samples of the subjects, drawn with replacement within
+        their own groups.
+
+        Parameters
+        ----------
+        resamples : int, default 1000
+            How many samples to draw.
+        seed : int, optional
+            Fixes the random draws.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each parameter's ``estimate``, its standard ``error``, and the ``low`` and ``high`` ends
+            of its 95% interval. That is the percentile interval, widened for a share or a rate to
+            the exact one that would hold if every subject's strategy were known. Several groups
+            are indexed by group first.
+        """
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return self._resampled(resampling.bootstrap, resamples, seed, running)
+
+    def test_fit(
+        self,
+        resamples: int = 1000,
+        seed: int | None = None,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress_bar: bool = True,
+        checkpoint: PathLike | None = None,
+    ) -> pd.DataFrame:
+        """Test whether subjects depart from their strategies at the same rates after any outcome.
+
+        The statistic is Pearson's χ², and its distribution comes from a parametric bootstrap.
+
+        Parameters
+        ----------
+        resamples : int, default 1000
+            How many experiments to simulate from the estimate, and to estimate again.
+        seed : int, optional
+            Fixes the random draws.
+        workers, executor, progress_bar, checkpoint : optional
+            How to run the job, which never changes its result: the number of threads (by default,
+            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
+            progress; and a folder that keeps finished work, so that the same call resumes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For the whole model and each strategy: the ``chi_square``, its ``expected`` value if the
+            model is true, and the ``p_value``. Several groups are indexed by group first.
+        """
+        running = RunOptions(
+            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
+        )
+        return self._resampled(resampling.goodness_of_fit, resamples, seed, running)
+
+    def _resampled(
+        self, job: resampling.Job, resamples: int, seed: int | None, running: RunOptions
+    ) -> pd.DataFrame:
+        raise NotImplementedError
+
+
 @dataclass(eq=False, repr=False)
-class StrategyFrequencies(ResultOfSubjects):
+class StrategyFrequencies(MixtureEstimate):
     """The share of subjects who follow each strategy, as ``strategy_frequencies`` estimates it.
 
     Once it is saved and loaded, it needs to have been saved ``with_subjects`` for ``prior``,
@@ -119,79 +203,6 @@ class StrategyFrequencies(ResultOfSubjects):
         with np.errstate(divide="ignore"):
             return float(1 / np.log(1 / np.float64(self.tremble) - 1))
 
-    def bootstrap(
-        self,
-        resamples: int = 1000,
-        seed: int | None = None,
-        *,
-        workers: int | None = None,
-        executor: Executor | None = None,
-        progress_bar: bool = True,
-        checkpoint: PathLike | None = None,
-    ) -> pd.DataFrame:
-        """Find standard errors and intervals by the bootstrap.
-
-        The mixture is estimated again on samples of the subjects, drawn with replacement.
-
-        Parameters
-        ----------
-        resamples : int, default 1000
-            How many samples to draw.
-        seed : int, optional
-            Fixes the random draws.
-        workers, executor, progress_bar, checkpoint : optional
-            How to run the job, which never changes its result: the number of threads (by default,
-            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
-            progress; and a folder that keeps finished work, so that the same call resumes.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Each parameter's ``estimate``, its standard ``error``, and the ``low`` and ``high`` ends
-            of its 95% interval. That is the percentile interval, widened for a share or a rate to
-            the exact one that would hold if every subject's strategy were known.
-        """
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return resampling.bootstrap(*self._mixture(), resamples, seed, running)[self._group]
-
-    def test_fit(
-        self,
-        resamples: int = 1000,
-        seed: int | None = None,
-        *,
-        workers: int | None = None,
-        executor: Executor | None = None,
-        progress_bar: bool = True,
-        checkpoint: PathLike | None = None,
-    ) -> pd.DataFrame:
-        """Test whether subjects depart from their strategies at the same rates after any outcome.
-
-        The statistic is Pearson's χ², and its distribution comes from a parametric bootstrap.
-
-        Parameters
-        ----------
-        resamples : int, default 1000
-            How many experiments to simulate from the estimate, and to estimate again.
-        seed : int, optional
-            Fixes the random draws.
-        workers, executor, progress_bar, checkpoint : optional
-            How to run the job, which never changes its result: the number of threads (by default,
-            one for each core), or a ``concurrent.futures.Executor`` in their place; whether to show
-            progress; and a folder that keeps finished work, so that the same call resumes.
-
-        Returns
-        -------
-        pandas.DataFrame
-            For the whole model and each strategy: the ``chi_square``, its ``expected`` value if the
-            model is true, and the ``p_value``.
-        """
-        running = RunOptions(
-            workers=workers, executor=executor, progress_bar=progress_bar, checkpoint=checkpoint
-        )
-        return resampling.goodness_of_fit(*self._mixture(), resamples, seed, running)[self._group]
-
     def simulate(self, like: pd.DataFrame | None = None, seed: int | None = None) -> pd.DataFrame:
         """Have subjects draw strategies by the estimate, and play each other.
 
@@ -250,6 +261,11 @@ class StrategyFrequencies(ResultOfSubjects):
     def _measures(self) -> str:
         fit = f"log-likelihood {self.log_likelihood:.3f}, BIC {self.bic:.3f}"
         return f"{self.subjects:,} subjects, {fit}"
+
+    def _resampled(
+        self, job: resampling.Job, resamples: int, seed: int | None, running: RunOptions
+    ) -> pd.DataFrame:
+        return job(*self._mixture(), resamples, seed, running)[self._group]
 
     def _mixture(self) -> Fitted:
         if self._fitted is None:
@@ -358,7 +374,7 @@ def _estimate(
     return StrategyFrequencies(
         shares=pd.Series(values[: len(names)], names, name="share"),
         tremble=reporting.mean_tremble(model, maximum, group),
-        parameters=pd.Series(values, reporting.parameter_names(model), name="estimate"),
+        parameters=pd.Series(values, specification.parameter_names, name="estimate"),
         coefficients=coefficients,
         coefficient_errors=errors,
         indistinguishable=[
@@ -366,7 +382,7 @@ def _estimate(
         ],
         subjects=len(model.groups[group].covariates),
         choices=len(model.groups[group].histories.action),
-        **criteria(model, maximum, range(group, group + 1))._asdict(),
+        **criteria(model, maximum, range(group, group + 1)),
         settings=dict(settings),
         _specification=specification,
         _covariates=covariates,

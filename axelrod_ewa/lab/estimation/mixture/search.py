@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import entr
@@ -23,14 +23,6 @@ class Maximum(NamedTuple):
     prior: Floats  # [subject, strategy]
     posterior: Floats  # [subject, strategy]
     by_subject: Floats  # the log-likelihood
-
-
-class Criteria(NamedTuple):
-    log_likelihood: float
-    free_parameters: int
-    aic: float
-    bic: float
-    icl: float
 
 
 def maximum_likelihood(model: MixtureModel, starts: int | None = None) -> Maximum:
@@ -93,7 +85,7 @@ def rates_from(source: MixtureModel, maximum: Maximum, target: MixtureModel) -> 
     return np.array([known.get(rate, 0.25) for rate in target.rates])
 
 
-def criteria(model: MixtureModel, maximum: Maximum, groups: range | None = None) -> Criteria:
+def criteria(model: MixtureModel, maximum: Maximum, groups: range | None = None) -> dict[str, Any]:
     """The information criteria of these groups' subjects, with every parameter that they use."""
     groups = groups or range(len(model.groups))
     parameters = int(model.is_free[np.unique(model.rate_of[groups])].sum())
@@ -109,8 +101,13 @@ def criteria(model: MixtureModel, maximum: Maximum, groups: range | None = None)
     by_subject = maximum.by_subject[model.rows(groups)]
     log_likelihood = float(by_subject.sum())
     bic = math.log(len(by_subject)) * parameters - 2 * log_likelihood
-    aic = 2 * parameters - 2 * log_likelihood
-    return Criteria(log_likelihood, parameters, aic, bic, bic + 2 * entropy)
+    return {
+        "log_likelihood": log_likelihood,
+        "free_parameters": parameters,
+        "aic": 2 * parameters - 2 * log_likelihood,
+        "bic": bic,
+        "icl": bic + 2 * entropy,
+    }
 
 
 def _starts(model: MixtureModel) -> Iterator[tuple[Floats, list[Floats] | None]]:

@@ -45,7 +45,7 @@ def select(model: MixtureModel, criterion: str, starts: int | None) -> tuple[Mix
     def score(chosen: frozenset[int]) -> float:
         if not (is_full or chosen - with_fixed_share):  # none could take the rest of the shares
             return np.inf
-        return float(getattr(criteria(*fitted(chosen)), criterion))
+        return criteria(*fitted(chosen))[criterion]
 
     current = frozenset(classes[full.prior.max(axis=0) > 1e-6].tolist()) | pinned
     while True:

@@ -59,6 +59,12 @@ class Specification:
         order = sorted(range(len(cells)), key=lambda cell: cells[cell].chance is not None)
         return {name: cell for cell in order if (name := self.rate_names[cell])}
 
+    @cached_property
+    def parameter_names(self) -> list[str]:
+        """The shares, the trembles and estimated chances, and then the coefficients."""
+        coefficients = [each for name in self.names[1:] for each in self.coefficient_names(name)]
+        return [*self.names, *self.rate_cells, *coefficients]
+
     def coefficient_names(self, strategy: str) -> list[str]:
         return [f"{strategy} {covariate}" for covariate in self.covariates]
 
@@ -97,18 +103,15 @@ class Specification:
         return replace(self, fixed=values) if values else self
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
-        cells = self.candidates.cells
-        rates = {
-            name: (0.0, 0.5 if cell.chance is None else 1.0)
-            for name, cell in zip(self.rate_names, cells, strict=True)
-            if name
-        }
-        coefficients = [each for name in self.names[1:] for each in self.coefficient_names(name)]
-        name, uses = Counter([*self.names, *rates, *coefficients]).most_common(1)[0]
+        name, uses = Counter(self.parameter_names).most_common(1)[0]
         if uses > 1:
             raise InputError(f"two parameters would be called {name!r}; rename one")
+        rates = {
+            name: (0.0, 0.5 if self.candidates.cells[cell].chance is None else 1.0)
+            for name, cell in self.rate_cells.items()
+        }
         shares = dict.fromkeys(self.names, (0.0, 1.0))
-        return shares | rates | dict.fromkeys(coefficients, (-1e100, 1e100))
+        return dict.fromkeys(self.parameter_names, (-1e100, 1e100)) | shares | rates
 
     def _rate_name(self, cell: Cell) -> str | None:
         strategy = self.names[cell.strategy]
