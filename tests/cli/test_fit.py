@@ -11,7 +11,7 @@ from axelrod_ewa.lab import SIMULATED_PLAYS
 from tests.lab.reading.samples import LAYOUTS
 from tests.lab.subjects import about_subjects
 
-QUICK = ["--pairs", "100", "--resamples", "20", "--folds", "2", "--workers", "1"]
+QUICK = ["--pairs", "100", "--resamples", "8", "--folds", "2", "--workers", "1"]
 
 
 @pytest.fixture

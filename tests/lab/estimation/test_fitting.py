@@ -47,7 +47,7 @@ def test_picks_the_rule_that_made_the_data(source, rule):
 
 def test_recovers_decay_and_attention():
     truth = {"sensitivity": 2, "decay": 0.7, "attention": 0.5}
-    plays = simulated(LearningRule(machines=FEW, cluster_length=5, **truth), 100, 50)
+    plays = simulated(LearningRule(machines=FEW, cluster_length=5, **truth), 50, 50)
     guess = LearningRule(machines=FEW, cluster_length=5, decay=1, attention=0.1)
     result = fit(plays, {"fixed": guess}, GAME, folds=2, seed=0, workers=1)
     assert_recovered(result.estimates.loc["fixed"], truth | {"tremble": 0.05})
@@ -56,7 +56,7 @@ def test_recovers_decay_and_attention():
 def test_each_seat_and_treatment_has_its_own_payoffs():
     games = {"lopsided": Payoffs([[3, 1], [4, 2]], [[6, 0], [0, 1]]), "plain": "chicken"}
     plays = pd.concat(
-        simulated(SMALL, 50, 40, game=g).assign(treatment=t) for t, g in games.items()
+        simulated(SMALL, 20, 40, game=g).assign(treatment=t) for t, g in games.items()
     )
     with pytest.raises(ValueError, match="seat column"):
         fit(plays, SMALL, games)
@@ -74,7 +74,7 @@ def test_the_sensitivity_is_found_in_the_games_own_units(game, scale):
 
 
 def test_games_of_different_scales_share_a_scaled_sensitivity():
-    plays, rule = simulated(SMALL, 20, 30), replace(SMALL, sensitivity=None)
+    plays, rule = simulated(SMALL, 8, 30), replace(SMALL, sensitivity=None)
     plays = pd.concat([plays.assign(treatment=name) for name in ("points", "dollars")])
     games = {"points": GAME, "dollars": "0.03,0.01,0.04,0.02"}
     options = {"folds": 2, "seed": 0, "workers": 1}

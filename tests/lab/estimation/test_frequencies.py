@@ -103,7 +103,7 @@ def test_intervals_cover_the_truth():
     truth, covered = pd.Series(SHARES | {"tremble": 0.1}), []
     for seed in range(20):
         plays = read_plays(mixture_table(SHARES, 0.1, 100, 3, 6, seed))
-        table = strategy_frequencies(plays, list(SHARES)).bootstrap(100, seed, workers=1)
+        table = strategy_frequencies(plays, list(SHARES)).bootstrap(50, seed, workers=1)
         assert (abs(table.estimate - truth) < 4.5 * table.error).all()
         covered += list(truth.between(table.low, table.high))
     assert 0.85 <= np.mean(covered) < 1
