@@ -60,7 +60,7 @@ def as_text(column: pd.Series, named: Collection[object] = (), coded: bool = Fal
 
 def mapped(text: pd.Series, function: Callable[[str], object], dtype: type = object) -> pd.Series:
     """``function`` of each cell, called once for each distinct one."""
-    at, distinct = pd.factorize(text.to_numpy(), use_na_sentinel=False)
+    at, distinct = pd.factorize(text.to_numpy())
     return pd.Series(np.array([*map(function, distinct)], dtype)[at], text.index, dtype, text.name)
 
 

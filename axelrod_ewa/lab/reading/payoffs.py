@@ -139,7 +139,7 @@ def _numbers(column: pd.Series, thousands: bool | None) -> np.ndarray:
         except ValueError:
             return np.nan
 
-    return mapped(column, number, float).to_numpy()
+    return mapped(column.astype(object).fillna(""), number, float).to_numpy()
 
 
 def _readings(rows: pd.DataFrame) -> Iterator[np.ndarray]:
