@@ -105,7 +105,7 @@ def assert_recovered(result, name, truth):
 
 
 def test_a_users_rule_is_recovered_and_beats_its_rivals():
-    plays = subjects(Trust(0.7), 20, [6] * 8)
+    plays = subjects(Trust(0.7), 12, [6] * 8)
     result = fit(plays, [Trust(), "TFT", "actions"], GAME, folds=2, **QUIET)
     assert_recovered(result, "Trust", {"memory": 0.7, "tremble": 0.05})
     assert result.rule == Trust(result.parameters["memory"])

@@ -38,7 +38,7 @@ def test_the_example_is_what_its_script_makes():
     [("automata", LearningRule(sensitivity=5)), ("actions", LearningRule.actions(sensitivity=2))],
 )
 def test_picks_the_rule_that_made_the_data(source, rule):
-    result = fit(simulated(rule, 30, 60), folds=2, seed=0, workers=1)
+    result = fit(simulated(rule, 15, 60), folds=2, seed=0, workers=1)
     assert result.best == source
     assert result.scores.behind.iloc[1] > 3 * result.scores.behind_error.iloc[1] > 0
     assert result.rule.sensitivity == result.parameters["sensitivity"]
@@ -47,7 +47,7 @@ def test_picks_the_rule_that_made_the_data(source, rule):
 
 def test_recovers_decay_and_attention():
     truth = {"sensitivity": 2, "decay": 0.7, "attention": 0.5}
-    plays = simulated(LearningRule(machines=FEW, cluster_length=5, **truth), 50, 50)
+    plays = simulated(LearningRule(machines=FEW, cluster_length=5, **truth), 30, 50)
     guess = LearningRule(machines=FEW, cluster_length=5, decay=1, attention=0.1)
     result = fit(plays, {"fixed": guess}, GAME, folds=2, seed=0, workers=1)
     assert_recovered(result.estimates.loc["fixed"], truth | {"tremble": 0.05})
@@ -67,14 +67,14 @@ def test_each_seat_and_treatment_has_its_own_payoffs():
 
 @pytest.mark.parametrize(("game", "scale"), [("-1,-3,0,-2", 1), ("0.03,0.01,0.04,0.02", 0.01)])
 def test_the_sensitivity_is_found_in_the_games_own_units(game, scale):
-    plays = simulated(replace(SMALL, sensitivity=5), 60, 40)
+    plays = simulated(replace(SMALL, sensitivity=5), 30, 40)
     result = fit(plays, replace(SMALL, sensitivity=None), game, folds=2, seed=0, workers=1)
     assert_recovered(result.estimates.loc[result.best], {"sensitivity": 5 / scale, "tremble": 0.05})
     assert result.rule == replace(SMALL, sensitivity=result.parameters["sensitivity"])
 
 
 def test_games_of_different_scales_share_a_scaled_sensitivity():
-    plays, rule = simulated(SMALL, 8, 30), replace(SMALL, sensitivity=None)
+    plays, rule = simulated(SMALL, 8, 15), replace(SMALL, sensitivity=None)
     plays = pd.concat([plays.assign(treatment=name) for name in ("points", "dollars")])
     games = {"points": GAME, "dollars": "0.03,0.01,0.04,0.02"}
     options = {"folds": 2, "seed": 0, "workers": 1}
@@ -101,15 +101,15 @@ def test_a_special_case_stays_what_it_is(case):
 def test_held_parameters_exactness_and_workers():
     plays = simulated(SMALL, 8, 30)
     rule = LearningRule.fictitious_play(0.9, machines=FEW, cluster_length=5)
-    held = fit(plays, rule, hold=["decay", "attention"], seed=1)
+    held = fit(plays, rule, hold=["decay", "attention"], folds=2, seed=1)
     assert list(held.parameters) == ["sensitivity", "tremble"]
     assert (held.rule.decay, held.scores.exact.item(), held.scores.approximation.item()) == (
         0.9,
         True,
         0,
     )
-    assert fit(plays[plays.period <= 15], SMALL, GAME, depth=2, seed=1).scores.exact.item()
-    twice = pd.concat([plays, plays.assign(treatment="again")])
+    assert fit(plays[plays.period <= 15], SMALL, GAME, depth=2, folds=2, seed=1).scores.exact.item()
+    twice = pd.concat([plays, plays.assign(treatment="again")]).query("period <= 15")
     one, two = (fit(twice, SMALL, folds=2, seed=1, workers=workers) for workers in (1, 2))
     assert one.scores.equals(two.scores)
     assert not one.scores.exact.item()

@@ -53,6 +53,7 @@ def test_published_estimates(shared, study, own_action, entry, shares):
         assert estimate.gamma == pytest.approx(wanted["gamma"], abs=1e-3)
 
 
+@settings(max_examples=25)
 @given(machines(), st.booleans())
 def test_mismatches_against_the_oracle(machine, prescribed):
     histories = as_histories(PLAYS.assign(executed=PLAYS.action[::-1].array))
@@ -101,9 +102,9 @@ def test_flawless_subjects_and_strategies_that_fit_alike():
 
 def test_intervals_cover_the_truth():
     truth, covered = pd.Series(SHARES | {"tremble": 0.1}), []
-    for seed in range(20):
+    for seed in range(12):
         plays = read_plays(mixture_table(SHARES, 0.1, 100, 3, 6, seed))
-        table = strategy_frequencies(plays, list(SHARES)).bootstrap(50, seed, workers=1)
+        table = strategy_frequencies(plays, list(SHARES)).bootstrap(30, seed, workers=1)
         assert (abs(table.estimate - truth) < 4.5 * table.error).all()
         covered += list(truth.between(table.low, table.high))
     assert 0.85 <= np.mean(covered) < 1

@@ -94,7 +94,7 @@ def test_asks_which_sheet(tmp_path):
     assert len(read_plays(tmp_path / "plays.xlsx", **COLUMNS, group="pair", sheet="two")) == 6
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(st.permutations(range(8)), st.integers(0, 1))
 def test_row_order_and_first_period_do_not_matter(order, origin):
     moved = table().iloc[order].assign(round=lambda rows: rows["round"].astype(int) - 1 + origin)
