@@ -13,7 +13,7 @@ from axelrod_ewa.games import MIRRORED, OUTCOMES, Payoffs, payoffs_by_seat
 from axelrod_ewa.intervals import share_interval, unseen_reach
 from axelrod_ewa.lab.estimation.comparison_result import SUBJECTS, Comparison
 from axelrod_ewa.lab.estimation.distance import (
-    Sample,
+    PayoffSample,
     energy_distance,
     resampled,
     resampled_pairs,
@@ -188,7 +188,7 @@ def _humans(
     is_series: bool,
     resamples: int,
     random: np.random.Generator,
-) -> tuple[Sample, float, str]:
+) -> tuple[PayoffSample, float, str]:
     """Their sample, how far its resamples must be stretched, and what was resampled."""
     if not is_series:
         by_pair = records.groupby("pair")
@@ -208,7 +208,7 @@ def _humans(
 
 def _model(
     points: Floats, session: np.ndarray | None, resamples: int, random: np.random.Generator
-) -> Sample:
+) -> PayoffSample:
     if session is None or not session.any():
         return resampled_pairs(points, np.ones(len(points)), resamples, random)
     return resampled(points, session % _BATCHES, resamples, random)
@@ -219,7 +219,7 @@ def _folded(points: Floats, game: Payoffs) -> Floats:
     return np.sort(points, axis=1) if game.is_symmetric else points
 
 
-def _unseen_part(humans: Sample, pairs: int) -> float:
+def _unseen_part(humans: PayoffSample, pairs: int) -> float:
     """Where most pairs end alike, resampling misses those that would not: how many they may be."""
     differing = round(pairs * (1 - humans.mass[0].max()))
     return float(unseen_reach(differing, pairs) * share_interval(0, pairs)[2])

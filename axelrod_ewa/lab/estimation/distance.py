@@ -16,7 +16,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.lab.reading.histories import Floats
 
 
-class Sample(NamedTuple):
+class PayoffSample(NamedTuple):
     """The distinct kinds of pair. Row 0 of ``mass`` is the sample; the others are resamples."""
 
     points: Floats  # [kind, 2]
@@ -31,7 +31,7 @@ def resampled(
     resamples: int,
     random: np.random.Generator,
     copies: NDArray[np.int64] | None = None,
-) -> Sample:
+) -> PayoffSample:
     """Points that are independent only between units, such as sessions, which are resampled.
 
     A unit may stand for several ``copies`` of itself.
@@ -49,12 +49,12 @@ def resampled(
     # Two points of one unit are not independent, so their weight and their distance are taken out.
     together = times @ holds.sum(axis=1) ** 2 / totals**2
     inside = times @ (holds * (holds @ apart)).sum(axis=1) / totals**2
-    return Sample(points, mass, (plug_in - inside) / (1 - together), plug_in[0])
+    return PayoffSample(points, mass, (plug_in - inside) / (1 - together), plug_in[0])
 
 
 def resampled_pairs(
     points: Floats, records: Floats, resamples: int, random: np.random.Generator
-) -> Sample:
+) -> PayoffSample:
     """Each pair is a unit, which has its point once for each of its ``records``."""
     pairs = np.column_stack([points, records]).round(12)
     distinct, copies = np.unique(pairs, axis=0, return_counts=True)
@@ -62,7 +62,7 @@ def resampled_pairs(
     return resampled(distinct[unit, :2], unit, resamples, random, copies)
 
 
-def energy_distance(first: Sample, second: Sample) -> Floats:
+def energy_distance(first: PayoffSample, second: PayoffSample) -> Floats:
     """The estimate, then its bootstrap values, centred on it."""
     between = (first.mass @ cdist(first.points, second.points) * second.mass).sum(axis=1)
     values = 2 * between - first.within - second.within
@@ -71,7 +71,7 @@ def energy_distance(first: Sample, second: Sample) -> Floats:
 
 
 def with_unseen(
-    first: Sample, second: Sample, distance: float, extremes: Floats, part: float
+    first: PayoffSample, second: PayoffSample, distance: float, extremes: Floats, part: float
 ) -> Floats:
     """Their ``distance`` if this ``part`` of the first sample were at each of the ``extremes``."""
     to_first, to_second = (
