@@ -84,11 +84,11 @@ def test_assigning_an_array_copies_nothing(name, expected):
     assert getattr(after(Arrays(), [0, 0, 0]), name).tolist() == expected
 
 
-VALUES = np.random.default_rng(0).random((240, 40))
+VALUES = np.random.default_rng(0).random((120, 40))
 WITH_NAN = np.array([1, 2, 3, 4, math.nan])
 LONG = np.random.default_rng(1).normal(size=20_000)
 # Each of these squares, or square roots, differs from what C's ``pow`` gives on some systems.
-SQUARED = next((x for x in VALUES.ravel().tolist() if x**2 != x * x), 0.5)
+SQUARED = next((x for x in LONG.tolist() if x**2 != x * x), 0.5)
 ROOTED = np.array([next((n for n in range(10_000) if n**0.5 != math.sqrt(n)), 2)])
 
 
@@ -110,16 +110,18 @@ class Rounds(Agent):
     def results(self, at):
         v, w, table = VALUES[at, : 2 + at % 38], VALUES[at - 1, : 2 + at % 38], VALUES[: at + 1]
         x, y = float(v[0]), float(v[1])
-        return (
+        sums = (
             v.sum(), np.mean(table[:, 1]), table.std(), np.var(v), LONG[at:].sum(),
             table.sum(axis=1)[0], table.mean(0)[1], table[:, ::2].sum(), table.T.sum(),
             v @ w, np.dot(table, VALUES[0])[at], (table.T @ table[:, 0])[1], np.linalg.norm(v),
+            sum((x, y, x * y, 0.1)), sum(v),
+        )  # fmt: skip
+        return sums + (  # noqa: RUF005
             np.exp(x), np.log(v)[1], np.tanh(v)[0], (v**y)[0], (v**w)[0], (v**0.5)[0],
             self.x**2, math.pow(2, x), ROOTED[0] ** 0.5, math.lgamma(x), math.hypot(x, y),
             np.arange(x, 3, 0.1)[7], table.max(axis=0)[0], 1.0 * np.argsort(np.floor(4 * v))[1],
             np.clip(v, x, y)[0], ((v - 1) // math.inf)[0],
             1.0 * np.fmod(-at, 3), 1.0 * np.isnan(np.median(WITH_NAN)),
-            sum([x, y, x * y, 0.1]), sum([each for each in v]),  # noqa: C416
         )  # fmt: skip
 
 
