@@ -13,7 +13,7 @@ with quick_axelrod_import():
 
 from axelrod_ewa.bridge.named_players import FIELDS
 from axelrod_ewa.training.field import Field
-from axelrod_ewa.training.genomes import as_machine
+from axelrod_ewa.training.genomes import machine_of_genome
 from axelrod_ewa.training.opponents import as_opponents, weighted_players
 from axelrod_ewa.training.task import TrainingTask
 
@@ -33,7 +33,7 @@ def playing() -> None:
     genome = np.random.default_rng(1).integers(36, size=37, dtype=np.uint16)
     ours = best_seconds(lambda: sample.fitness(genome), 20) / sample.arena.draws.size
 
-    player = ewa.MachinePlayer(as_machine(genome, task.width, moore=False))
+    player = ewa.MachinePlayer(machine_of_genome(genome, task.width, moore=False))
     matches = [
         axl.Match((player, each), noise=0.05, seed=1)
         for each in [kind() for kind in FIELDS["classics"]]

@@ -16,7 +16,7 @@ from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.importing import quick_axelrod_import
 from axelrod_ewa.training.annealing import Evolution
 from axelrod_ewa.training.field import Field
-from axelrod_ewa.training.genomes import as_machine
+from axelrod_ewa.training.genomes import machine_of_genome
 from axelrod_ewa.training.policy_gradient import PolicyGradient
 from axelrod_ewa.training.population import Optimiser, PopulationTrainer
 from axelrod_ewa.training.scores import measure
@@ -51,7 +51,7 @@ def plain_evolution(field: Field) -> Machine:
         parents = pool[np.argsort([-sample.fitness(genome) for genome in pool])[:20]]
         if time.process_time() > end:
             break
-    return as_machine(parents[0], width, moore=False)
+    return machine_of_genome(parents[0], width, moore=False)
 
 
 def evolution(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -80,6 +79,7 @@ def evolve(
     from axelrod_ewa.identity.digest import digest
     from axelrod_ewa.machines.enumeration import all_machines
     from axelrod_ewa.match_settings import MatchSettings
+    from axelrod_ewa.plots.style import save_plot
     from axelrod_ewa.runs.chunks import part_of, rehearse
     from axelrod_ewa.strategies.entries import named_strategies
 
@@ -113,7 +113,7 @@ def evolve(
             simulated.save(folder / "runs.npz")
             shares = simulated.summary().add_prefix("simulated_")
             table = table.join(shares)
-            _save_figure(partial(simulated.plot, run=0), folder / "shares", (7.5, 4))
+            save_plot(partial(simulated.plot, run=0), folder / "shares", (7.5, 4))
     table = table.sort_values("stationary", ascending=False, kind="stable").reset_index()
     _save(matrix, rule, chances, table, folder)
 
@@ -161,6 +161,7 @@ def _save(
 ) -> None:
     from axelrod_ewa.plots.evolution import plot_fixation
     from axelrod_ewa.plots.invasions import plot_invasions
+    from axelrod_ewa.plots.style import save_plot
     from axelrod_ewa.runs.files import save_table
 
     save_table(folder / "strategies.csv", table)
@@ -169,13 +170,5 @@ def _save(
     # The matrix's own plot methods would compute every chance again.
     shares = table.set_index("strategy")["stationary"].head(_MOST_DRAWN)
     advantage = rule["size"] * chances.loc[shares.index, shares.index].to_numpy()
-    _save_figure(partial(plot_fixation, chances, 1 / rule["size"]), folder / "fixation", (9.5, 8))
-    _save_figure(partial(plot_invasions, shares, advantage), folder / "invasions", (7.5, 6))
-
-
-def _save_figure(plot: Callable[..., object], stem: Path, inches: tuple[float, float]) -> None:
-    from axelrod_ewa.plots.style import panels, save_figure
-
-    figure, (ax,) = panels(size=inches)
-    plot(ax=ax)
-    save_figure(figure, stem)
+    save_plot(partial(plot_fixation, chances, 1 / rule["size"]), folder / "fixation", (9.5, 8))
+    save_plot(partial(plot_invasions, shares, advantage), folder / "invasions", (7.5, 6))

@@ -92,21 +92,17 @@ def inspect(
 
 
 def _save(machine: Machine, explanation: Explanation | None, folder: Path) -> list[Path]:
-    from matplotlib.figure import Figure
-
     from axelrod_ewa.plots.graph import MAX_DRAWN_STATES
-    from axelrod_ewa.plots.style import save_figure
+    from axelrod_ewa.plots.style import save_plot
     from axelrod_ewa.runs.files import save_text
 
     files = [folder / "machine.json", folder / "machine.dot"]
     machine.save(files[0])
     save_text(files[1], machine.to_dot())
     if machine.n_states <= MAX_DRAWN_STATES:
-        machine.plot(figure := Figure())
-        files += save_figure(figure, folder / "machine")
+        files += save_plot(machine.plot, folder / "machine")
     if explanation:
         files.append(folder / "explanation.npz")
         explanation.save(files[-1])
-        explanation.plot(figure := Figure())
-        files += save_figure(figure, folder / "key-states")
+        files += save_plot(explanation.plot, folder / "key-states")
     return files

@@ -200,28 +200,24 @@ def _as_text(run: Simulation, results: dict[str, Any]) -> str:
 
 
 def _save(run: Simulation, folder: Path) -> None:
-    from matplotlib.figure import Figure
-
     from axelrod_ewa.plots.simulation import FOUR_PANELS_SIZE
-    from axelrod_ewa.plots.style import save_figure
+    from axelrod_ewa.plots.style import save_plot
     from axelrod_ewa.runs.files import save_table
 
     run.save(folder / "simulation.npz")
     rows = len(run.choice_turns) * sum(map(len, run.option_labels))
     save_table(folder / "machines.csv", run.to_frame(every=math.ceil(rows / _TABLE_ROWS)))
-    save_figure(run.plot(Figure(FOUR_PANELS_SIZE, layout="constrained")), folder / "simulation")
+    save_plot(run.plot, folder / "simulation", FOUR_PANELS_SIZE)
 
 
 def _save_experiment(run: ewa.Experiment, folder: Path) -> None:
-    from matplotlib.figure import Figure
-
-    from axelrod_ewa.plots.style import save_figure
+    from axelrod_ewa.plots.style import save_plot
     from axelrod_ewa.plots.supergames import SUPERGAMES_SIZE
     from axelrod_ewa.runs.files import save_table
 
     run.save(folder / "experiment.npz")
     save_table(folder / "supergames.csv", run.to_frame())
-    save_figure(run.plot(Figure(SUPERGAMES_SIZE, layout="constrained")), folder / "experiment")
+    save_plot(run.plot, folder / "experiment", SUPERGAMES_SIZE)
     if 2 * run.lengths.sum() <= _TABLE_ROWS:
         save_table(folder / "plays.csv", run.to_plays())
     else:

@@ -41,7 +41,7 @@ class _RunState(NamedTuple):
     stream: NDArray[np.uint64]
 
 
-def play_runs(plan: ProcessPlan, start: Counts | None, seed: int, runs: range) -> Arrays:
+def run_process(plan: ProcessPlan, start: Counts | None, seed: int, runs: range) -> Arrays:
     """Without a ``start``, each individual draws its strategy at random."""
     strategies, size, steps = len(plan.payoffs), plan.rule.size, int(plan.points[-1])
     recorded = np.zeros((len(runs), len(plan.points), strategies), np.int64)

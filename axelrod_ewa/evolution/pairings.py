@@ -66,7 +66,10 @@ class Pairings:
         self.seed = resolve_seed(seed, running.get("checkpoint"))
         worker_count(running.get("workers"))
         code, self.running = identified(strategies, running)
-        self._identity = {**self.described(), "the code or an argument of a player": digest(code)}
+        self._checkpoint_settings = {
+            **self.described(),
+            "the code or an argument of a player": digest(code),
+        }
         # In an asymmetric game, a player's table as the column follows all those as the row.
         seats = [0] if settings.payoffs.is_symmetric else [0, 1]
         self._offsets = np.array([0, seats[-1] * len(strategies)])
@@ -128,7 +131,7 @@ class Pairings:
             shares_of_work = chains.steps(rest).cumsum() // _STEPS_PER_CHUNK
             chunks = np.split(rest, np.flatnonzero(np.diff(shares_of_work)) + 1)
             work, running = partial(_exact_shares, chains), part_of(self.running, "exact")
-            parts = run_chunks(work, chunks, "Exact payoffs", self._identity, **running)
+            parts = run_chunks(work, chunks, "Exact payoffs", self._checkpoint_settings, **running)
             means[~is_certain] = np.concatenate([part["shares"] for part in parts]) @ worth
         return means
 
@@ -151,7 +154,7 @@ class Pairings:
             running = {**running, "workers": 1, "executor": None}  # they may share state
         work = partial(_sample_chunk, estimate, settings, self.repetitions, self.seed)
         chunks = _SeatedChunks(seat, positions, pairs[:, 0] == pairs[:, 1], split(len(pairs), size))
-        parts = run_chunks(work, chunks, "Sampling matches", self._identity, **running)
+        parts = run_chunks(work, chunks, "Sampling matches", self._checkpoint_settings, **running)
         return joined(
             part or work(chunks[at], partial(chunks.in_python, at)) for at, part in enumerate(parts)
         )

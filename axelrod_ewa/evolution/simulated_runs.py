@@ -9,7 +9,7 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, play_runs
+from axelrod_ewa.evolution.finite_process import MAX_STEPS, ProcessPlan, run_process
 from axelrod_ewa.evolution.fixation import UpdateRule
 from axelrod_ewa.evolution.matrix_input import Amounts, checked_amounts
 from axelrod_ewa.evolution.population_runs import MAX_RUNS, PopulationRuns, recorded_intervals
@@ -52,8 +52,10 @@ def simulate_runs(
     settings = {"size": rule.size, "selection": rule.selection if rule.is_fermi else None}
     settings |= {"mutation_rate": rate, "steps": steps, "runs": runs, "burn_in": burn_in}
     made_with = json_ready({**settings, "seed": seed, "start": counts, "payoffs": matrix.settings})
-    identity = {**made_with, "payoffs": running["checkpoint"] and digest(matrix.values)}
-    work = partial(play_runs, ProcessPlan(matrix.values, rule, rate, burn_in, points), counts, seed)
+    compared = {**made_with, "payoffs": running["checkpoint"] and digest(matrix.values)}
+    work = partial(
+        run_process, ProcessPlan(matrix.values, rule, rate, burn_in, points), counts, seed
+    )
     per_chunk = min(max(1, _STEPS_PER_CHUNK // max(steps, rule.size)), _MOST_RUNS_IN_A_CHUNK)
-    arrays = joined(run_chunks(work, split(runs, per_chunk), "Evolving", identity, **running))
+    arrays = joined(run_chunks(work, split(runs, per_chunk), "Evolving", compared, **running))
     return PopulationRuns(matrix.names, made_with, points, **arrays)

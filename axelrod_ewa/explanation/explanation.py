@@ -10,7 +10,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.explanation.provocations import Retaliation, against_constant, retaliations
+from axelrod_ewa.explanation.provocations import Retaliation, retaliations
 from axelrod_ewa.explanation.usage import StateUse, key_states, state_use
 from axelrod_ewa.explanation.wording import in_words, match_in_words, sections
 from axelrod_ewa.games import MIRRORED, GameLike, Seat
@@ -202,14 +202,9 @@ def explain(
     seed: int | None,
     progress_bar: bool,
 ) -> Explanation:
-    task, seed = (
-        TrainingTask.checked(game, seat, "score", turns, noise, 1, None),
-        resolve_seed(seed),
-    )
-    named, shows_progress = (
-        _field(opponents, task, progress_bar),
-        progress_bar and opponents is not None,
-    )
+    task = TrainingTask.checked(game, seat, "score", turns, noise, 1, None)
+    seed, named = resolve_seed(seed), _field(opponents, task, progress_bar)
+    shows_progress = progress_bar and opponents is not None
     try:
         states = state_use(machine, named, task, seed, shows_progress)
     except PlayAgainInPython:
@@ -224,8 +219,8 @@ def explain(
     return Explanation(
         machine,
         settings={**match, "seed": seed, "opponents": [name for name, _ in named]},
-        against_cooperator=spelled(against_constant(table, 0, task.turns).tolist()),
-        against_defector=spelled(against_constant(table, 1, task.turns).tolist()),
+        against_cooperator=machine.respond("C" * (task.turns - 1)),
+        against_defector=machine.respond("D" * (task.turns - 1)),
         retaliations=retaliations(table, task.turns),
         best_response_payoff=best_payoff,
         payoff_against_best_response=float(exploited @ task.rewards),

@@ -27,15 +27,10 @@ class Retaliation(NamedTuple):
     forgives_tit_for_tat: bool  # the same, if the opponent goes on to copy the machine's moves
 
 
-def against_constant(table: Table, move: int, turns: int) -> Moves:
-    """The machine's moves against an opponent who always makes this one."""
-    return _play(table, turns, 1, lambda turn, last: move)[0]
-
-
 def retaliations(table: Table, turns: int) -> list[Retaliation]:
     """One for each turn in the first half of the match, up to a hundred."""
     probes = np.arange(min(turns // 2, _MOST_PROBES))
-    unprovoked = against_constant(table, 0, turns)
+    unprovoked = _play(table, turns, 1, lambda turn, last: 0)
 
     def cooperator(turn: int, last: Moves) -> NDArray[np.bool_]:
         return probes == turn

@@ -18,10 +18,10 @@ from axelrod_ewa.machines.notation import (
     MOVES,
     Rows,
     by_outcome,
+    checked_list,
     checked_moves,
     checked_name,
     checked_targets,
-    listed,
     moves_and_noise,
     spelled,
 )
@@ -169,7 +169,7 @@ class Machine:
         targets = checked_targets(transitions)
         moves = tuple(
             by_outcome(f"replies[{state}]", checked_moves(f"replies[{state}]", row))
-            for state, row in enumerate(listed("replies", replies))
+            for state, row in enumerate(checked_list("replies", replies))
         )
         if len(moves) != len(targets):
             raise InputError(f"replies has {len(moves)} rows for {len(targets)} states")

@@ -20,7 +20,7 @@ def spelled(moves: Iterable[int]) -> str:
     return "".join(MOVES[move] for move in moves)
 
 
-def listed(name: str, items: Iterable[Any]) -> list[Any]:
+def checked_list(name: str, items: Iterable[Any]) -> list[Any]:
     if not isinstance(items, Iterable) or isinstance(items, Mapping):
         raise InputError(f"{name} must be a list, not {reprlib.repr(items)}")
     return list(items)
@@ -30,25 +30,27 @@ def checked_moves(name: str, moves: Iterable[Any]) -> tuple[int, ...]:
     """Moves given as letters, as Axelrod's actions, or as 0 for C and 1 for D."""
     codes = {"C": 0, "D": 1, "0": 0, "1": 1}
     try:
-        return tuple(codes[str(move).upper()] for move in listed(name, moves))
+        return tuple(codes[str(move).upper()] for move in checked_list(name, moves))
     except KeyError as error:
         raise InputError(f"{name} must hold C or D, not {reprlib.repr(error.args[0])}") from None
 
 
 def moves_and_noise(name: str, moves: Iterable[Any]) -> list[tuple[int, bool]]:
     """An opponent's moves, each with whether ``NOISE_MARK`` follows it."""
-    turns = re.findall(r"(.)(\*?)", "".join(map(str, listed(name, moves))), re.DOTALL)
+    turns = re.findall(r"(.)(\*?)", "".join(map(str, checked_list(name, moves))), re.DOTALL)
     plain = checked_moves(name, [move for move, _ in turns])
     return [(move, mark == NOISE_MARK) for move, (_, mark) in zip(plain, turns, strict=True)]
 
 
 def checked_targets(transitions: Iterable[Iterable[int]]) -> Rows:
-    rows = listed("transitions", transitions)
+    rows = checked_list("transitions", transitions)
     last = checks.count("the number of rows in transitions", len(rows), 1, MAX_STATES) - 1
     checked = []
     for state, row in enumerate(rows):
         name = f"transitions[{state}]"
-        targets = [checks.count(f"each state in {name}", to, 0, last) for to in listed(name, row)]
+        targets = [
+            checks.count(f"each state in {name}", to, 0, last) for to in checked_list(name, row)
+        ]
         checked.append(by_outcome(name, targets))
     return tuple(checked)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.games import GameLike
-from axelrod_ewa.machines.notation import listed
+from axelrod_ewa.machines.notation import checked_list
 from axelrod_ewa.machines.tables import machine_table
 from axelrod_ewa.match_settings import MatchSettings
 from axelrod_ewa.play.chain import chain_of, walk
@@ -87,7 +87,7 @@ def absorption(
     """
     settings = MatchSettings.of(game, turns, prob_end, noise)
     machine = as_machine(machine, settings)
-    chosen = machine.sinks() if states is None else listed("states", states)
+    chosen = machine.sinks() if states is None else checked_list("states", states)
     chosen = [checks.count("each of states", each, 0, machine.n_states - 1) for each in chosen]
     limit, ending = settings.limit, settings.ending
     table, state_of_row = machine_table(machine)

@@ -5,21 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize, TwoSlopeNorm
+from matplotlib.colors import TwoSlopeNorm
 
-from axelrod_ewa.plots.style import BESIDE, COLOURS, GREY, HEAT_MAP, Canvas, plain, short, styled
+from axelrod_ewa.plots.heat_map import heat_map
+from axelrod_ewa.plots.style import BESIDE, COLOURS, GREY, Canvas, plain, short, styled
 
 _MOST_NAMED, _MOST_NUMBERED = 40, 16
 
 
 def plot_payoffs(payoffs: pd.DataFrame, ax: Canvas = None) -> Axes:
-    return _heat_map(payoffs, "Payoff per turn", HEAT_MAP, Normalize(), ax)
+    return _heat_map(payoffs, "Payoff per turn", ax)
 
 
 def plot_fixation(chances: pd.DataFrame, neutral: float, ax: Canvas = None) -> Axes:
     highest = max(chances.to_numpy().max(), min(2 * neutral, 1))
     label = f"Chance of fixation ({neutral:.3g} is neutral)"
-    return _heat_map(chances, label, "RdBu_r", TwoSlopeNorm(neutral, 0, highest), ax)
+    return _heat_map(chances, label, ax, cmap="RdBu_r", norm=TwoSlopeNorm(neutral, 0, highest))
 
 
 def plot_shares(shares: pd.DataFrame, ax: Canvas = None) -> Axes:
@@ -55,19 +56,13 @@ def _colours(shares: pd.DataFrame) -> list[str]:
     return [*COLOURS[:-1], GREY][: shares.shape[1]]
 
 
-def _heat_map(table: pd.DataFrame, label: str, colours: str, norm: Normalize, ax: Canvas) -> Axes:
+def _heat_map(table: pd.DataFrame, label: str, ax: Canvas, **colours: Any) -> Axes:
     side = float(np.clip(3.5 + 0.35 * len(table), 5, 9))
     ax = styled(ax, (side + 1.2, side))
-    image = ax.imshow(table.to_numpy(), cmap=colours, norm=norm, aspect="auto")
+    heat_map(ax, table, label, ".2f" if max(table.shape) <= _MOST_NUMBERED else None, **colours)
     if max(table.shape) <= _MOST_NAMED:
         ax.set_yticks(range(len(table)), map(short, table.index), size="small")
         slanted: Any = {"size": "small", "rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(range(table.shape[1]), map(short, table.columns), **slanted)
-    if max(table.shape) <= _MOST_NUMBERED:
-        for (row, column), number in np.ndenumerate(table):
-            is_dark = np.dot(image.to_rgba(number)[:3], (0.3, 0.6, 0.1)) < 0.5
-            style: Any = {"color": "white" if is_dark else "black", "size": "x-small"}
-            ax.text(column, row, f"{number:.2f}", ha="center", va="center", **style)
     ax.set(ylabel=plain(table.index.name).title(), xlabel=plain(table.columns.name).title())
-    ax.figure.colorbar(image, ax=ax, label=label)
     return ax

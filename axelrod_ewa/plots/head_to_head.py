@@ -2,11 +2,11 @@
 
 import itertools
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from axelrod_ewa.plots.style import HEAT_MAP, plain, styled
+from axelrod_ewa.plots.heat_map import heat_map
+from axelrod_ewa.plots.style import plain, styled
 
 
 def plot_head_to_head(pairs: pd.DataFrame, value: str, label: str, ax: Axes | None = None) -> Axes:
@@ -16,16 +16,11 @@ def plot_head_to_head(pairs: pd.DataFrame, value: str, label: str, ax: Axes | No
         index=["player", "name"], columns=["opponent", "opponent_name"], values=value
     )
     table = table.sort_index(axis=1)
-    image = ax.imshow(table, cmap=HEAT_MAP, aspect="auto")
-    middle = np.nanmin(table) + 0.45 * (np.nanmax(table) - np.nanmin(table))
-    for (row, column), number in np.ndenumerate(table):
-        colour = "white" if number <= middle else "black"
-        ax.text(column, row, f"{number:.2f}", ha="center", va="center", color=colour, size="small")
+    heat_map(ax, table, label, ".2f")
     names, opponents = ([plain(name) for _, name in axis] for axis in table.axes)
     ax.set_yticks(range(len(names)), names, size="small")
     ax.set_xticks(range(len(opponents)), opponents, size="small", rotation=35, ha="right")
     ax.set(xlabel="Opponent")
-    ax.figure.colorbar(image, ax=ax, label=label)
     return ax
 
 

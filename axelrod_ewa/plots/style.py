@@ -1,6 +1,6 @@
 """The one style of every figure. It is applied to our own axes, never to global settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,7 +24,6 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW, BLACK = COLOURS = (
     "#000000",
 )
 GREY = "#8C8C8C"
-HEAT_MAP = "viridis"
 # For a legend to the right of its axes.
 BESIDE: dict[str, Any] = {
     "loc": "center left",
@@ -70,6 +69,14 @@ def panels(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
+def save_plot(
+    plot: Callable[..., object], stem: PathLike, size: tuple[float, float] | None = None
+) -> list[Path]:
+    """Have ``plot(ax=...)`` draw in a figure unknown to pyplot, and save that."""
+    plot(ax=(figure := Figure(size, layout="constrained")))
+    return save_figure(figure, stem)
+
+
 def plain(text: object) -> str:
     """Users' text for a label, where a dollar sign would otherwise start a formula."""
     return str(text).replace("$", r"\$")
@@ -81,11 +88,9 @@ def short(name: object, width: int = 32) -> str:
     return plain(text if len(text) <= width else f"{text[: width - 9]}…{text[-8:]}")
 
 
-def save_figure(
-    figure: Figure, stem: PathLike, formats: Sequence[str] = ("png", "pdf")
-) -> list[Path]:
+def save_figure(figure: Figure, stem: PathLike) -> list[Path]:
     """Write ``stem.png`` and ``stem.pdf``."""
-    paths = [Path(f"{stem}.{suffix}") for suffix in formats]
+    paths = [Path(f"{stem}.{suffix}") for suffix in ("png", "pdf")]
     for path in paths:
         with atomic(path) as draft:
             figure.savefig(draft, dpi=150)

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.plots.style import HEAT_MAP, Canvas, plain, styled
+from axelrod_ewa.plots.heat_map import heat_map
+from axelrod_ewa.plots.style import Canvas, plain, styled
 
 _MOST_NUMBERED = 8  # cells along a side
 _MOST_TICKS = 25
@@ -77,14 +78,10 @@ def _heat_map(rows: pd.DataFrame, up: str, across: str, label: str, ax: Axes) ->
     ys, xs = _places(rows[up], ax.yaxis), _places(rows[across], ax.xaxis)
     means = np.full((ys.max() + 1, xs.max() + 1), np.nan)
     means[ys, xs] = rows["mean"]
-    image = ax.imshow(means, cmap=HEAT_MAP, aspect="auto", origin="lower")
-    ax.figure.colorbar(image, ax=ax, label=label)
+    heat_map(
+        ax, means, label, ".3g" if max(means.shape) <= _MOST_NUMBERED else None, origin="lower"
+    )
     ax.set_ylabel(plain(up))
-    if max(means.shape) <= _MOST_NUMBERED:
-        bright = 0.4 * image.get_clim()[0] + 0.6 * image.get_clim()[1]
-        for x, y, mean in zip(xs, ys, rows["mean"], strict=True):
-            colour = "black" if mean > bright else "white"
-            ax.text(x, y, f"{mean:.3g}", ha="center", va="center", color=colour, size="small")
 
 
 def _places(values: pd.Series, axis: Axis) -> NDArray[np.int64]:

@@ -177,7 +177,7 @@ class Design(MatchSettings):
     def summary(self) -> dict[str, Any]:
         """Brief, yet different for different settings."""
         numbers = {name: getattr(self, name) for name in ("turns", "noise", "seed", "trace")}
-        rules = [self._identity(seat) for seat in (0, 1)]
+        rules = [self._rule_summary(seat) for seat in (0, 1)]
         unusual = {"prob_end": self.prob_end} if self.prob_end is not None else {}
         unusual |= {} if self.shared_clock else {"shared_clock": False}
         return {"game": self.payoffs.name, "rules": rules, **numbers, **unusual}
@@ -186,7 +186,7 @@ class Design(MatchSettings):
         """As a result's ``settings`` show it."""
         return self.summary() | {"rules": [str(label(rule)) for rule in self.rules]}
 
-    def _identity(self, seat: int) -> str:
+    def _rule_summary(self, seat: int) -> str:
         rule = self.rules[seat]
         if type(rule) is LearningRule:
             return as_played(rule, self.payoffs, seat)

@@ -23,15 +23,16 @@ def summarise(design: Design, counts: NDArray[np.int64], level: float) -> pd.Dat
     # Every turn counts alike, so a unit's departure from the whole weighs as its length does.
     weights = turns / turns.mean(axis=1, keepdims=True)
     shares = counts / turns * weights + overall * (1 - weights)
-    frames, outcomes = [], design.chance_outcomes
-    for measure, worth in _worth_of_outcomes(design.payoffs).items():
+    worths, outcomes, ends = _worth_of_outcomes(design.payoffs), design.chance_outcomes, []
+    for worth in worths.values():
         own_means = counts / turns @ worth
         limits = mean_limits(outcomes, worth, own_means)
         unseen = unseen_departures(own_means, limits, has_trap(outcomes))
         mean, low, high = mean_interval(shares @ worth, level, limits, unseen)
-        ends = np.clip([mean, low, high], worth.min(), worth.max())
-        frames.append(pd.DataFrame(dict(zip(COLUMNS, (measure, *ends), strict=True))))
-    return pd.concat(frames)
+        ends.append(np.clip([mean, low, high], worth.min(), worth.max()))
+    columns = np.repeat([*worths], len(counts)).tolist(), *np.hstack(ends)
+    index = np.tile(np.arange(len(counts)), len(worths))
+    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index)
 
 
 def _worth_of_outcomes(game: Payoffs) -> dict[str, NDArray[np.float64]]:

@@ -99,7 +99,7 @@ def sweep(
     work = partial(_summarise_point, function, running, summarising)
     settings: Keywords = {}
     if checkpoint is not None:
-        settings, outer = _identity(function, axes, fixed, outer)
+        settings, outer = _checkpoint_settings(function, axes, fixed, outer)
     tasks = list(zip(points, labels, strict=True))
     found = list(run_chunks(work, tasks, "Sweeping", settings | summarising, **outer))
     table = pd.DataFrame(labels)
@@ -187,7 +187,7 @@ def _summarise_point(
     return {name: np.array(summary[name], str if name == "measure" else float) for name in COLUMNS}
 
 
-def _identity(
+def _checkpoint_settings(
     function: Callable[..., Any], grid: Grid, fixed: Keywords, running: RunOptions
 ) -> tuple[Keywords, RunOptions]:
     """What a checkpoint compares, and the options to run with."""

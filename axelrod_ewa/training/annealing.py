@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from axelrod_ewa.native.kernels import kernel, lean_kernel
 from axelrod_ewa.native.streams import below, uniform
 from axelrod_ewa.training.arena import Arena, play_matches, response_score
-from axelrod_ewa.training.field import Field, Sample
+from axelrod_ewa.training.field import Field, MatchSample
 from axelrod_ewa.training.genomes import Genome, find_reachable
 from axelrod_ewa.training.mutation import cross, mutate
 from axelrod_ewa.training.task import TrainingTask
@@ -44,7 +44,7 @@ class Evolution:
     def temperature(self, phase: float) -> float:
         return _HOT * (_COLD / _HOT) ** phase
 
-    def sample(self, field: Field, member: Genome, stream: np.uint64) -> Sample:
+    def sample(self, field: Field, member: Genome, stream: np.uint64) -> MatchSample:
         return field.sample(stream)
 
     def improve(self, arena: Arena, phase: float, member: Genome, stream: np.uint64) -> Genome:
@@ -98,7 +98,7 @@ def anneal(
     size = find_reachable(genome, arena.width, entrances, reached)
     response = mutant_response = response_score(arena, genome) if arena.response_share else 0.0
 
-    work = 0
+    work = 0.0
     for mutation in range(mutations):
         for gene in range(len(genome)):
             mutant[gene] = genome[gene]
@@ -129,10 +129,19 @@ def anneal(
                 for match in changed:
                     used[gene, match] = False
             play_matches(arena, genome, changed, scores, used)
-            work += len(changed) * (turns + len(genome))
-        work += played * turns + n_matches + len(genome)
+            work += _effort(arena, changed) * (turns + len(genome))
+        work += _effort(arena, changed[:played]) * turns
+        work += arena.effort[0] * (n_matches + len(genome))
         if work > most_work:
             break
+
+
+@lean_kernel
+def _effort(arena: Arena, matches: NDArray[np.uint32]) -> float:
+    effort = 0.0
+    for match in matches:
+        effort += arena.effort[match]
+    return effort
 
 
 @lean_kernel

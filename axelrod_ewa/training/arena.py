@@ -46,6 +46,7 @@ class Arena(NamedTuple):
     width: int
     typical_share: float  # of one opponent in the field
     turn_cost: float  # of a typical match, where a table's is 1
+    effort: NDArray[np.float64]  # [match], its cost over that. The leading ones count alike.
 
 
 def match_scores(arena: Arena, genome: Genome) -> NDArray[np.float64]:
@@ -86,7 +87,7 @@ def draw_turn(noise: float, stream: np.uint64) -> tuple[np.uint64, int]:
 
 
 @lean_kernel(forceinline=True)
-def play_turn(
+def play_table_turn(
     tables: NDArray[np.uint32], state: np.uint64, move: int, draw: int
 ) -> tuple[np.uint64, np.uint64]:
     """The machine's outcome, and the opponent's next state."""
@@ -122,7 +123,7 @@ def play_agent_turn(memory: Memory, event: int, move: int, draw: int) -> tuple[i
 def _advance(arena: Arena, genome: Genome, lane: Lane, draw: int) -> Lane:
     gene, state, total = lane
     value, width = np.uint64(genome[gene]), np.uint64(arena.width)
-    outcome, state = play_turn(arena.tables, state, np.int64(value) & 1, draw)
+    outcome, state = play_table_turn(arena.tables, state, np.int64(value) & 1, draw)
     observation = outcome & (width - _ONE)
     return (value >> _ONE) * width + observation, state, total + arena.rewards[outcome]
 

@@ -107,9 +107,9 @@ class Field:
         ]
         return Field(self.task, opponents, self.seed)
 
-    def sample(self, stream: np.uint64, thorough: bool = False) -> "Sample":
+    def sample(self, stream: np.uint64, thorough: bool = False) -> "MatchSample":
         """One match for each certain opponent, and several for each other one, by weight."""
-        return Sample(self, self._match_counts(thorough), stream)
+        return MatchSample(self, self._match_counts(thorough), stream)
 
     def _match_counts(self, thorough: bool) -> NDArray[np.float64]:
         is_random = self.is_random & ~self.is_costly
@@ -128,7 +128,7 @@ class Field:
         return np.rint(np.where(self.is_random & self.is_costly, costly, counts)).clip(1)
 
 
-class Sample:
+class MatchSample:
     """An arena, with the agents that play in it. It belongs to one thread."""
 
     def __init__(self, field: Field, counts: NDArray[np.float64], stream: np.uint64) -> None:
@@ -142,6 +142,9 @@ class Sample:
         draws = np.empty((len(opponent), task.turns), np.uint16)
         shuffle_and_draw(opponent, draws, task.noise, stream)
         opponent = opponent[np.argsort(field.is_costly[opponent], kind="stable")]
+        leading = int(np.sum(~field.is_costly[opponent])) or len(opponent)
+        costs = field.turn_cost[opponent]
+        effort = np.append([costs[:leading].mean()] * leading, costs[leading:]) / costs.mean()
         memories = [each.memory for each in self._agents]
         initial = np.concatenate([np.empty(0, np.uint64), *memories])
         responder_payoffs = task.payoffs.by_outcome(1 - task.seat)[MIRRORED]
@@ -152,7 +155,7 @@ class Sample:
         self.arena = Arena(
             tables=field.tables,
             opponent=opponent,
-            leading=int(np.sum(~field.is_costly[opponent])) or len(opponent),
+            leading=leading,
             kind=field.kind[opponent],
             start=field.start[opponent],
             weight=(field.shares / counts)[opponent],
@@ -167,7 +170,8 @@ class Sample:
             noise=float(task.noise),
             width=task.width,
             typical_share=squares / (1 - response_share) ** 2 if response_share < 0.999 else 1.0,
-            turn_cost=float(field.turn_cost[opponent].mean()),
+            turn_cost=float(costs.mean()),
+            effort=effort,
         )
 
     @contextmanager

@@ -16,7 +16,7 @@ from axelrod_ewa.native.kernels import lean_kernel
 Genome: TypeAlias = NDArray[np.uint16]
 
 
-def as_machine(genome: Genome, width: int, moore: bool) -> Machine:
+def machine_of_genome(genome: Genome, width: int, moore: bool) -> Machine:
     """The minimised machine that a genome spells."""
     targets, moves = np.divmod(genome[:-1].reshape(-1, width), 2)
     start, first_move = divmod(int(genome[-1]), 2)
@@ -26,7 +26,7 @@ def as_machine(genome: Genome, width: int, moore: bool) -> Machine:
     return Machine.mealy(first_move, moves.tolist(), targets.tolist(), start).minimised()
 
 
-def as_genome(machine: Machine, width: int) -> Genome:
+def genome_of(machine: Machine, width: int) -> Genome:
     genes = 2 * np.array(machine.targets) + np.array(machine.replies)
     return np.append(genes[:, :width], 2 * machine.start + machine.first_move).astype(np.uint16)
 

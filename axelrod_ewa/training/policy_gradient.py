@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.steps import NEW_MATCH
 from axelrod_ewa.native.kernels import kernel, lean_kernel
 from axelrod_ewa.native.streams import uniform
-from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_turn, seat_agent
-from axelrod_ewa.training.field import Field, Sample
+from axelrod_ewa.training.arena import TABLE, Arena, play_agent_turn, play_table_turn, seat_agent
+from axelrod_ewa.training.field import Field, MatchSample
 from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
@@ -43,7 +43,7 @@ class PolicyGradient:
         policy[-1] = np.where(np.arange(self.task.states) % 2, 2.0, -2.0)
         return policy
 
-    def sample(self, field: Field, member: Matrix, stream: np.uint64) -> Sample:
+    def sample(self, field: Field, member: Matrix, stream: np.uint64) -> MatchSample:
         """Through a step, the copy and the best response are those of the likeliest machine."""
         if any(isinstance(each.strategy, OwnOpponent) for each in field.opponents):
             field = field.fixed_for(self.task.machine(self.genome(member)))
@@ -51,8 +51,9 @@ class PolicyGradient:
 
     def improve(self, arena: Arena, phase: float, member: Matrix, stream: np.uint64) -> Matrix:
         groups = min(round(4 / arena.typical_share), 64)
+        opponents_turn = arena.turn_cost * np.average(arena.effort, weights=arena.weight)
         # Drawing the machine's own choices takes as long as four turns of a table.
-        turn_cost = 1 + self.task.states // 32 + int(arena.turn_cost / 4)
+        turn_cost = 1 + self.task.states // 32 + int(opponents_turn / 4)
         affordable = _TURNS // (groups * _GROUP * self.task.turns * turn_cost + member.size)
         policy = member.copy()
         ascend(arena, policy, min(_UPDATES, max(affordable, 1)), groups, stream)
@@ -159,7 +160,7 @@ def _play_group(
         for lane in range(_GROUP):
             gene = genes[lane]
             stream, state, move = _draw_choices(chances, gene, stream)
-            outcome, others[lane] = play_turn(tables, others[lane], move, draws[turn])
+            outcome, others[lane] = play_table_turn(tables, others[lane], move, draws[turn])
             trail[turn, lane, 0], trail[turn, lane, 1] = gene, state
             trail[turn, lane, 2], trail[turn, lane, 3] = move, outcome
             genes[lane] = state * width + (outcome & (width - 1))

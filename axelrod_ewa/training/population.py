@@ -11,7 +11,7 @@ from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import RunOptions, run_chunks
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.training.arena import Arena
-from axelrod_ewa.training.field import Field, Purpose, Sample
+from axelrod_ewa.training.field import Field, MatchSample, Purpose
 from axelrod_ewa.training.genomes import Genome
 from axelrod_ewa.training.validation import INCUMBENT, Validation
 
@@ -26,7 +26,7 @@ class Optimiser(Protocol):
     population: int
 
     def founder(self, index: int, stream: np.uint64) -> Member: ...
-    def sample(self, field: Field, member: Member, stream: np.uint64) -> Sample: ...
+    def sample(self, field: Field, member: Member, stream: np.uint64) -> MatchSample: ...
     def improve(self, arena: Arena, phase: float, member: Member, stream: np.uint64) -> Member: ...
     def genome(self, member: Member) -> Genome: ...
     def breed(self, ranked: list[Member], phase: float, stream: np.uint64) -> list[Member]: ...
@@ -54,9 +54,6 @@ class PopulationTrainer:
         best = self.optimiser.genome(members[0])
         state: Arrays = {"members": np.array(members), "best": best}
         return state | (self._validation.start(progress_bar) if self._validation else {})
-
-    def can_resume(self, state: Arrays) -> bool:
-        return (INCUMBENT in state) == bool(self._validation)
 
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         optimiser, state, step = self.optimiser, dict(state), len(state["history"])

@@ -16,7 +16,7 @@ from axelrod_ewa.play.possibilities import chance_outcomes, has_trap, mean_limit
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.agent_opponent import AgentOpponent
 from axelrod_ewa.training.field import Field, Opponent, Purpose
-from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.genomes import genome_of
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
 
@@ -85,4 +85,4 @@ def _in_arena(
     stream: np.uint64,
 ) -> NDArray[np.float64]:
     sample = Field(task, [Opponent(1, opponent)], 0).sample(stream, thorough=True)
-    return task.objective_of(sample.scores(as_genome(machine, task.width)))
+    return task.objective_of(sample.scores(genome_of(machine, task.width)))

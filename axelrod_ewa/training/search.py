@@ -14,6 +14,8 @@ from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays, load_work, save_work
+from axelrod_ewa.training.field import Field
+from axelrod_ewa.training.validation import INCUMBENT
 
 # Four whole cycles of a population.
 DEFAULT_STEPS = 60
@@ -24,10 +26,9 @@ SEARCH_FILE = "search.npz"
 class Trainer(Protocol):
     """Makes each state from the last without altering it, so an interrupted step spoils nothing."""
 
-    def start(self, progress_bar: bool) -> Arrays: ...
+    field: Field
 
-    def can_resume(self, state: Arrays) -> bool:
-        """Whether a saved state came from a run that played its opponents as this one does."""
+    def start(self, progress_bar: bool) -> Arrays: ...
 
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         """The next state, the fitness of its machine, and whether that machine is a new one."""
@@ -73,11 +74,9 @@ class Budget:
 def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | None:
     """The state in a checkpoint, if it has one. One that this run cannot go on from is refused."""
     state = load_work(folder / SEARCH_FILE, "search")
-    # Earlier releases played imitations of some opponents, which they fitted to "records".
-    is_imitating = any(name.startswith("records") for name in state or ())
-    if state and (is_imitating or not trainer.can_resume(state)):
+    if state and not _played_alike(trainer.field, state):
         raise InputError(
-            f"{folder} holds a run that played imitations where this one plays the real opponents, "
+            f"{folder} holds a run that played its opponents in another way than this one does, "
             "so going on would not give this seed's machine; choose another folder"
         )
     if state and budget.is_overrun(folder):
@@ -88,6 +87,15 @@ def resumable_state(trainer: Trainer, budget: Budget, folder: Path) -> Arrays | 
     return state
 
 
+def _played_alike(field: Field, state: Arrays) -> bool:
+    """Whether the same opponents had tables in a saved run, and the others cost the same."""
+    if "turn_costs" in state:
+        return np.array_equal(state["turn_costs"], field.turn_cost)
+    # Up to 0.2.0, a run with anything but tables had an incumbent or "records" of matches.
+    had_others = any(name.startswith((INCUMBENT, "records")) for name in state)
+    return field.has_only_tables and not had_others
+
+
 def search(
     trainer: Trainer, budget: Budget, folder: Path | None = None, progress_bar: bool = True
 ) -> tuple[Machine, dict[str, Any]]:
@@ -95,7 +103,7 @@ def search(
     path = folder and folder / SEARCH_FILE
     if not (folder and (state := resumable_state(trainer, budget, folder))):
         unspent = {"history": np.empty(0), "idle_steps": np.array(0), "seconds": np.array(0.0)}
-        state = trainer.start(progress_bar) | unspent
+        state = trainer.start(progress_bar) | unspent | {"turn_costs": trainer.field.turn_cost}
     stopped_by, spent = budget.nearest(state)
     saved_at = time.monotonic()
     try:

@@ -23,7 +23,7 @@ from axelrod_ewa.runs.chunks import RunOptions, joined, report_progress, run_chu
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, as_table, label, listed
-from axelrod_ewa.training.thesis.evolution import evolve
+from axelrod_ewa.training.thesis.evolution import evolve_pool
 from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
 from axelrod_ewa.training.thesis.reinforcement import THESIS_GAMES, Reinforcement
 
@@ -194,7 +194,7 @@ def _train(chunk: _Chunk) -> Arrays:
 
 def _evolved(chunk: _Chunk, run_streams: NDArray[np.uint64]) -> Iterator[dict[str, float]]:
     for stream in run_streams:
-        pool, best, generations = evolve(chunk.match, chunk.states, stream)
+        pool, best, generations = evolve_pool(chunk.match, chunk.states, stream)
         yield {**_measures(pool, best, chunk.match), "generations": generations}
 
 

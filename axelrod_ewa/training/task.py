@@ -12,7 +12,7 @@ from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import MIRRORED, SEATS, GameLike, Seat
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.training.genomes import Genome, as_machine
+from axelrod_ewa.training.genomes import Genome, machine_of_genome
 
 # How much the machine's own payoff and its opponent's count.
 OBJECTIVES = {"score": (1, 0), "difference": (1, -1), "joint": (1, 1)}
@@ -62,7 +62,7 @@ class TrainingTask(MatchSettings):
         return 4 if self.reads_own_move else 2
 
     def machine(self, genome: Genome) -> Machine:
-        return as_machine(genome, self.width, self.moore)
+        return machine_of_genome(genome, self.width, self.moore)
 
     @cached_property
     def rewards(self) -> NDArray[np.float64]:

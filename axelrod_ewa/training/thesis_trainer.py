@@ -8,7 +8,7 @@ from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.training.field import Field, Purpose
-from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.genomes import genome_of
 from axelrod_ewa.training.thesis.against_agents import RunningMeans, reinforce
 from axelrod_ewa.training.thesis.reinforcement import Reinforcement
 
@@ -30,9 +30,6 @@ class ThesisTrainer:
         ones = dict(zip(_WEIGHTS + _SAMPLES, map(np.ones, shapes), strict=True))
         return ones | {"genome": np.empty(0, np.uint16)}
 
-    def can_resume(self, state: Arrays) -> bool:
-        return self.field.has_only_tables or _SAMPLES[0] in state
-
     def step(self, state: Arrays) -> tuple[Arrays, float, bool]:
         field, task, step = self.field, self.field.task, len(state["history"])
         judging, playing = streams(field.seed, 0, 2, Purpose.SEARCH, step)
@@ -40,7 +37,7 @@ class ThesisTrainer:
             learnt = self._against_tables(step)
         else:
             learnt = self._against_agents(state, playing)
-        genome = as_genome(_heaviest(learnt), task.width)
+        genome = genome_of(_heaviest(learnt), task.width)
         fitness = field.sample(judging, thorough=True).fitness(genome)
         is_new = not np.array_equal(genome, state["genome"])
         return state | learnt | {"genome": genome}, task.objective_of(fitness), is_new
@@ -77,7 +74,7 @@ class ThesisTrainer:
         rewards = task.rewards - min(task.rewards.min(), 0)
         # A hundred games at a time, so that Ctrl-C is heard.
         for own in streams(int(stream), 0, GAMES_A_STEP // 100, Purpose.SEARCH):
-            with sample.playing(as_genome(_heaviest(learnt), task.width)) as arena:
+            with sample.playing(genome_of(_heaviest(learnt), task.width)) as arena:
                 reinforce(arena, rewards, moves, transitions, 100, own)
         return learnt
 

@@ -16,7 +16,7 @@ from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.training.field import Field, Purpose
-from axelrod_ewa.training.genomes import Genome, as_genome
+from axelrod_ewa.training.genomes import Genome, genome_of
 
 Scores = NDArray[np.float64]  # [match], in the objective's units
 
@@ -40,7 +40,7 @@ class Validation:
         # Of machines that score alike, the first stays.
         simple = dict.fromkeys([named_machine("Tit-for-Tat"), *PAPER_MACHINES])
         with progress("Trying simple machines", len(simple), progress_bar) as bar:
-            for genome in (as_genome(machine, task.width) for machine in simple):
+            for genome in (genome_of(machine, task.width) for machine in simple):
                 if task.machine(genome).n_states <= task.states:
                     state |= self.challenge(state, genome, margin=0)
                 bar.update()

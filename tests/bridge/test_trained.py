@@ -13,7 +13,7 @@ from axelrod_ewa.games import NAMED_GAMES
 from axelrod_ewa.runs.files import load_work, save_work
 from axelrod_ewa.training import job as training_job
 from axelrod_ewa.training.field import Field
-from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.genomes import genome_of
 from axelrod_ewa.training.opponents import as_opponents
 from tests.training.jobs import task_of
 
@@ -87,7 +87,7 @@ def test_the_search_plays_an_opponent_in_python_as_axelrod_does(kind, seat):
         machine = ewa.named_machine(name)
         match = axl.Match((ewa.MachinePlayer(machine), kind())[:: 1 - 2 * task.seat], turns=9)
         match.play()
-        fitness = sample.fitness(as_genome(machine, task.width))
+        fitness = sample.fitness(genome_of(machine, task.width))
         assert task.objective_of(fitness) == pytest.approx(match.final_score_per_turn()[task.seat])
 
 
@@ -138,15 +138,15 @@ def test_a_run_against_an_opponent_in_python_resumes_exactly(tmp_path):
         train(5, checkpoint=tmp_path, noise=0.1)
 
 
-def test_a_checkpoint_that_played_imitations_is_refused_untouched(tmp_path):
+def test_a_checkpoint_that_may_have_played_imitations_is_refused_untouched(tmp_path):
     options = {**QUICK, "turns": 10, "steps": 1, "checkpoint": tmp_path}
     ewa.EvolutionaryFSM.train(Handshaker(), **options)
     state = load_work(tmp_path / "search.npz", "search")
-    state["records0"] = np.zeros((32, 10), np.uint8)
+    del state["turn_costs"]
     save_work(tmp_path / "search.npz", "search", state)
     shutil.rmtree(tmp_path / "opponents")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with pytest.raises(ValueError, match="played imitations"):
+    with pytest.raises(ValueError, match="in another way"):
         ewa.EvolutionaryFSM.train(Handshaker(), **options)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

@@ -3,13 +3,12 @@ import json
 import pytest
 
 from axelrod_ewa import PayoffMatrix, PopulationRuns, named_machine
-from axelrod_ewa.cli import evolve
 from axelrod_ewa.cli.main import main
 from axelrod_ewa.runs.files import load_table
 
 
 def test_an_asymmetric_game_with_mutation(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(evolve, "_save_figure", lambda *_, **__: None)
+    monkeypatch.setattr("axelrod_ewa.plots.style.save_plot", lambda *_, **__: None)
     words = ["evolve", "All-D", "Grim", "--game", "3,0,5,1,2,4,0,1", "--mutation-rate", "0.1"]
     assert main([*words, "--size", "5", "--steps", "500", "--json", "--out", str(tmp_path)]) == 0
     rows = {row["strategy"]: row for row in json.loads(capsys.readouterr().out)["strategies"]}
@@ -36,7 +35,7 @@ def test_bad_input_leaves_no_folder(words, message, tmp_path, capsys):
 
 
 def test_a_folder_refuses_a_machine_that_has_changed(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(evolve, "_save_figure", lambda *_, **__: None)
+    monkeypatch.setattr("axelrod_ewa.plots.style.save_plot", lambda *_, **__: None)
     words = ["evolve", "All-D", str(tmp_path / "mine.json"), "--out", str(tmp_path / "out")]
     for name, status in (("Grim", 0), ("Grim", 0), ("Tit-for-Tat", 2)):
         named_machine(name).save(tmp_path / "mine.json")

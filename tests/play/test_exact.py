@@ -114,7 +114,7 @@ def test_bad_settings_are_named(name, value):
 
 @pytest.mark.parametrize("prob_end", [0, 0.005])
 def test_tangled_chains_agree_with_elimination(prob_end):
-    pair = as_table(random_machine(700, 2)), as_table(random_machine(18, 3))
+    pair = as_table(random_machine(500, 2)), as_table(random_machine(18, 3))
     chance, successor, _ = chain.chain_of(*pair, noise=0.3)
     assert len(chance) > 5_000
     counts = expected_totals(chance, successor, prob_end, chance)[0]

@@ -7,7 +7,7 @@ from axelrod_ewa import expected_payoffs
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.strategies.resolution import as_table
 from axelrod_ewa.training.arena import play_matches
-from axelrod_ewa.training.genomes import as_machine
+from axelrod_ewa.training.genomes import machine_of_genome
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from tests.generators import machines
 from tests.oracles.training import scripted_score
@@ -28,7 +28,7 @@ def random_genome(seed, task):
 )
 def test_matches_are_played_as_the_oracle_plays_them(opponent, as_agent, own, noise, seed):
     task = task_of(turns=20, noise=noise, states=5, own=own)
-    machine = as_machine(random_genome(seed, task), task.width, moore=False)
+    machine = machine_of_genome(random_genome(seed, task), task.width, moore=False)
     table = as_table(machine if opponent is OwnOpponent.COPY else opponent)
     field = field_of([TableAgent(table) if as_agent else opponent], task)
     sample = field.sample(np.uint64(seed))
@@ -61,7 +61,7 @@ def test_genes_that_a_match_did_not_use_cannot_change_it(opponent, seed):
 def test_a_sample_estimates_the_exact_weighted_payoff(noise):
     task, opponents, weights = task_of(noise=noise, states=4), ["paper:Grim", 0.3, 0.9], [1, 2, 5]
     field, genome = field_of(opponents, task, weights=weights), random_genome(3, task)
-    machine = as_machine(genome, task.width, moore=False)
+    machine = machine_of_genome(genome, task.width, moore=False)
     exact = [expected_payoffs(machine, each, turns=200, noise=noise)[0] for each in opponents]
     fitness = field.sample(np.uint64(1), thorough=True).fitness(genome)
     assert task.objective_of(fitness) == pytest.approx(np.average(exact, weights=weights), abs=0.01)

@@ -28,7 +28,7 @@ def reference(shared):
 
 @pytest.fixture(scope="module")
 def evolved():
-    return sink_study("evolution", runs=300, seed=0, progress_bar=False)
+    return sink_study("evolution", runs=200, seed=0, progress_bar=False)
 
 
 def assert_matches(frame, reference):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import Agent, LearningRule, named_machine, simulate
-from axelrod_ewa.training.genomes import as_genome
+from axelrod_ewa.training.genomes import genome_of
 from axelrod_ewa.training.validation import Validation
 from tests.training.jobs import field_of, run, task_of
 
@@ -31,20 +31,20 @@ def test_the_history_is_real_and_the_machine_no_worse_than_tit_for_tat(learner):
 
 def test_an_incumbent_gives_way_only_to_a_better_machine(learner):
     validation = Validation(learner)
-    grim, tit_for_tat = (as_genome(named_machine(name), 2) for name in ("Grim", "Tit-for-Tat"))
+    grim, tit_for_tat = (genome_of(named_machine(name), 2) for name in ("Grim", "Tit-for-Tat"))
     state = validation.challenge(validation.challenge({}, grim), tit_for_tat)
     assert state["holder"] is tit_for_tat
     assert validation.challenge(state, grim) == {}
 
 
 def test_a_lead_within_the_sampling_error_is_not_enough(learner):
-    genome = as_genome(named_machine("Tit-for-Tat"), 2)
+    genome = genome_of(named_machine("Tit-for-Tat"), 2)
     scores = Validation(learner).challenge({}, genome)["holder_scores"]
     scatter = np.resize([0.5, -0.5], len(scores))
 
     def wins_with(lead):
         incumbent = {
-            "holder": as_genome(named_machine("Grim"), 2),
+            "holder": genome_of(named_machine("Grim"), 2),
             "holder_scores": scores + scatter - lead,
         }
         return bool(Validation(learner).challenge(incumbent, genome))

@@ -13,7 +13,7 @@ from axelrod_ewa.training.arena import (
     Arena,
     draw_turn,
     play_agent_turn,
-    play_turn,
+    play_table_turn,
     seat_agent,
 )
 
@@ -52,7 +52,7 @@ def reinforce(
             stream, move = _draw(moves.weight[state], stream)
             stream, draw = draw_turn(arena.noise, stream)
             if is_table:
-                seen, other_state = play_turn(arena.tables, other_state, move, draw)
+                seen, other_state = play_table_turn(arena.tables, other_state, move, draw)
                 outcome = int(np.int64(seen))
             else:
                 outcome, event = play_agent_turn(memory, event, move, draw)

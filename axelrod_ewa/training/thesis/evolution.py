@@ -15,7 +15,7 @@ from axelrod_ewa.training.thesis.one_game import GameArrays, Pool, play_one_game
 POPULATION, MAX_GENERATIONS, PATIENCE = 50, 500, 50
 
 
-def evolve(match: GameArrays, states: int, stream: np.uint64) -> tuple[Pool, int, int]:
+def evolve_pool(match: GameArrays, states: int, stream: np.uint64) -> tuple[Pool, int, int]:
     """One run: its pool, the slot of its best machine, and how many generations it took."""
     slots = 2 * POPULATION
     moves, targets = np.zeros(slots, np.uint64), np.zeros((slots, 2 * states), np.uint8)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import PackedTables
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.training.thesis.lookahead import (
@@ -107,11 +106,6 @@ class Reinforcement:
     def heaviest(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each state's heaviest move and next states; of equal ones, C and the lowest state."""
         return self.move_weights.argmax(axis=-1), self.transition_weights.argmax(axis=-1)
-
-    def machine(self) -> Machine:
-        """The machine that always takes the heaviest options."""
-        moves, targets = self.heaviest()
-        return Machine.moore(moves.tolist(), targets.tolist())
 
 
 @lean_kernel

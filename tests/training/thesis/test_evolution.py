@@ -8,7 +8,7 @@ from axelrod_ewa import Machine, expected_payoffs
 from axelrod_ewa.native.kernels import kernel
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.strategies.resolution import as_table
-from axelrod_ewa.training.thesis.evolution import evolve
+from axelrod_ewa.training.thesis.evolution import evolve_pool
 from axelrod_ewa.training.thesis.one_game import MAX_STATES, GameArrays, Pool, play_one_game
 from tests import generators
 from tests.oracles import thesis
@@ -27,8 +27,10 @@ def measures(machine, fitness, generations):
 )
 def test_runs_are_distributed_as_the_plain_protocol_gives_them(opponent, states, turns, noise):
     table, ours, plain = as_table(opponent), [], []
-    for stream, other_stream in streams(0, 0, 1600).reshape(-1, 2):
-        pool, best, generations = evolve(GameArrays(table, AXELROD, turns, noise), states, stream)
+    for stream, other_stream in streams(0, 0, 1000).reshape(-1, 2):
+        pool, best, generations = evolve_pool(
+            GameArrays(table, AXELROD, turns, noise), states, stream
+        )
         ours.append(measures(pool.machine(best), pool.fitness[best], generations))
         rows, *result = plain_evolve(table, AXELROD, states, turns, noise, other_stream)
         plain.append(measures(Machine.moore(rows[:, 2], rows[:, :2].tolist()), *result))

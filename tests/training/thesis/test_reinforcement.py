@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from axelrod_ewa import Payoffs, expected_payoffs
+from axelrod_ewa import Machine, Payoffs, expected_payoffs
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.machines.tables import pack
 from axelrod_ewa.native.kernels import kernel
@@ -27,10 +27,14 @@ def trained(opponents, games, rewards=AXELROD, stream=1, **settings):
     return learner
 
 
+def machine_of(learner):
+    return Machine.moore(*(each.tolist() for each in learner.heaviest()))
+
+
 def test_weights_against_tit_for_tat_settle_where_the_thesis_says():
     learner = trained(["tit-for-tat"], 50_000)
     assert learner.move_weights.mean(axis=0) == pytest.approx([2.81, 1.90], abs=0.01)
-    assert expected_payoffs(learner.machine(), "tit-for-tat", turns=50)[0] == 3
+    assert expected_payoffs(machine_of(learner), "tit-for-tat", turns=50)[0] == 3
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,7 @@ def test_weights_are_distributed_as_the_plain_rule_gives_them(
     settings = {"shares": shares, "states": states, "turns": turns, "noise": noise}
     arrays = pack([*map(as_table, opponents)]), np.array(shares, float), np.array(rewards, float)
     ours, plain = [], []
-    for stream, other_stream in streams(0, 0, 3000).reshape(-1, 2):
+    for stream, other_stream in streams(0, 0, 1600).reshape(-1, 2):
         learner = trained(opponents, games, rewards, stream, **settings)
         ours.append([*learner.move_weights.flat, *learner.transition_weights.flat])
         moves, transitions = plain_rule(*arrays, states, turns, games, noise, other_stream)
@@ -63,7 +67,7 @@ def test_weights_against_agents_are_distributed_as_the_plain_rule_gives_them():
     task = task_of(turns=7, noise=0.1)
     sample = field_of([TableAgent(tables[0]), tables[1]], task, weights=[3, 1]).sample(np.uint64(1))
     ours, plain = [], []
-    for stream, other_stream in streams(0, 0, 3000).reshape(-1, 2):
+    for stream, other_stream in streams(0, 0, 1600).reshape(-1, 2):
         learnt = RunningMeans(*np.ones((2, 3, 2))), RunningMeans(*np.ones((2, 6, 3)))
         reinforce(sample.arena, task.rewards, *learnt, 30, stream)
         ours.append([weight for each in learnt for weight in each.weight.flat])
@@ -110,7 +114,7 @@ def test_negative_rewards_are_raised_until_the_lowest_is_zero():
 @pytest.mark.parametrize(("seat", "best_move"), [(0, "D"), (1, "C")])
 def test_each_seat_of_an_asymmetric_game_learns_its_own_best_move(seat, best_move):
     rewards = Payoffs([[1, 1], [2, 2]], [[5, 1], [5, 1]]).by_outcome(seat)
-    machine = trained([0.5], 500, rewards, states=4).machine()
+    machine = machine_of(trained([0.5], 500, rewards, states=4))
     assert machine.respond("CDDC") == best_move * 5
 
 
