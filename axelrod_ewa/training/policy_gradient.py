@@ -29,6 +29,8 @@ DISCOUNT = 0.97
 _LEARNING_RATE = 0.25
 # A step ends after this many updates, or this many turns.
 _UPDATES, _TURNS = 80, 10_000_000
+# Beside cheaper opponents, a costly one plays so many times less, and counts as many times more.
+_RARITY = 4
 
 
 @dataclass
@@ -51,7 +53,8 @@ class PolicyGradient:
 
     def improve(self, arena: Arena, phase: float, member: Matrix, stream: np.uint64) -> Matrix:
         groups = min(round(4 / arena.typical_share), 64)
-        opponents_turn = arena.turn_cost * np.average(arena.effort, weights=arena.weight)
+        effort = np.append(arena.effort[: arena.leading], arena.effort[arena.leading :] / _RARITY)
+        opponents_turn = arena.turn_cost * np.average(effort, weights=arena.weight)
         # Drawing the machine's own choices takes as long as four turns of a table.
         turn_cost = 1 + self.task.states // 32 + int(opponents_turn / 4)
         affordable = _TURNS // (groups * _GROUP * self.task.turns * turn_cost + member.size)
@@ -108,7 +111,8 @@ def estimate_gradient(
     gradient.fill(0.0)
     stream, due = uniform(stream)
     for match in range(len(arena.weight)):
-        due += groups * arena.weight[match]
+        rarity = 1 if match < arena.leading else _RARITY
+        due += groups * arena.weight[match] / rarity
         while due >= 1:
             due -= 1
             if arena.kind[match] == TABLE:
@@ -122,7 +126,9 @@ def estimate_gradient(
                 baseline = returns.sum() / _GROUP
                 for lane in range(_GROUP):
                     gene, state, move, _ = trail[turn, lane]
-                    advantage = (returns[lane] - baseline) / (groups * (_GROUP - 1) * turns)
+                    advantage = (
+                        rarity * (returns[lane] - baseline) / (groups * (_GROUP - 1) * turns)
+                    )
                     gradient[gene, state] += advantage
                     gradient[-1, state] += advantage * (move - chances[-1, state])
     for gene in range(len(policy) - 1):

@@ -8,13 +8,13 @@ from tests.oracles.training import expected_reinforce
 from tests.training.jobs import field_of, task_of
 
 
-@pytest.mark.parametrize("form", [lambda table: table, TableAgent])
-def test_the_sampled_gradient_has_the_mean_of_reinforce_over_all_matches(form):
+@pytest.mark.parametrize(("form", "leading"), [(lambda table: table, 1), (TableAgent, 2)])
+def test_the_sampled_gradient_has_the_mean_of_reinforce_over_all_matches(form, leading):
     opponents, weights = ["Tit-for-Tat", "Bully"], [3, 1]
     field = field_of(
         [form(as_table(o)) for o in opponents], task_of(turns=4, states=2), weights=weights
     )
-    arena = field.sample(np.uint64(0)).arena
+    arena = field.sample(np.uint64(0)).arena._replace(leading=leading)
     policy = np.random.default_rng(1).normal(size=(6, 2))
     gradient = np.empty_like(policy)
     estimate_gradient(arena, policy, 200_000, gradient, np.uint64(1))
