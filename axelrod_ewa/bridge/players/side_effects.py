@@ -60,6 +60,7 @@ def changed_containers(function: FunctionType, code: Reachable, *holders: Any) -
 def containers_at_risk(function: FunctionType, code: Reachable, player: Any) -> Iterator[int]:
     """The ids of those that it changes, and of any that it names other than plainly to read it."""
     yield from changed_containers(function, code, player)
+    yield from _containers_in((function.__defaults__, function.__kwdefaults__))
     parents = parents_in(definition) if (definition := definition_of(function)) else {}
     uses = [(getattr(each, "id", None) or getattr(each, "attr", None), each) for each in parents]
     for name, value in named_values(function, mentioned_by(function), code, player):

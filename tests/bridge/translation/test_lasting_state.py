@@ -125,6 +125,11 @@ def through_anything(self, opponent):
     return C
 
 
+def through_default(self, opponent, seen=Board.seen):
+    seen.append(1)
+    return C
+
+
 def after_asking(self, opponent):
     if isinstance(opponent, axl.Defector):
         Board.flag = True
@@ -148,12 +153,20 @@ class ReadsInSetUp(axl.Player):
 @pytest.mark.parametrize("reader", [ReadsInPlay, ReadsInSetUp])
 @pytest.mark.parametrize(
     "writer",
-    [through_helper, through_getter, through_pair, through_library, through_anything, after_asking],
+    [
+        through_helper,
+        through_getter,
+        through_pair,
+        through_library,
+        through_anything,
+        through_default,
+        after_asking,
+    ],
 )
 def test_a_reader_sees_what_an_earlier_match_wrote(reader, writer):
     scores = []
     for kind in ewa.Tournament, axl.Tournament:
-        Board.flag, Board.seen = False, []
+        Board.flag, Board.seen[:] = False, []
         players = [player("Writer", writer), axl.Defector(), reader(), axl.Cooperator()]
         each = kind(players, turns=3, repetitions=1, edges=[(0, 1), (2, 3)])
         scores.append(each.play(progress_bar=False).scores)
