@@ -28,7 +28,10 @@ Experience = Mapping[str, Mapping[int, NDArray[Any]]]
 
 
 class PlayAgainInPython(Exception):
-    """What an agent's ``check`` raises if only the player that it was compiled from can go on."""
+    """What an agent's ``check`` raises if only the player that it was compiled from can go on.
+
+    Its message says where the agent stopped.
+    """
 
 
 class SeatedAgent:

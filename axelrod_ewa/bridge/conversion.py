@@ -9,9 +9,9 @@ import axelrod as axl
 
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, checked_player, is_stochastic
-from axelrod_ewa.bridge.players.conduct import mentioned_by
-from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
-from axelrod_ewa.bridge.players.reachable import Reachable
+from axelrod_ewa.bridge.conduct.instance_settings import refuse_instance_settings
+from axelrod_ewa.bridge.conduct.reachable import Reachable
+from axelrod_ewa.bridge.conduct.verdicts import mentioned_by
 from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import Table, machine_of

@@ -7,7 +7,7 @@ import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
-from axelrod_ewa.bridge.players.conduct import runs_users_code
+from axelrod_ewa.bridge.conduct.verdicts import runs_users_code
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.remembered import cache_path
 from axelrod_ewa.runs.files import load_arrays, save_arrays

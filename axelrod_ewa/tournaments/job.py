@@ -25,6 +25,8 @@ from axelrod_ewa.tournaments.matches.tally import Scoring, new_tally, tally_byte
 from axelrod_ewa.tournaments.standings.interactions_file import write_interactions
 from axelrod_ewa.tournaments.standings.statistics import PairStatistics
 
+_STOPPED = "compiled code could not go on from here, so some of its pairs were played in Python"
+
 
 class Played(NamedTuple):
     statistics: PairStatistics
@@ -94,7 +96,7 @@ class TournamentJob:
             f"the code or an argument of player {at}, {player.name},": digests[at]
             for at, player in enumerate(self.players)
         }
-        identity["what is counted of each pair"] = tally._fields
+        identity["what is counted of each pair"] = [*tally._fields, "stops"]
         reusable = [each is not None for each in digests] * self._seats
         shared_out = SharedOutPairs(
             lineup, pairs, chosen, self.match, scoring, bool(filename), identity, reusable
@@ -104,7 +106,11 @@ class TournamentJob:
                 names = [str(player) for player in self.players]
                 write_interactions(filename, played, names, statistics, with_statistics)
             deque(played, maxlen=0)
-        return Played(statistics, {at % size: reason for at, reason in lineup.reasons.items()})
+        stops = {
+            lineup.owners[at]: f"{place}: {_STOPPED}" for at, place in shared_out.stops.items()
+        }
+        reasons = sorted((stops | lineup.reasons).items())
+        return Played(statistics, {at % size: reason for at, reason in reasons})
 
     @property
     def _seats(self) -> int:

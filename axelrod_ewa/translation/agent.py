@@ -154,7 +154,10 @@ class SeatedInPlace(SeatedAgent):
 
     def check(self, memory: Memory) -> None:
         if memory[FAILURE]:
-            raise PlayAgainInPython
+            raise PlayAgainInPython(self._place_of_stop(memory))
+
+    def _place_of_stop(self, memory: Memory) -> str:
+        return "one of its members"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.agent, self.match.keeps_learning)
@@ -183,6 +186,10 @@ class SeatedProgram(SeatedInPlace):
             np.zeros(len(self.memory) + self.agent.room.end, np.uint64),
         )
         self.memory[: len(known)] = known
+
+    def _place_of_stop(self, memory: Memory) -> str:
+        stopped: Any = self.state(memory)
+        return "{}, line {}".format(*self.agent.program.places[stopped.stopped_at])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments

@@ -9,7 +9,7 @@ import pytest
 from axelrod import strategy_transformers as transformers
 
 import axelrod_ewa as ewa
-from axelrod_ewa.bridge.players import conduct
+from axelrod_ewa.bridge.conduct import verdicts
 
 C, D = axl.Action.C, axl.Action.D
 LOG = []
@@ -71,9 +71,9 @@ def rebinds_its_helper(self, opponent):
     ],
 )
 def test_a_reader_of_histories_is_known_through_its_helpers(player):
-    assert conduct.runs_users_code(player)
-    assert conduct.shows_usual_history(player)
-    assert conduct.reads_only_history(player)
+    assert verdicts.runs_users_code(player)
+    assert verdicts.shows_usual_history(player)
+    assert verdicts.reads_only_history(player)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_reader_of_histories_is_known_through_its_helpers(player):
     ],
 )
 def test_any_other_use_of_the_opponent_is_found(player):
-    assert not conduct.reads_only_history(player)
+    assert not verdicts.reads_only_history(player)
 
 
 @pytest.mark.parametrize(
@@ -113,17 +113,17 @@ def test_any_other_use_of_the_opponent_is_found(player):
     ],
 )
 def test_an_unusual_history_is_found(player):
-    assert not conduct.shows_usual_history(player)
+    assert not verdicts.shows_usual_history(player)
 
 
 def test_no_built_in_is_taken_for_a_users_code(monkeypatch):
     kinds = [each for each in axl.all_strategies if not issubclass(each, axl.MetaPlayer)]
     players = [kind() for kind in (*kinds, axl.MetaWinner)]
-    assert [each.name for each in players if conduct.runs_users_code(each)] == []
-    assert all(map(conduct.shows_usual_history, players))
-    assert conduct.runs_users_code(axl.SequencePlayer(random.random))
+    assert [each.name for each in players if verdicts.runs_users_code(each)] == []
+    assert all(map(verdicts.shows_usual_history, players))
+    assert verdicts.runs_users_code(axl.SequencePlayer(random.random))
     monkeypatch.setattr(axl.strategies[0], "helper", name_of, raising=False)
-    assert conduct.runs_users_code(axl.strategies[0]())
+    assert verdicts.runs_users_code(axl.strategies[0]())
 
 
 class Patient(axl.Player):

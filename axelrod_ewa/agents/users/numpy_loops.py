@@ -32,6 +32,8 @@ with np.errstate(all="ignore"):
 
 def shortcut_for(function: Any, *operands: Operand) -> Callable[..., Any] | None:
     """What generates this call, if it gives float64 and a loop can stand in for it."""
+    if not hasattr(np.ufunc, "_get_strided_loop"):  # which NumPy calls experimental
+        return None
     arrays = [each for each in operands if each.is_array]
     are_floats = all(each.type.dtype == types.float64 for each in arrays)
     is_one_run = len(arrays) == 1 and (arrays[0].type.ndim == 1 or arrays[0].type.layout == "C")

@@ -11,9 +11,9 @@ from axelrod_ewa.agents.memory import PENDING
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.steps import seed_agent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.conduct.reachable import is_library_code
 from axelrod_ewa.bridge.families.known_code import code_digest
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
-from axelrod_ewa.bridge.players.reachable import is_library_code
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.native.mersenne import next_below, next_seed, seed_generator
 from axelrod_ewa.play.loop import intended_move, new_generators

@@ -15,7 +15,7 @@ from axelrod_ewa.bridge.axelrod_internals import (
     reseed,
 )
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
-from axelrod_ewa.bridge.players import conduct
+from axelrod_ewa.bridge.conduct import verdicts
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.play.python_play import seed_global_generators
@@ -29,15 +29,15 @@ class Performer:
 
     @cached_property
     def runs_users_code(self) -> bool:
-        return conduct.runs_users_code(self.player)
+        return verdicts.runs_users_code(self.player)
 
     @cached_property
     def shows_usual_history(self) -> bool:
-        return conduct.shows_usual_history(self.player)
+        return verdicts.shows_usual_history(self.player)
 
     @cached_property
     def may_face_compiled(self) -> bool:
-        return self.shows_usual_history and conduct.reads_only_history(self.player)
+        return self.shows_usual_history and verdicts.reads_only_history(self.player)
 
     @property
     def is_long_run(self) -> bool:

@@ -13,7 +13,7 @@ import axelrod as axl
 import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import HISTORY
-from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.bridge.conduct.reachable import is_library_code
 
 Opening = dict[str, Any]
 

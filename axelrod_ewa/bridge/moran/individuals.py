@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.conduct.reachable import is_library_code
 from axelrod_ewa.bridge.in_python.live_seat import Performer
 from axelrod_ewa.bridge.in_python.openings import Opening, as_it_opened, opening_of
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.bridge.players.reachable import is_library_code
 from axelrod_ewa.bridge.seating.contestants import contestants_of
 from axelrod_ewa.evolution.moran.neighbours import Pairs
 from axelrod_ewa.games import SEATS

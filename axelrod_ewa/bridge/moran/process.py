@@ -14,9 +14,9 @@ from axelrod.graph import Graph
 from axelrod_ewa import checks
 from axelrod_ewa.bridge.agreement import confirm_agreement
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.conduct.instance_settings import refuse_instance_settings
 from axelrod_ewa.bridge.moran.atomic_run import AtomicRun
 from axelrod_ewa.bridge.moran.individuals import AxelrodFounders
-from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.evolution.matrix_input import refuse_negative_fitness
 from axelrod_ewa.evolution.moran.many_runs import many_runs, played_run

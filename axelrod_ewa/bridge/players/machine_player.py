@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import axelrod as axl
 from axelrod.strategies.finite_state_machines import FSMPlayer, Transition
 
-from axelrod_ewa.bridge.players.pickling import reduced
+from axelrod_ewa.bridge.players.transformed import reduced
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name

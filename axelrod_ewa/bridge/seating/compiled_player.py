@@ -11,12 +11,12 @@ from axelrod_ewa.agents.agent import Agent, given_name, with_name
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import seated_table
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
-from axelrod_ewa.bridge.black_box import explored
+from axelrod_ewa.bridge.conduct.reachable import is_library_code
 from axelrod_ewa.bridge.families.networks import network_agent
 from axelrod_ewa.bridge.families.stored import stored_machine, thue_morse_table
 from axelrod_ewa.bridge.families.teams import team_agent, team_of
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.bridge.seating.black_box import explored
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.bridge.translating.versions import Version, VersionFinder
 from axelrod_ewa.machines.machine import Machine

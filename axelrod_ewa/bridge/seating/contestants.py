@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.conduct.sharing import Meddling
 from axelrod_ewa.bridge.in_python.live_seat import Performer, performer_of
 from axelrod_ewa.bridge.playable import refuse_failures
-from axelrod_ewa.bridge.players.sharing import Meddling
 from axelrod_ewa.bridge.seating.compiled_player import CompiledPlayer
 from axelrod_ewa.bridge.translating.links import links_between
 from axelrod_ewa.bridge.translating.set_up import placed

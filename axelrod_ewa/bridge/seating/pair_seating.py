@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
+from axelrod_ewa.bridge.conduct.instance_settings import refuse_instance_settings
 from axelrod_ewa.bridge.in_python.callbacks import SeatedPlayer
 from axelrod_ewa.bridge.in_python.live_seat import Performer, performer_of
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
-from axelrod_ewa.bridge.players.instance_settings import refuse_instance_settings
 from axelrod_ewa.bridge.seating.contestants import Contestants
 from axelrod_ewa.games import SEATS
 from axelrod_ewa.machines.tables import Table

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY, SEED
-from axelrod_ewa.bridge.players.reachable import is_library_code
+from axelrod_ewa.bridge.conduct.reachable import is_library_code
 from axelrod_ewa.bridge.translating.history import OTHER_MOVES, OWN_MOVES, History
 from axelrod_ewa.identity.code import names_in
 from axelrod_ewa.translation import program as op

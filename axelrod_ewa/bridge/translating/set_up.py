@@ -11,10 +11,10 @@ import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import HISTORY, is_unpatched, quick_clone
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
-from axelrod_ewa.bridge.players.conduct import mentioned_by
-from axelrod_ewa.bridge.players.reachable import Reachable, is_library_code
-from axelrod_ewa.bridge.players.side_effects import bound_names, changed_containers
-from axelrod_ewa.bridge.players.tampering import SHOWN, parents_in
+from axelrod_ewa.bridge.conduct.reachable import Reachable, is_library_code
+from axelrod_ewa.bridge.conduct.side_effects import bound_names, changed_containers
+from axelrod_ewa.bridge.conduct.tampering import SHOWN, parents_in
+from axelrod_ewa.bridge.conduct.verdicts import mentioned_by
 from axelrod_ewa.identity.digest import digest
 from axelrod_ewa.play.python_play import generator_states
 from axelrod_ewa.translation.reading.outside import in_class, reachable, snapshot

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from axelrod_ewa.agents.seated import PlayAgainInPython
 from axelrod_ewa.match_settings import MatchSettings
-from axelrod_ewa.play.loop import new_generators, raise_failure
+from axelrod_ewa.play.loop import new_generators
 from axelrod_ewa.runs.chunks import growing_slices, report_progress
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.tournaments.lineup import Entrant
@@ -17,6 +17,20 @@ from axelrod_ewa.tournaments.matches import kernel
 from axelrod_ewa.tournaments.matches.kernel import EntrantArrays, Workspace, play_blocks
 from axelrod_ewa.tournaments.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.translation.agent import without_scratch
+
+
+class Stops(dict[int, str]):
+    """For each entrant that could not go on in some pair, where it first stopped."""
+
+    def as_arrays(self) -> Arrays:
+        return {
+            "stopped": np.array([*self], np.int64),
+            "stopped_at": np.array([*self.values()], str),
+        }
+
+    def add(self, arrays: Arrays) -> None:
+        for entrant, place in zip(arrays["stopped"].tolist(), arrays["stopped_at"], strict=True):
+            self.setdefault(entrant, str(place))
 
 
 class CompiledPairs:
@@ -54,16 +68,16 @@ class CompiledPairs:
 
     def __call__(self, pairs: NDArray[np.int64]) -> Arrays:
         tally = new_tally(len(pairs), self.scoring)
-        space = self.workspace(len(pairs))
+        space, stops = self.workspace(len(pairs)), Stops()
         # An agent may be far slower than a table, so each pairing of them finds its own pace.
         rows, columns = np.where(self.costs[pairs[:, :2]] > 1, pairs[:, :2] + 1, 0).T
         pairings = rows * (len(self.costs) + 1) + columns
         order = np.argsort(pairings, kind="stable")
         starts = np.flatnonzero(np.diff(pairings[order], prepend=-1))
         for done, chosen in zip(starts.tolist(), np.split(order, starts[1:]), strict=True):
-            for part in self.play(pairs, chosen, space, tally, kernel.new_cursor()):
+            for part in self.play(pairs, chosen, space, tally, kernel.new_cursor(), stops):
                 report_progress((done + part) / len(pairs))
-        return self.results(tally, space)
+        return self.results(tally, space) | stops.as_arrays()
 
     def workspace(self, pairs: int) -> Workspace:
         return Workspace(
@@ -87,13 +101,14 @@ class CompiledPairs:
         space: Workspace,
         tally: Tally,
         cursor: NDArray[np.int64],
+        stops: Stops,
     ) -> Iterator[float]:
         """Play the chosen pairs, pausing to yield how many are done."""
         arguments = self.arrays, self.match, self.scoring, pairs, chosen, space, tally, cursor
         turns = 1_000_000 // int(self.costs[pairs[chosen[0], :2]].sum())
         for blocks in growing_slices(max(1, turns // min(self.match[0], kernel.BLOCK))):
             if not play_blocks(*arguments, blocks):
-                self._recover(pairs, chosen[cursor[kernel.PAIRS_DONE]], space, tally)
+                self._recover(pairs, chosen[cursor[kernel.PAIRS_DONE]], space, tally, stops)
                 cursor[kernel.PAIRS_DONE] += 1
                 cursor[kernel.REPETITION] = cursor[kernel.TURN] = 0
             pairs_done, repetition, turn, length = cursor[: kernel.LENGTH + 1].tolist()
@@ -101,14 +116,17 @@ class CompiledPairs:
                 return
             yield pairs_done + (repetition + turn / length) / self.scoring.repetitions
 
-    def _recover(self, pairs: NDArray[np.int64], pair: int, space: Workspace, tally: Tally) -> None:
+    def _recover(
+        self, pairs: NDArray[np.int64], pair: int, space: Workspace, tally: Tally, stops: Stops
+    ) -> None:
         """Raise the error of the agent that failed, or put Python's results in the pair's place."""
-        try:
-            seats = [self.entrants[at] for at in pairs[pair, :2]]
-            raise_failure([each.seated for each in seats], space.memories)
-        except PlayAgainInPython:
-            if not self.again:
-                raise
+        for entrant, memory in zip(pairs[pair, :2].tolist(), space.memories, strict=True):
+            try:
+                self.entrants[entrant].seated.check(memory)
+            except PlayAgainInPython as stop:
+                if not self.again:
+                    raise
+                stops.setdefault(entrant, str(stop))
         assert self.again
         results = self.again(*pairs[pair].tolist())
         for name, whole in tally._asdict().items():

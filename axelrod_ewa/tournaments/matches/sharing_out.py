@@ -5,7 +5,7 @@ import heapq
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any
@@ -19,6 +19,7 @@ from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks, worker_coun
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.processes import process_pool, repays_processes
 from axelrod_ewa.tournaments.lineup import IN_PYTHON, Lineup
+from axelrod_ewa.tournaments.matches.compiled_pairs import Stops
 from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.tournaments.matches.python_pairs import (
     PythonChunk,
@@ -49,6 +50,7 @@ class SharedOutPairs:
     record: bool
     identity: dict[str, Any]  # what a checkpoint must have in common with this run
     reusable: list[bool]  # [player]: whether a checkpoint may keep its matches
+    stops: Stops = field(default_factory=Stops)  # which play fills in
 
     def play(
         self, tally: Tally, processes: int | None, running: RunOptions
@@ -80,7 +82,7 @@ class SharedOutPairs:
             jobs += [
                 self._compiled(compiled & part, options) for part, options in parts if part.any()
             ]
-            stored = [_stored(stack.enter_context(closing(job)), tally) for job in jobs]
+            stored = [_stored(stack.enter_context(closing(job)), tally, self.stops) for job in jobs]
             yield from heapq.merge(*stored, key=itemgetter(0))
 
     def _by_default(
@@ -188,8 +190,9 @@ class SharedOutPairs:
             )
 
 
-def _stored(job: Job, tally: Tally) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+def _stored(job: Job, tally: Tally, stops: Stops) -> Iterator[tuple[int, NDArray[np.uint8]]]:
     for positions, arrays in job:
+        stops.add(arrays)
         for name, whole in tally._asdict().items():
             whole[positions] = arrays[name]
         if "outcomes" in arrays:

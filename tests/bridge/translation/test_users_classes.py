@@ -190,7 +190,9 @@ def test_ordinary_classes_compile_and_give_axelrods_results(match):
     players = [kind() for kind in COMPILED + OTHERS]
     ours, theirs = play_both(players, repetitions=3, seed=1, **match)
     assert differences(ours, theirs) == []
-    assert ours.not_compiled == {}
+    ((name, reason),) = ours.not_compiled.items()
+    line = Doubler.strategy.__code__.co_firstlineno + 1
+    assert (name, reason.partition(": ")[0]) == (str(Doubler()), f"{__file__}, line {line}")
 
 
 class Steady(axl.Player):

@@ -8,9 +8,9 @@ from types import FunctionType
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_internals import is_unpatched
-from axelrod_ewa.bridge.players.opponent_uses import OpponentUses
-from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.tampering import (
+from axelrod_ewa.bridge.conduct.opponent_uses import OpponentUses
+from axelrod_ewa.bridge.conduct.reachable import Reachable
+from axelrod_ewa.bridge.conduct.tampering import (
     SETTING_UP,
     SHOWN,
     is_self,

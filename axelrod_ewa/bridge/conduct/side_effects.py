@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from axelrod_ewa.bridge.players.conduct import mentioned_by
-from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.tampering import REFLECTION, is_only_read, is_self, parents_in
+from axelrod_ewa.bridge.conduct.reachable import Reachable
+from axelrod_ewa.bridge.conduct.tampering import REFLECTION, is_only_read, is_self, parents_in
+from axelrod_ewa.bridge.conduct.verdicts import mentioned_by
 from axelrod_ewa.translation.reading.methods import READING_METHODS
 from axelrod_ewa.translation.reading.outside import MUTABLE_KINDS, in_cell, members, reachable
 from axelrod_ewa.translation.source import definition_of

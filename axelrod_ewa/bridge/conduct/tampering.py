@@ -5,7 +5,7 @@ import sys
 from functools import cache
 
 from axelrod_ewa.bridge.axelrod_internals import HISTORY_PRIVATES
-from axelrod_ewa.bridge.players.reachable import FOREIGN_PACKAGES
+from axelrod_ewa.bridge.conduct.reachable import FOREIGN_PACKAGES
 from axelrod_ewa.translation.source import Definition
 
 SHOWN = ("history", "cooperations", "defections", "state_distribution")

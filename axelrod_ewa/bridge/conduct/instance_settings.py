@@ -9,7 +9,7 @@ from types import FunctionType
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_internals import GENERATOR, SEED, quick_clone
-from axelrod_ewa.bridge.players.reachable import Reachable
+from axelrod_ewa.bridge.conduct.reachable import Reachable
 from axelrod_ewa.bridge.translating.set_up import SETTING_UP
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.identity.code import attributes_assigned, names_in

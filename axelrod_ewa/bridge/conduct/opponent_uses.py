@@ -6,7 +6,7 @@ from collections.abc import Collection
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from axelrod_ewa.bridge.players.tampering import SHOWN, is_self, parents_in
+from axelrod_ewa.bridge.conduct.tampering import SHOWN, is_self, parents_in
 from axelrod_ewa.translation.source import Definition, definition_of
 
 # A function that a call may run, and how many arguments go before those that the call lists.

@@ -6,10 +6,10 @@ from typing import Any
 
 import axelrod as axl
 
+from axelrod_ewa.bridge.conduct.reachable import Reachable
+from axelrod_ewa.bridge.conduct.side_effects import bound_names, containers_at_risk, named_values
+from axelrod_ewa.bridge.conduct.verdicts import mentioned_by
 from axelrod_ewa.bridge.in_python.live_seat import Performer
-from axelrod_ewa.bridge.players.conduct import mentioned_by
-from axelrod_ewa.bridge.players.reachable import Reachable
-from axelrod_ewa.bridge.players.side_effects import bound_names, containers_at_risk, named_values
 from axelrod_ewa.bridge.translating.set_up import run_in_set_up
 from axelrod_ewa.bridge.translating.versions import Version
 from axelrod_ewa.translation.reading.outside import reachable

@@ -18,10 +18,10 @@ import numpy as np
 
 from axelrod_ewa.bridge.axelrod_internals import GENERATOR, HISTORY
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings, is_stochastic
+from axelrod_ewa.bridge.conduct.reachable import Reachable
+from axelrod_ewa.bridge.conduct.verdicts import mentioned_by
 from axelrod_ewa.bridge.families.known_code import runs
-from axelrod_ewa.bridge.players.conduct import mentioned_by
 from axelrod_ewa.bridge.players.machine_player import ACTIONS
-from axelrod_ewa.bridge.players.reachable import Reachable
 from axelrod_ewa.bridge.translating import set_up
 from axelrod_ewa.play.python_play import generator_states
 from axelrod_ewa.translation.reading.outside import reachable, snapshot

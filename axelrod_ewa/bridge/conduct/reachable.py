@@ -1,6 +1,5 @@
 """All the code that a clone of a player might run."""
 
-import dis
 import enum
 import gc
 import os
@@ -9,13 +8,13 @@ import sysconfig
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 import axelrod as axl
 
 from axelrod_ewa.bridge.axelrod_internals import AXELROD_FOLDER
-from axelrod_ewa.identity.code import names_in
+from axelrod_ewa.identity.code import globals_read, names_in
 
 # These and the standard library are *foreign*: they know nothing of players, and are not read.
 FOREIGN_PACKAGES = {"numpy", "scipy", "pandas", "numba", "torch", "yaml"}
@@ -70,10 +69,11 @@ class Reachable:
             self.users.append(value)
         names, scope = names_in(value.__code__), value.__globals__
         # Data whose name is only an attribute's here, such as a notebook's ``result``, is left out.
+        read = {path[0] for path in globals_read(value.__code__)}
         scope = {
             name: scope[name]
             for name in scope.keys() & names
-            if isinstance(scope[name], _CHEAP_TO_VISIT) or name in _globals_in(value.__code__)
+            if isinstance(scope[name], _CHEAP_TO_VISIT) or name in read
         }
         named = _named(scope, names, set())
         return [value.__closure__, value.__defaults__, value.__kwdefaults__, *named]
@@ -81,16 +81,6 @@ class Reachable:
 
 _INERT = (str, bytes, int, float, type(None), axl.Action, ModuleType, enum.EnumType)
 _CHEAP_TO_VISIT = (*_INERT, type, FunctionType)
-
-
-@cache
-def _globals_in(code: CodeType) -> set[str]:
-    own = {
-        each.argval
-        for each in dis.get_instructions(code)
-        if each.opname.endswith(("GLOBAL", "NAME"))
-    }
-    return own.union(*(_globals_in(each) for each in code.co_consts if isinstance(each, CodeType)))
 
 
 def _named(scope: dict[str, Any], names: frozenset[str], entered: set[ModuleType]) -> list[Any]:

@@ -1,0 +1,1 @@
+"""What is certain of a player in Python, from reading its code."""
