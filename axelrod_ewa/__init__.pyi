@@ -1,9 +1,5 @@
 from .agents.agent import Agent as Agent
 from .agents.agent import MatchAttributes as MatchAttributes
-from .agents.ewa.rule import LearningRule as LearningRule
-from .agents.q_learning import QLearning as QLearning
-from .agents.s_plus_plus.learning import SPlusPlusLearning as SPlusPlusLearning
-from .agents.teacher.teaching import BayesianTeaching as BayesianTeaching
 from .bridge.games import BattleOfTheSexes as BattleOfTheSexes
 from .bridge.games import Chicken as Chicken
 from .bridge.games import PrisonersDilemma as PrisonersDilemma
@@ -39,6 +35,10 @@ from .lab.estimation.mixture.by_group import FrequenciesByGroup as FrequenciesBy
 from .lab.estimation.mixture.results import StrategyFrequencies as StrategyFrequencies
 from .lab.mixed_strategy import MixedStrategy as MixedStrategy
 from .lab.reading.plays import read_plays as read_plays
+from .learners.ewa.rule import LearningRule as LearningRule
+from .learners.q_learning import QLearning as QLearning
+from .learners.s_plus_plus.learning import SPlusPlusLearning as SPlusPlusLearning
+from .learners.teacher.teaching import BayesianTeaching as BayesianTeaching
 from .machines.enumeration import all_machines as all_machines
 from .machines.machine import Machine as Machine
 from .machines.named import named_machine as named_machine

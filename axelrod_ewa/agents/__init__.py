@@ -1,1 +1,1 @@
-"""Compiled players: the protocol, and a file or folder for each kind."""
+"""Compiled players: their protocol, their memory and their compilers."""

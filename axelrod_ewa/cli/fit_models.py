@@ -75,8 +75,8 @@ class LearningOptions:
     """How many copies follow an agent that draws random numbers."""
 
     def named_rules(self) -> dict[str, Any]:
-        from axelrod_ewa.agents.ewa.rule import LearningRule
         from axelrod_ewa.lab.estimation.rules import named_rules
+        from axelrod_ewa.learners.ewa.rule import LearningRule
 
         automata = LearningRule(cluster_length=self.cluster_length)
         rules = named_rules(self.rules or None)

@@ -159,6 +159,47 @@ class Explanation(Result):
         )
         return plot_diagram(graph_of(self.machine).part(shares), title, ax)
 
+    @classmethod
+    def _of(
+        cls,
+        machine: Machine,
+        opponents: Strategies | None,
+        game: GameLike,
+        turns: int,
+        noise: float,
+        seat: Seat | None,
+        seed: int | None,
+        progress_bar: bool,
+    ) -> Self:
+        """What ``Machine.explain`` returns."""
+        task = TrainingTask.checked(game, seat, "score", turns, noise, 1, None)
+        seed, named = resolve_seed(seed), _field(opponents, task, progress_bar)
+        shows_progress = progress_bar and opponents is not None
+        try:
+            states = state_use(machine, named, task, seed, shows_progress)
+        except PlayAgainInPython:
+            named = _field(opponents, task, progress_bar, in_python=True)
+            states = state_use(machine, named, task, seed, shows_progress)
+        table = table_of(machine)
+        # The plan serves in place of its machine, which under noise has a great many states.
+        best_payoff, plan = best_plan(table, task, 1 - task.seat)
+        exploited = shares_of_plan(plan, table, task.noise)[MIRRORED]
+        cooperator = outcome_shares(table, table_of(named_machine("All-C")), task)
+        match = {name: task.settings[name] for name in ("game", "seat", "turns", "noise")}
+        return cls(
+            machine,
+            settings={**match, "seed": seed, "opponents": [name for name, _ in named]},
+            against_cooperator=machine.respond("C" * (task.turns - 1)),
+            against_defector=machine.respond("D" * (task.turns - 1)),
+            retaliations=retaliations(table, task.turns),
+            best_response_payoff=best_payoff,
+            payoff_against_best_response=float(exploited @ task.rewards),
+            best_response_moves=_planned_moves(plan, table),
+            cooperator_payoff=float(cooperator[MIRRORED] @ task.payoffs.by_outcome(1 - task.seat)),
+            payoff_against_copy=float(outcome_shares(table, table, task) @ task.rewards),
+            states=states,
+        )
+
     def _contents(self) -> dict[str, Any]:
         described = {"machine": machine_to_json(self.machine), "settings": self.settings}
         return described | self._findings()
@@ -190,45 +231,6 @@ class Explanation(Result):
         for key in ("retaliations", "states"):
             found[key] = [each._asdict() for each in found[key]]
         return found
-
-
-def explain(
-    machine: Machine,
-    opponents: Strategies | None,
-    game: GameLike,
-    turns: int,
-    noise: float,
-    seat: Seat | None,
-    seed: int | None,
-    progress_bar: bool,
-) -> Explanation:
-    task = TrainingTask.checked(game, seat, "score", turns, noise, 1, None)
-    seed, named = resolve_seed(seed), _field(opponents, task, progress_bar)
-    shows_progress = progress_bar and opponents is not None
-    try:
-        states = state_use(machine, named, task, seed, shows_progress)
-    except PlayAgainInPython:
-        named = _field(opponents, task, progress_bar, in_python=True)
-        states = state_use(machine, named, task, seed, shows_progress)
-    table = table_of(machine)
-    # The plan serves in place of its machine, which under noise has a great many states.
-    best_payoff, plan = best_plan(table, task, 1 - task.seat)
-    exploited = shares_of_plan(plan, table, task.noise)[MIRRORED]
-    cooperator = outcome_shares(table, table_of(named_machine("All-C")), task)
-    match = {name: task.settings[name] for name in ("game", "seat", "turns", "noise")}
-    return Explanation(
-        machine,
-        settings={**match, "seed": seed, "opponents": [name for name, _ in named]},
-        against_cooperator=machine.respond("C" * (task.turns - 1)),
-        against_defector=machine.respond("D" * (task.turns - 1)),
-        retaliations=retaliations(table, task.turns),
-        best_response_payoff=best_payoff,
-        payoff_against_best_response=float(exploited @ task.rewards),
-        best_response_moves=_planned_moves(plan, table),
-        cooperator_payoff=float(cooperator[MIRRORED] @ task.payoffs.by_outcome(1 - task.seat)),
-        payoff_against_copy=float(outcome_shares(table, table, task) @ task.rewards),
-        states=states,
-    )
 
 
 def _field(

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import axelrod_ewa
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines import drawing, equivalence, graphs
@@ -521,9 +522,9 @@ class Machine:
         >>> ewa.named_machine("Tit-for-Tat").explain(turns=10).best_response_moves
         'CCCCCCCCCD'
         """
-        from axelrod_ewa.explanation.explanation import explain
-
-        return explain(self, field, game, turns, noise, seat, seed, progress_bar)
+        return axelrod_ewa.Explanation._of(
+            self, field, game, turns, noise, seat, seed, progress_bar
+        )
 
     def to_dot(self) -> str:
         """Describe its diagram in Graphviz's DOT language.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import ChoiceDraws, Odds, new_choice_draws, new_odds
-from axelrod_ewa.agents.ewa.inferences import Inferences
-from axelrod_ewa.agents.ewa.model import Model, RuleParameters
-from axelrod_ewa.agents.ewa.update import Learners, new_learners
+from axelrod_ewa.learners.ewa.choice import ChoiceDraws, Odds, new_choice_draws, new_odds
+from axelrod_ewa.learners.ewa.inferences import Inferences
+from axelrod_ewa.learners.ewa.model import Model, RuleParameters
+from axelrod_ewa.learners.ewa.update import Learners, new_learners
 from axelrod_ewa.simulation.design import Design
 from axelrod_ewa.simulation.histories import HistoryTable, Tables
 from axelrod_ewa.simulation.meetings import (

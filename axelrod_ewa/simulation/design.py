@@ -11,13 +11,13 @@ from typing import Any
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, given_name, with_name
-from axelrod_ewa.agents.ewa.model import Model, build_model
-from axelrod_ewa.agents.ewa.rule import LearningRule, as_played
 from axelrod_ewa.agents.seated import SeatedAgent
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike
 from axelrod_ewa.identity.digest import digest, identified
+from axelrod_ewa.learners.ewa.model import Model, build_model
+from axelrod_ewa.learners.ewa.rule import LearningRule, as_played
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.tables import table_of
 from axelrod_ewa.match_settings import MatchSettings

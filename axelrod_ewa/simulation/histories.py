@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, new_inferences
-from axelrod_ewa.agents.ewa.model import Model
+from axelrod_ewa.learners.ewa.inferences import Inferences, draw_inference, new_inferences
+from axelrod_ewa.learners.ewa.model import Model
 from axelrod_ewa.machines.deterministic import MoveTables, number_histories, play_turn
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.streams import random_bits

@@ -7,10 +7,10 @@ it, choose again, and play the whole of their next. Clusters of one length end a
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import ChoiceDraws, Odds, choose
-from axelrod_ewa.agents.ewa.inferences import Inferences
-from axelrod_ewa.agents.ewa.model import Model, RuleParameters
-from axelrod_ewa.agents.ewa.update import Learners, forget, update
+from axelrod_ewa.learners.ewa.choice import ChoiceDraws, Odds, choose
+from axelrod_ewa.learners.ewa.inferences import Inferences
+from axelrod_ewa.learners.ewa.model import Model, RuleParameters
+from axelrod_ewa.learners.ewa.update import Learners, forget, update
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.streams import random_bits
 from axelrod_ewa.simulation.blocks import Block, FromPlay, FromTables, Side

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.model import RuleParameters
+from axelrod_ewa.learners.ewa.model import RuleParameters
 from axelrod_ewa.machines.deterministic import MoveTables
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.lanes import list_changes

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, new_inferences
-from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.agents.ewa.replay import count_mismatches
+from axelrod_ewa.learners.ewa.inferences import Inferences, draw_inference, new_inferences
+from axelrod_ewa.learners.ewa.model import Model
+from axelrod_ewa.learners.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import swapped
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.simulation.meetings import Batch

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.rule import LearningRule
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import report_progress, split
 from axelrod_ewa.runs.files import Arrays

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import GameLike
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.runs.chunks import RunOptions, report_progress, run_chunks
 from axelrod_ewa.runs.files import Arrays, PathLike
 from axelrod_ewa.runs.folders import resolve_seed

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.choice import Odds
 from axelrod_ewa.checks import InputError
+from axelrod_ewa.learners.ewa.choice import Odds
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.runs.files import Arrays
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, given_name, with_name
-from axelrod_ewa.agents.catalogue import our_agents
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.identity.digest import digest
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.machines.files import machine_from_json, machine_to_json
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.notation import checked_name
 from axelrod_ewa.play.possibilities import TRAP, repertoire
 from axelrod_ewa.runs.files import json_ready
+from axelrod_ewa.strategies.learner_names import our_agents
 from axelrod_ewa.strategies.resolution import label
 
 _MACHINE_SETS = ("machines", "opponent_machines")

@@ -175,7 +175,7 @@ def _looked_up(text: str, noisy: bool) -> Resolved | _PlayerName:
     before, colon, after = text.partition(":")
     if machine := machine_named(text, noisy):
         return machine
-    from axelrod_ewa.agents.catalogue import agent_named
+    from axelrod_ewa.strategies.learner_names import agent_named
 
     if agent := agent_named(text):
         return agent

@@ -8,7 +8,7 @@ from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.tables import NoTableError
 from axelrod_ewa.runs.chunks import progress
-from axelrod_ewa.seam import Player, adapter, base_named
+from axelrod_ewa.seam import Player, adapter
 from axelrod_ewa.strategies.entries import entered
 from axelrod_ewa.strategies.names import OWN_OPPONENTS, is_own_opponent
 from axelrod_ewa.strategies.resolution import Strategies, Strategy, listed
@@ -66,8 +66,6 @@ def _players(entry: Strategy, task: TrainingTask) -> list[TrainingOpponent]:
 def _strategy(player: TrainingOpponent, task: TrainingTask, in_python: bool) -> Playable:
     if isinstance(player, OwnOpponent):
         return player
-    # Finding that a team has no table takes longer than a short run.
-    if not base_named(type(player), "axelrod.strategies.meta.MetaPlayer"):
-        with suppress(NoTableError):
-            return adapter().table_for_match(player, task.from_seat(1 - task.seat))
+    with suppress(NoTableError):
+        return adapter().table_for_match(player, task.from_seat(1 - task.seat))
     return adapter().training_opponent(player, task, in_python)

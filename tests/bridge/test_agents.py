@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import axelrod_ewa as ewa
-from axelrod_ewa.agents.catalogue import our_agents
+from axelrod_ewa.strategies.learner_names import our_agents
 from tests.oracles.axelrod_tournament import differences, play_both
 
 C, D = axl.Action.C, axl.Action.D

@@ -12,8 +12,8 @@ import pytest
 from axelrod.strategy_transformers import FlipTransformer
 
 import axelrod_ewa as ewa
-from axelrod_ewa.agents.catalogue import our_agents
-from axelrod_ewa.agents.ewa.keywords import LearningKeywords
+from axelrod_ewa.learners.ewa.keywords import LearningKeywords
+from axelrod_ewa.strategies.learner_names import our_agents
 from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.training.job import TrainingJob
 

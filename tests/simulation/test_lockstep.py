@@ -72,7 +72,7 @@ def test_a_seed_gives_the_moves_of_the_first_release(settings, digest):
 def test_the_odds_are_the_same_on_a_processor_without_fused_arithmetic():
     program = """
 import hashlib, numpy as np, axelrod_ewa as ewa
-from axelrod_ewa.agents.ewa import choice, model, update
+from axelrod_ewa.learners.ewa import choice, model, update
 rule = model.build_model(ewa.LearningRule(), ewa.Payoffs([[3, 1], [4, 2]]), 0)
 learners = update.new_learners(rule, 1000)
 odds = choice.new_odds(learners, np.float32)

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.ewa.keywords import LearningKeywords
-from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.agents.q_learning import QLearning
-from axelrod_ewa.agents.s_plus_plus.learning import SPlusPlusLearning
-from axelrod_ewa.agents.teacher.teaching import BayesianTeaching
 from axelrod_ewa.agents.watching import learnt_by
 from axelrod_ewa.bridge.players.agent_player import AgentPlayer
 from axelrod_ewa.games import Seat
+from axelrod_ewa.learners.ewa.keywords import LearningKeywords
+from axelrod_ewa.learners.ewa.rule import LearningRule
+from axelrod_ewa.learners.q_learning import QLearning
+from axelrod_ewa.learners.s_plus_plus.learning import SPlusPlusLearning
+from axelrod_ewa.learners.teacher.teaching import BayesianTeaching
 
 if TYPE_CHECKING:
     import pandas as pd

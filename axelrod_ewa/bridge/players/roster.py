@@ -2,10 +2,10 @@
 
 import axelrod as axl
 
-from axelrod_ewa.agents.catalogue import our_agents
 from axelrod_ewa.bridge.players.learners import ActionEWALite, EWALite
 from axelrod_ewa.bridge.players.trained import EvolutionaryFSM, ReinforcementFSM
 from axelrod_ewa.games import NAMED_GAMES, GameLike, as_payoffs
+from axelrod_ewa.strategies.learner_names import our_agents
 
 OUR_CLASSES = (EWALite, ActionEWALite, EvolutionaryFSM, ReinforcementFSM)
 

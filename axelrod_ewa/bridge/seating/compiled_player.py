@@ -26,6 +26,9 @@ from axelrod_ewa.translation.agent_tables import agent_table
 from axelrod_ewa.translation.reading.values import NotCompilable
 from axelrod_ewa.translation.tabulation import Tabulated
 
+# Translating a larger team takes seconds, only to find that it has too many states.
+_LARGEST_TABLED_TEAM = 12
+
 
 class CompiledPlayer:
     """What plays as a clone of a player does. Each part raises ``NotCompilable`` if there is none.
@@ -99,6 +102,8 @@ class CompiledPlayer:
             return found
         if rule := rule_of(self.player):
             return agent_table(rule, self.settings, is_noisy)
+        if isinstance(self.player, axl.MetaPlayer) and len(self.ready.team) > _LARGEST_TABLED_TEAM:
+            raise NotCompilable("its team is too large")
         version = self.versions.against(self.ready)
         if not version.translated and self._has_opted_in:
             return explored(self.player, self.settings, is_noisy)

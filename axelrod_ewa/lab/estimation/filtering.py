@@ -16,11 +16,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.choice import Odds, weigh
-from axelrod_ewa.agents.ewa.inferences import Inferences
-from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.agents.ewa.update import Learners, forget, update
 from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.learners.ewa.choice import Odds, weigh
+from axelrod_ewa.learners.ewa.inferences import Inferences
+from axelrod_ewa.learners.ewa.model import Model
+from axelrod_ewa.learners.ewa.update import Learners, forget, update
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.streams import uniform
 

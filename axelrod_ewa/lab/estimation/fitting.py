@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.identity.digest import digest, identified
@@ -25,6 +24,7 @@ from axelrod_ewa.lab.estimation.rules import Rules, as_agent, described, named_r
 from axelrod_ewa.lab.reading.cells import as_list
 from axelrod_ewa.lab.reading.games import Games, seats, treatments
 from axelrod_ewa.lab.reading.histories import SubjectHistories, as_histories, check_order_is_known
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.runs.chunks import RunOptions
 from axelrod_ewa.runs.files import PathLike
 from axelrod_ewa.runs.folders import resolve_seed

@@ -8,10 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.choice import new_odds
-from axelrod_ewa.agents.ewa.inferences import Inferences, new_inferences
-from axelrod_ewa.agents.ewa.model import Model, build_model
-from axelrod_ewa.agents.ewa.recent import (
+from axelrod_ewa.checks import InputError
+from axelrod_ewa.games import Payoffs
+from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
+from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
+from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
+from axelrod_ewa.learners.ewa.choice import new_odds
+from axelrod_ewa.learners.ewa.inferences import Inferences, new_inferences
+from axelrod_ewa.learners.ewa.model import Model, build_model
+from axelrod_ewa.learners.ewa.recent import (
     Fits,
     RivalStates,
     draw_any_inference,
@@ -19,14 +24,9 @@ from axelrod_ewa.agents.ewa.recent import (
     new_fits,
     rival_states,
 )
-from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.agents.ewa.units import units_for
-from axelrod_ewa.agents.ewa.update import new_learners
-from axelrod_ewa.checks import InputError
-from axelrod_ewa.games import Payoffs
-from axelrod_ewa.lab.estimation.candidates import DEPARTED, Candidates
-from axelrod_ewa.lab.estimation.filtering import Clusters, new_lanes, run_filter
-from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories, bounds
+from axelrod_ewa.learners.ewa.rule import LearningRule
+from axelrod_ewa.learners.ewa.units import units_for
+from axelrod_ewa.learners.ewa.update import new_learners
 from axelrod_ewa.native.kernels import lean_kernel
 
 _NO_STREAMS = np.zeros(0, np.uint64)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import Payoffs, payoffs_by_seat
 from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import RunOptions, part_of, progress
 from axelrod_ewa.simulation.simulator import simulate

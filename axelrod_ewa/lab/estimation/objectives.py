@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.lab.estimation import derivative_free, gradient_search
 from axelrod_ewa.lab.estimation.gradient_search import ByUnit
@@ -18,6 +17,7 @@ from axelrod_ewa.lab.estimation.likelihood import Likelihood
 from axelrod_ewa.lab.estimation.parameters import Cohort, free_parameters
 from axelrod_ewa.lab.estimation.replay import Replay, draws_at_random
 from axelrod_ewa.lab.reading.histories import Floats
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.native.streams import streams
 from axelrod_ewa.runs.chunks import report_progress
 

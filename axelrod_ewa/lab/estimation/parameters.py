@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent
-from axelrod_ewa.agents.ewa.rule import LearningRule
-from axelrod_ewa.agents.ewa.units import units_for
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.reading.histories import Floats, SubjectHistories
+from axelrod_ewa.learners.ewa.rule import LearningRule
+from axelrod_ewa.learners.ewa.units import units_for
 
 _REACH = 1000  # how many linear ranges up the search goes, where a parameter has no upper bound
 

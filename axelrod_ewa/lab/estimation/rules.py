@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from axelrod_ewa.agents.agent import Agent, given_name
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.agents.table import TableAgent
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
 from axelrod_ewa.lab.estimation.labels import saveable_label
 from axelrod_ewa.lab.strategies import as_lab_name
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.strategies.resolution import Resolved, Strategy, as_rule, as_table, label
 
 Rules: TypeAlias = Strategy | Mapping[str, Strategy] | Sequence[Strategy] | None

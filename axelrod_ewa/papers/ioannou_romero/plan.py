@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from axelrod_ewa import checks
-from axelrod_ewa.agents.ewa.rule import LearningRule
 from axelrod_ewa.games import PAPER_GAMES, Payoffs, as_payoffs
+from axelrod_ewa.learners.ewa.rule import LearningRule
 from axelrod_ewa.machines.enumeration import all_machines
 from axelrod_ewa.runs.folders import resolve_seed
 from axelrod_ewa.simulation.populations import simulate_populations

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.inferences import Inferences
-from axelrod_ewa.agents.ewa.model import Model, RuleParameters
+from axelrod_ewa.learners.ewa.inferences import Inferences
+from axelrod_ewa.learners.ewa.model import Model, RuleParameters
 from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.native.lanes import list_changes
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.scaled_game import ScaledGame
-from axelrod_ewa.agents.teacher.families import FAMILIES, library
-from axelrod_ewa.agents.teacher.knowledge import HYPOTHESES, knowledge_of
-from axelrod_ewa.agents.teacher.reasoning import COPY, begin, copy_state, decide, learn, new_state
-from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.learners.scaled_game import ScaledGame
+from axelrod_ewa.learners.teacher.families import FAMILIES, library
+from axelrod_ewa.learners.teacher.knowledge import HYPOTHESES, knowledge_of
+from axelrod_ewa.learners.teacher.reasoning import COPY, begin, copy_state, decide, learn, new_state
+from axelrod_ewa.learners.teacher.tuning import Tuning
 from axelrod_ewa.machines.named import PAPER_MACHINES
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from axelrod_ewa.agents.scaled_game import TARGETS, Floats, ScaledGame
 from axelrod_ewa.games import MIRRORED
+from axelrod_ewa.learners.scaled_game import TARGETS, Floats, ScaledGame
 
 
 def fair_target(scaled: ScaledGame, seat: int) -> tuple[int, int]:

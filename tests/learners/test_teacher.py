@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.agents.scaled_game import ScaledGame
-from axelrod_ewa.agents.teacher import planning
-from axelrod_ewa.agents.teacher.convention import fair_target
-from axelrod_ewa.agents.teacher.families import library
-from axelrod_ewa.agents.teacher.reasoning import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS, TURN
 from axelrod_ewa.games import MIRRORED, as_payoffs
+from axelrod_ewa.learners.scaled_game import ScaledGame
+from axelrod_ewa.learners.teacher import planning
+from axelrod_ewa.learners.teacher.convention import fair_target
+from axelrod_ewa.learners.teacher.families import library
+from axelrod_ewa.learners.teacher.reasoning import COPY, FIXED, HABITS, LEARNER, RESTLESSNESS, TURN
 from tests.agents.playing import shown
 from tests.oracles import teacher as oracle
 

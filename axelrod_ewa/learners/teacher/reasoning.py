@@ -6,22 +6,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.scaled_game import TIE, Floats
-from axelrod_ewa.agents.teacher.fixed import (
+from axelrod_ewa.learners.scaled_game import TIE, Floats
+from axelrod_ewa.learners.teacher.fixed import (
     TableBeliefs,
     consult_tables,
     new_table_beliefs,
     revise_tables,
 )
-from axelrod_ewa.agents.teacher.habits import (
+from axelrod_ewa.learners.teacher.habits import (
     CONTEXTS,
     Habits,
     consult_habits,
     new_habits,
     revise_habits,
 )
-from axelrod_ewa.agents.teacher.knowledge import Knowledge
-from axelrod_ewa.agents.teacher.learner import (
+from axelrod_ewa.learners.teacher.knowledge import Knowledge
+from axelrod_ewa.learners.teacher.learner import (
     LearnerBeliefs,
     best_policy,
     consult_learner,

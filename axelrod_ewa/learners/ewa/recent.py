@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.inferences import Inferences, draw_inference, mean_obtained
-from axelrod_ewa.agents.ewa.model import Model, forgone_table
+from axelrod_ewa.learners.ewa.inferences import Inferences, draw_inference, mean_obtained
+from axelrod_ewa.learners.ewa.model import Model, forgone_table
 from axelrod_ewa.machines.deterministic import swapped
 from axelrod_ewa.native.kernels import lean_kernel
 
 if TYPE_CHECKING:
-    from axelrod_ewa.agents.ewa.rule import LearningRule
+    from axelrod_ewa.learners.ewa.rule import LearningRule
 
 # [0, state]: the longest final stretch that leaves a rival in this state. [1] is working space.
 # For a rule with other beliefs it is empty, and has one dimension.

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from axelrod_ewa.agents.ewa.rule import LearningRule
     from axelrod_ewa.games import Payoffs
+    from axelrod_ewa.learners.ewa.rule import LearningRule
 
 PAPER_SENSITIVITY = 5.0
 PAPER_ATTRACTION = 1.5

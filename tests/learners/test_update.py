@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axelrod_ewa import LearningRule, Payoffs, all_machines, named_machine
-from axelrod_ewa.agents.ewa.choice import choice_probabilities, new_odds, weigh
-from axelrod_ewa.agents.ewa.inferences import draw_inference, new_inferences
-from axelrod_ewa.agents.ewa.model import build_model
-from axelrod_ewa.agents.ewa.update import new_learners, update
 from axelrod_ewa.games import as_payoffs
+from axelrod_ewa.learners.ewa.choice import choice_probabilities, new_odds, weigh
+from axelrod_ewa.learners.ewa.inferences import draw_inference, new_inferences
+from axelrod_ewa.learners.ewa.model import build_model
+from axelrod_ewa.learners.ewa.update import new_learners, update
 from tests.generators import games, machines
 from tests.oracles.ewa import ActionLearner, PlainLearner, play
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.s_plus_plus.best_response import DISCOUNT, best_chance, new_plan, replan
-from axelrod_ewa.agents.s_plus_plus.leaders import Target, lead_on, prospects_in
-from axelrod_ewa.agents.scaled_game import TARGETS, TIE, ScaledGame
 from axelrod_ewa.games import OUTCOMES
+from axelrod_ewa.learners.s_plus_plus.best_response import DISCOUNT, best_chance, new_plan, replan
+from axelrod_ewa.learners.s_plus_plus.leaders import Target, lead_on, prospects_in
+from axelrod_ewa.learners.scaled_game import TARGETS, TIE, ScaledGame
 
 # The experts are these two, then a leader for each target, and then a follower for each.
 MAXIMIN, BEST_RESPONSE, FIRST_LEADER = range(3)

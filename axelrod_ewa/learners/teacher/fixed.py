@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.scaled_game import Floats
-from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.learners.scaled_game import Floats
+from axelrod_ewa.learners.teacher.tuning import Tuning
 from axelrod_ewa.native.kernels import lean_kernel
 
 

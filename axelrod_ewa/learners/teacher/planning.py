@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.scaled_game import Floats, ScaledGame
-from axelrod_ewa.agents.teacher.families import Library
-from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.learners.scaled_game import Floats, ScaledGame
+from axelrod_ewa.learners.teacher.families import Library
+from axelrod_ewa.learners.teacher.tuning import Tuning
 
 # Plans are kept for these numbers of turns left. The last also serves when the length is unknown.
 HORIZONS = (1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from axelrod_ewa import LearningRule, Payoffs, simulate
-from axelrod_ewa.agents.ewa.rule import as_played
-from axelrod_ewa.agents.ewa.units import Units
 from axelrod_ewa.games import NAMED_GAMES
+from axelrod_ewa.learners.ewa.rule import as_played
+from axelrod_ewa.learners.ewa.units import Units
 
 DILEMMA = np.array([[3, 1], [4, 2]])
 

@@ -10,21 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axelrod_ewa.agents.agent import Agent, MatchAttributes
-from axelrod_ewa.agents.ewa.choice import choice_probabilities, choose, new_choice_draws, new_odds
-from axelrod_ewa.agents.ewa.inferences import new_inferences
-from axelrod_ewa.agents.ewa.machine_set import MachineSet
-from axelrod_ewa.agents.ewa.model import build_model
-from axelrod_ewa.agents.ewa.recent import (
+from axelrod_ewa.learners.ewa.choice import choice_probabilities, choose, new_choice_draws, new_odds
+from axelrod_ewa.learners.ewa.inferences import new_inferences
+from axelrod_ewa.learners.ewa.machine_set import MachineSet
+from axelrod_ewa.learners.ewa.model import build_model
+from axelrod_ewa.learners.ewa.recent import (
     draw_any_inference,
     forget_fits,
     new_fits,
     rival_states,
 )
-from axelrod_ewa.agents.ewa.update import new_learners, update
+from axelrod_ewa.learners.ewa.update import new_learners, update
 from axelrod_ewa.native.streams import below
 
 if TYPE_CHECKING:
-    from axelrod_ewa.agents.ewa.rule import LearningRule
+    from axelrod_ewa.learners.ewa.rule import LearningRule
 
 
 class EWAAgent(Agent):

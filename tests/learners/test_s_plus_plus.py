@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import axelrod_ewa as ewa
-from axelrod_ewa.agents.scaled_game import ScaledGame
 from axelrod_ewa.agents.steps import NEW_MATCH, advance, seed_agent
 from axelrod_ewa.games import OUTCOMES
+from axelrod_ewa.learners.scaled_game import ScaledGame
 from tests.agents.playing import shown
 from tests.oracles.teacher import advantage
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.model import Model
-from axelrod_ewa.agents.ewa.replay import count_mismatches
+from axelrod_ewa.learners.ewa.model import Model
+from axelrod_ewa.learners.ewa.replay import count_mismatches
 from axelrod_ewa.machines.deterministic import mean_of
 from axelrod_ewa.native.kernels import lean_kernel
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axelrod_ewa.agents.scaled_game import Floats, ScaledGame, slips
-from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.learners.scaled_game import Floats, ScaledGame, slips
+from axelrod_ewa.learners.teacher.tuning import Tuning
 from axelrod_ewa.native.kernels import lean_kernel
 
 RULES = 16

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axelrod_ewa import LearningRule
-from axelrod_ewa.agents.ewa.inferences import draw_inference, new_inferences
-from axelrod_ewa.agents.ewa.model import build_model
 from axelrod_ewa.games import as_payoffs
+from axelrod_ewa.learners.ewa.inferences import draw_inference, new_inferences
+from axelrod_ewa.learners.ewa.model import build_model
 from tests.generators import machines
 
 

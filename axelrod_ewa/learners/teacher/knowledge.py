@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.scaled_game import Floats, ScaledGame
-from axelrod_ewa.agents.teacher import planning
-from axelrod_ewa.agents.teacher.convention import fair_target, part_in
-from axelrod_ewa.agents.teacher.families import library
-from axelrod_ewa.agents.teacher.fixed import TableModels
-from axelrod_ewa.agents.teacher.learner import Policies, policies
-from axelrod_ewa.agents.teacher.tuning import Tuning
+from axelrod_ewa.learners.scaled_game import Floats, ScaledGame
+from axelrod_ewa.learners.teacher import planning
+from axelrod_ewa.learners.teacher.convention import fair_target, part_in
+from axelrod_ewa.learners.teacher.families import library
+from axelrod_ewa.learners.teacher.fixed import TableModels
+from axelrod_ewa.learners.teacher.learner import Policies, policies
+from axelrod_ewa.learners.teacher.tuning import Tuning
 
 HYPOTHESES = ("fixed strategy", "habits", "learner", "copy")
 

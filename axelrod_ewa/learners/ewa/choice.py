@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.model import RuleParameters
-from axelrod_ewa.agents.ewa.update import Learners
+from axelrod_ewa.learners.ewa.model import RuleParameters
+from axelrod_ewa.learners.ewa.update import Learners
 from axelrod_ewa.native.instructions import multiply_add, reinterpreted
 from axelrod_ewa.native.kernels import aligned_zeros, lean_kernel
 from axelrod_ewa.native.streams import random_bits

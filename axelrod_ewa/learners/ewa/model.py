@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.ewa.replay import replay_table
-from axelrod_ewa.agents.ewa.units import in_units, units_for
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
+from axelrod_ewa.learners.ewa.replay import replay_table
+from axelrod_ewa.learners.ewa.units import in_units, units_for
 from axelrod_ewa.machines.deterministic import MoveTables, mean_payoffs, move_tables
 from axelrod_ewa.machines.machine import Machine
 
 if TYPE_CHECKING:
-    from axelrod_ewa.agents.ewa.rule import LearningRule
+    from axelrod_ewa.learners.ewa.rule import LearningRule
 
 MAX_FORGONE_PAYOFFS = 100_000_000
 MAX_FORGONE_TURNS = 1_000_000_000

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axelrod_ewa.agents.scaled_game import TIE, Floats
+from axelrod_ewa.learners.scaled_game import TIE, Floats
 from axelrod_ewa.native.kernels import lean_kernel
 
 DISCOUNT = 0.95

@@ -9,12 +9,12 @@ from typing import Any, Literal, Unpack
 
 from axelrod_ewa import checks
 from axelrod_ewa.agents.agent import brief
-from axelrod_ewa.agents.ewa.agent import EWAAgent
-from axelrod_ewa.agents.ewa.keywords import LearningKeywords, SharedKeywords
-from axelrod_ewa.agents.ewa.machine_set import MachineSet
-from axelrod_ewa.agents.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, in_units, units_for
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.games import Payoffs
+from axelrod_ewa.learners.ewa.agent import EWAAgent
+from axelrod_ewa.learners.ewa.keywords import LearningKeywords, SharedKeywords
+from axelrod_ewa.learners.ewa.machine_set import MachineSet
+from axelrod_ewa.learners.ewa.units import PAPER_ATTRACTION, PAPER_SENSITIVITY, in_units, units_for
 from axelrod_ewa.machines.machine import Machine
 from axelrod_ewa.machines.named import PAPER_MACHINES
 

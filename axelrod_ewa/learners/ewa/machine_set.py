@@ -11,6 +11,7 @@ from typing import Any
 from axelrod_ewa import checks
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.machines.machine import Machine
+from axelrod_ewa.strategies.resolution import as_machine
 
 MAX_MACHINES = 2**16
 
@@ -24,8 +25,6 @@ class MachineSet(tuple[Machine, ...]):
             return machines
         if isinstance(machines, str) or not isinstance(machines, Iterable):
             raise InputError(f"{name} must be a list of machines, not {reprlib.repr(machines)}")
-        from axelrod_ewa.strategies.resolution import as_machine
-
         found = cls(map(as_machine, machines))
         checks.count(f"the number of {name}", len(found), 1, MAX_MACHINES)
         return found

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from axelrod_ewa.agents.s_plus_plus.best_response import best_chance, new_plan, replan
-from axelrod_ewa.agents.scaled_game import TARGETS, TIE, Floats, ScaledGame
 from axelrod_ewa.games import MIRRORED
+from axelrod_ewa.learners.s_plus_plus.best_response import best_chance, new_plan, replan
+from axelrod_ewa.learners.scaled_game import TARGETS, TIE, Floats, ScaledGame
 from axelrod_ewa.native.kernels import lean_kernel
 from axelrod_ewa.native.streams import uniform
 
