@@ -32,7 +32,7 @@ class MemoryType(types.Type):
 
     def __init__(
         self,
-        identity: str,
+        version: str,
         attributes: Mapping[str, Any],
         constants: Collection[str],
         methods: Mapping[str, Any] | None = None,
@@ -43,7 +43,7 @@ class MemoryType(types.Type):
         self.kinds = {name: _type_of(each, name in constants) for name, each in attributes.items()}
         self.constants, self.methods = constants, methods or {}
         self.is_part = methods is None
-        described = repr((identity, self.kinds, sorted(constants))).encode()
+        described = repr((version, self.kinds, sorted(constants))).encode()
         super().__init__(f"self_{hashlib.sha256(described).hexdigest()[:12]}")
 
     def load(self, context: Any, builder: Any, memory: Any, name: str) -> Any:

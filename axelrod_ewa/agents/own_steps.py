@@ -89,8 +89,8 @@ def _compile(methods: dict[str, FunctionType], layout: Layout) -> Any:
     compiled = {name: jit_ours(method) for name, method in methods.items()}
     machinery = _step, Layout.read, MemoryType.load, address_of  # one from each file
     code: list[Any] = [*machinery, *methods.values()]
-    identity = repr([(each.__qualname__, source_digest(each)) for each in code])
-    memory_type = MemoryType(identity, layout.attributes, layout.constants, compiled, SEED)
+    version = repr([(each.__qualname__, source_digest(each)) for each in code])
+    memory_type = MemoryType(version, layout.attributes, layout.constants, compiled, SEED)
     scope = globals() | {name: compiled[name] for name in PROTOCOL} | {"MEMORY_TYPE": memory_type}
     function = FunctionType(_step.__code__, scope)
     function.__qualname__ = f"step_{memory_type.name}"  # numba names its cache files by this

@@ -92,14 +92,14 @@ class TournamentJob:
             self.match.scores().dtype.kind in "iub",
         )
         statistics = PairStatistics(size, edges, tally, scoring, whole_scores, possible)
-        identity = self.settings | {
+        compared = self.settings | {
             f"the code or an argument of player {at}, {player.name},": digests[at]
             for at, player in enumerate(self.players)
         }
-        identity["what is counted of each pair"] = [*tally._fields, "stops"]
+        compared["what is counted of each pair"] = [*tally._fields, "stops"]
         reusable = [each is not None for each in digests] * self._seats
         shared_out = SharedOutPairs(
-            lineup, pairs, chosen, self.match, scoring, bool(filename), identity, reusable
+            lineup, pairs, chosen, self.match, scoring, bool(filename), compared, reusable
         )
         with closing(shared_out.play(tally, processes, options)) as played:
             if filename:

@@ -69,7 +69,7 @@ def many_runs(
     code, running = identified(
         [*species.players, rules.fitness_transformation, rules.match_class], running
     )
-    identity = {**settings, "the code or an argument of a player or a function": code}
+    compared = {**settings, "the code or an argument of a player or a function": code}
 
     seeds = (streams(settings["seed"], 0, runs) >> np.uint64(32)).astype(np.int64)
     turns_in_a_run = (steps or size**2) * size**2 * min(species.settings.longest, 10_000)
@@ -79,7 +79,7 @@ def many_runs(
     workers = worker_count(running["workers"])
     # Threads help only where kernels do most of the work.
     running = {**running, "workers": workers if species.plays_in_kernels else 1}
-    played = joined(run_chunks(work, chunks, "Evolving", identity, **running))
+    played = joined(run_chunks(work, chunks, "Evolving", compared, **running))
     return PopulationRuns(
         species.names,
         {**settings, "seeds": seeds.tolist()},

@@ -10,7 +10,7 @@ from axelrod_ewa.evolution.moran.species import Species
 from axelrod_ewa.native.mersenne import LANES
 from axelrod_ewa.play.noisy_tables import scores_per_turn
 from axelrod_ewa.runs.chunks import report_progress
-from axelrod_ewa.tournaments.matches.compiled_pairs import Stops
+from axelrod_ewa.tournaments.matches.compiled_pairs import StoppedEntrants
 from axelrod_ewa.tournaments.matches.kernel import Workspace, new_cursor
 from axelrod_ewa.tournaments.matches.tally import new_tally
 
@@ -74,7 +74,9 @@ class StepMatches:
         matches[:, :2], matches[:, 2] = entrants, seeds
         pairs = self.species.compiled_pairs
         tally, chosen = new_tally(len(matches), pairs.scoring), np.arange(len(matches))
-        for _ in pairs.play(matches, chosen, self._workspace, tally, new_cursor(), Stops()):
+        for _ in pairs.play(
+            matches, chosen, self._workspace, tally, new_cursor(), StoppedEntrants()
+        ):
             report_progress(0)  # so that an interrupted job stops here
         return tally.scores[:, 0] / tally.counts.sum(axis=2)
 

@@ -119,8 +119,8 @@ def fit(
     }
     settings = {"hold": held, "folds": folds, "depth": depth, "particles": particles, "seed": seed}
     code, running = identified(agents.values(), running)
-    identities = _identities(agents, code, cohorts) if code else {}
-    found = estimate(objectives, fold_of, settings | identities, running)
+    compared = _compared(agents, code, cohorts) if code else {}
+    found = estimate(objectives, fold_of, settings | compared, running)
     estimates = pd.DataFrame(
         [(name, key, *row) for name in found for key, row in found[name].parameters.items()],
         columns=["rule", "parameter", "estimate", "low", "high"],
@@ -140,7 +140,7 @@ def _checked_hold(hold: Sequence[str], agents: Iterable[Agent]) -> list[str]:
     return sorted({checks.option("parameter to hold", name, names) for name in hold})
 
 
-def _identities(
+def _compared(
     agents: Mapping[str, Agent], code: list[str], cohorts: Sequence[Cohort]
 ) -> dict[str, Any]:
     """What a checkpoint compares, beside the options."""

@@ -19,7 +19,7 @@ from axelrod_ewa.tournaments.matches.tally import Scoring, Tally, new_tally
 from axelrod_ewa.translation.agent import without_scratch
 
 
-class Stops(dict[int, str]):
+class StoppedEntrants(dict[int, str]):
     """For each entrant that could not go on in some pair, where it first stopped."""
 
     def as_arrays(self) -> Arrays:
@@ -68,7 +68,7 @@ class CompiledPairs:
 
     def __call__(self, pairs: NDArray[np.int64]) -> Arrays:
         tally = new_tally(len(pairs), self.scoring)
-        space, stops = self.workspace(len(pairs)), Stops()
+        space, stops = self.workspace(len(pairs)), StoppedEntrants()
         # An agent may be far slower than a table, so each pairing of them finds its own pace.
         rows, columns = np.where(self.costs[pairs[:, :2]] > 1, pairs[:, :2] + 1, 0).T
         pairings = rows * (len(self.costs) + 1) + columns
@@ -101,7 +101,7 @@ class CompiledPairs:
         space: Workspace,
         tally: Tally,
         cursor: NDArray[np.int64],
-        stops: Stops,
+        stops: StoppedEntrants,
     ) -> Iterator[float]:
         """Play the chosen pairs, pausing to yield how many are done."""
         arguments = self.arrays, self.match, self.scoring, pairs, chosen, space, tally, cursor
@@ -117,7 +117,12 @@ class CompiledPairs:
             yield pairs_done + (repetition + turn / length) / self.scoring.repetitions
 
     def _recover(
-        self, pairs: NDArray[np.int64], pair: int, space: Workspace, tally: Tally, stops: Stops
+        self,
+        pairs: NDArray[np.int64],
+        pair: int,
+        space: Workspace,
+        tally: Tally,
+        stops: StoppedEntrants,
     ) -> None:
         """Raise the error of the agent that failed, or put Python's results in the pair's place."""
         for entrant, memory in zip(pairs[pair, :2].tolist(), space.memories, strict=True):

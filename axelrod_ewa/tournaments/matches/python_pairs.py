@@ -17,7 +17,7 @@ from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.seam import adapter
 from axelrod_ewa.tournaments.lineup import IN_PYTHON, Entrant, Lineup, PythonPlayer
 from axelrod_ewa.tournaments.matches import kernel
-from axelrod_ewa.tournaments.matches.compiled_pairs import CompiledPairs, Stops
+from axelrod_ewa.tournaments.matches.compiled_pairs import CompiledPairs, StoppedEntrants
 from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.tournaments.matches.tally import Scoring, new_tally
 
@@ -51,7 +51,7 @@ def _play_live(
 def play_in_python(scoring: Scoring, record: bool, chunk: PythonChunk) -> Arrays:
     performer = cache(lambda at: chunk.performers[at].load())
     entrant = cache(lambda at: None if at == IN_PYTHON else chunk.entrants[at].load())
-    results, stops = list[Arrays](), Stops()
+    results, stops = list[Arrays](), StoppedEntrants()
 
     def report(part: float) -> None:
         report_progress((len(results) + part) / len(chunk.pairs))
@@ -84,7 +84,7 @@ def _play_pair(
         work = CompiledPairs(entrants, performers[0].settings, scoring, record)
         space, tally = work.workspace(1), new_tally(1, scoring)
         pairs, chosen = np.array([[0, 1, seed]]), np.array([0])
-        for part in work.play(pairs, chosen, space, tally, cursor, Stops()):
+        for part in work.play(pairs, chosen, space, tally, cursor, StoppedEntrants()):
             report(part)
         # A player may learn from the last turn too.
         if not all(map(end_match, space.memories)):

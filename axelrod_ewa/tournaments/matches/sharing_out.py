@@ -19,7 +19,7 @@ from axelrod_ewa.runs.chunks import RunOptions, part_of, run_chunks, worker_coun
 from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.runs.processes import process_pool, repays_processes
 from axelrod_ewa.tournaments.lineup import IN_PYTHON, Lineup
-from axelrod_ewa.tournaments.matches.compiled_pairs import Stops
+from axelrod_ewa.tournaments.matches.compiled_pairs import StoppedEntrants
 from axelrod_ewa.tournaments.matches.lazy_pickles import LazyPickle
 from axelrod_ewa.tournaments.matches.python_pairs import (
     PythonChunk,
@@ -48,9 +48,9 @@ class SharedOutPairs:
     settings: MatchSettings
     scoring: Scoring
     record: bool
-    identity: dict[str, Any]  # what a checkpoint must have in common with this run
+    compared: dict[str, Any]  # what a checkpoint must have in common with this run
     reusable: list[bool]  # [player]: whether a checkpoint may keep its matches
-    stops: Stops = field(default_factory=Stops)  # which play fills in
+    stops: StoppedEntrants = field(default_factory=StoppedEntrants)  # which play fills in
 
     def play(
         self, tally: Tally, processes: int | None, running: RunOptions
@@ -184,13 +184,15 @@ class SharedOutPairs:
     ) -> Job:
         if groups:
             pairs = hashlib.sha256(self.pairs[np.concatenate(groups)].tobytes()).hexdigest()[:16]
-            settings = {**self.identity, "pairs": pairs, "record": self.record}
+            settings = {**self.compared, "pairs": pairs, "record": self.record}
             yield from zip(
                 groups, run_chunks(work, chunks, label, settings, **options), strict=True
             )
 
 
-def _stored(job: Job, tally: Tally, stops: Stops) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+def _stored(
+    job: Job, tally: Tally, stops: StoppedEntrants
+) -> Iterator[tuple[int, NDArray[np.uint8]]]:
     for positions, arrays in job:
         stops.add(arrays)
         for name, whole in tally._asdict().items():

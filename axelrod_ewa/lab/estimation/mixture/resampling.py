@@ -113,14 +113,14 @@ def _draws(
     resamples = checks.count("resamples", resamples, 2, 1_000_000)
     seed = resolve_seed(seed, running.get("checkpoint"))
     settings: dict[str, object] = {"resamples": resamples, "seed": seed}
-    digests, running = identified(_identity(model), running)
+    digests, running = identified(_compared(model), running)
     settings |= zip(("mixture", "plays"), digests, strict=False)
     chunks = split(resamples, min(max(400_000 // model.counts.size, 1), 50))
     parts = run_chunks(partial(_repeat, draw, seed), chunks, label, settings, **running)
     return np.concatenate([part["draws"] for part in parts])
 
 
-def _identity(model: MixtureModel) -> Iterator[object]:
+def _compared(model: MixtureModel) -> Iterator[object]:
     """What a checkpoint compares, beside the options: the mixture, and the plays."""
     spec = model.specification
     strategies = {name: each.fingerprint for name, each in spec.strategies.items()}
