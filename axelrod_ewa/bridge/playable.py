@@ -1,7 +1,6 @@
 """Finding the built-in strategies that cannot play a game."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import axelrod as axl
 import numpy as np
@@ -9,12 +8,11 @@ import numpy as np
 from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.conduct.verdicts import runs_users_code
 from axelrod_ewa.checks import InputError
-from axelrod_ewa.identity.remembered import cache_path
-from axelrod_ewa.runs.files import load_arrays, save_arrays
+from axelrod_ewa.identity.remembered import remembered
+from axelrod_ewa.runs.files import Arrays
 from axelrod_ewa.strategies.entries import describe_failures
 
 _TRIAL_TURNS = 5
-_KIND = "field-failures"
 
 
 def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
@@ -38,16 +36,11 @@ def failure(player: axl.Player, settings: AxelrodSettings) -> str | None:
 def remembered_failures(players: Sequence[axl.Player], settings: AxelrodSettings) -> list[str]:
     """Each player's ``failure``, or no text. Axelrod takes long to make and reset its teams."""
     trial = settings.game, settings.attributes, settings.noise, settings.longest
-    if path := cache_path("failures.npz", players, trial):
-        with suppress(OSError, ValueError, KeyError):
-            kept = load_arrays(path, _KIND)[1]["errors"]
-            if kept.shape == (len(players),):
-                return kept.tolist()
-    errors = [failure(player, settings) or "" for player in players]
-    if path:
-        with suppress(OSError):
-            save_arrays(path, _KIND, {}, {"errors": np.array(errors)})
-    return errors
+
+    def tried() -> Arrays:
+        return {"errors": np.array([failure(player, settings) or "" for player in players])}
+
+    return remembered("field-failures", [trial, *players], tried)["errors"].tolist()
 
 
 def refuse_failures(seated: Sequence[tuple[axl.Player, AxelrodSettings]]) -> None:

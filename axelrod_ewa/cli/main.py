@@ -7,18 +7,17 @@ import io
 import os
 import re
 import sys
-import traceback
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cyclopts import App, CycloptsError
+from cyclopts import App, CycloptsError, Parameter, Token, convert
 
 from axelrod_ewa.checks import InputError
 from axelrod_ewa.runs.folders import releasing_unused_folders
 from axelrod_ewa.runs.importing import fewer_collections, quick_axelrod_import
-from axelrod_ewa.strategies.source_files import running_files_named_in
+from axelrod_ewa.strategies.source_files import arose_in_a_strategy, running_files_named_in
 
 COMMANDS = {
     "tournament": "Play the learners against Axelrod's strategies.",
@@ -39,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app = App(
         name="axelrod-ewa",
         help="Learning players for Axelrod.",
+        default_parameter=Parameter(converter=_converted),
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (CycloptsError, InputError, OSError) as error:
-        if _arose_in_a_strategy(error):
+        if arose_in_a_strategy(error):
             raise
         print("axelrod-ewa:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
@@ -86,9 +86,13 @@ def _as_value(word: str) -> str:
     return f" {word}" if _NEGATIVE_PAYOFFS.fullmatch(word) else word
 
 
-def _arose_in_a_strategy(error: Exception) -> bool:
-    """Whether a player's own code met the error, in which case its author needs the traceback."""
-    return any(frame.name == "strategy" for frame in traceback.extract_tb(error.__traceback__))
+def _converted(kind: Any, tokens: Sequence[Token]) -> Any:
+    """Cyclopts would round a fraction that is given for a whole number."""
+    value = convert(kind, tokens)
+    for token, each in zip(tokens, value if isinstance(value, list) else [value], strict=False):
+        if type(each) is int and re.search(r"\.|e-", token.value) and float(token.value) != each:
+            raise ValueError("It must be a whole number.")
+    return value
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -66,9 +66,9 @@ def strategy_from_json(content: dict[str, Any]) -> Agent | Machine | SavedStrate
     if "digest" in content:
         labels, period = tuple(map(str, content["option_labels"])), content["choice_period"]
         period = period and tuple(checks.count("choice_period", each) for each in period)
-        anything = repertoire(None).tolist()  # files of 0.2.0 and earlier do not say
+        anything = (repertoire(None) | TRAP).tolist()  # files of 0.2.0 and earlier do not say
         saved = zip(content.get("repertoire", anything), anything, strict=True)
-        moves = tuple(checks.count("repertoire", each, 1, most | TRAP) for each, most in saved)
+        moves = tuple(checks.count("repertoire", each, 1, most) for each, most in saved)
         return SavedStrategy(str(content["name"]), content["digest"], labels, period, moves)
     settings = {"payoff_units": "literal", **content}  # version 1 had no other units
     given = checked_name(settings.pop("given_name", None))

@@ -8,6 +8,7 @@ import inspect
 import re
 import runpy
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
@@ -88,6 +89,14 @@ def taken_from_source_files() -> dict[str, Any]:
     """The strategies that this command has taken from Python files so far."""
     command = _command.get(None)
     return command.taken if command else {}
+
+
+def arose_in_a_strategy(error: Exception) -> bool:
+    """Whether a player's own code met the error, in which case its author needs the traceback."""
+    return any(
+        frame.f_code.co_name == "strategy" or frame.f_globals.get("__name__") == _MODULE_NAME
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+    )
 
 
 def _is_strategy(value: Any) -> bool:

@@ -90,7 +90,7 @@ class Stepper:
         chances = np.empty(len(states))
         self._steps(self.memory, self.words, states, np.full(len(states), events), chances)
         if chances.min() < 0:
-            raise NotCompilable("some history makes it raise an error")
+            raise NotCompilable("some history makes it raise an error, or go beyond compiled code")
         return chances
 
     def as_array(self, keys: list[bytes]) -> States:

@@ -74,3 +74,18 @@ def test_a_pattern_stands_for_the_files_that_it_matches(tmp_path, monkeypatch, c
     assert sorted(row["strategy"] for row in strategies) == ["All-C", "All-D"]
     assert main(["inspect", "*.json"]) == 2
     assert "*.json" in capsys.readouterr().err
+
+
+def test_a_fraction_is_not_rounded_to_a_whole_number(tmp_path, capsys):
+    assert main(["simulate", "chicken", "--turns", "2.5", "--out", str(tmp_path)]) == 2
+    assert "--turns: It must be a whole number" in capsys.readouterr().err
+
+
+def test_an_error_in_a_users_set_up_keeps_its_traceback(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "import axelrod as axl\n"
+        "class Loads(axl.Player):\n"
+        "    def __init__(self): open('no-such-weights.txt')\n"
+    )
+    with pytest.raises(FileNotFoundError):
+        main(["rank", f"{tmp_path / 'own.py'}:Loads", "--out", str(tmp_path / "out")])

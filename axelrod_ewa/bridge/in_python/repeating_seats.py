@@ -55,3 +55,10 @@ class RewindingSeat(LiveSeat):
             if not self._opening:  # as before a first match
                 self.player.set_match_attributes(**self.performer.settings.attributes)
         super().begin(seed)
+
+    def meet(self, other: LiveSeat) -> None:
+        """An opponent that the player has kept from an earlier match is the one it now plays."""
+        held = vars(self.player)
+        if isinstance(other, RewindingSeat):
+            held |= {name: other.player for name in held if held[name] is other._lasting}
+        super().meet(other)

@@ -53,9 +53,9 @@ class History(Special):
         if name in ("coplays", "state_distribution"):
             pairs = Window(tuple(zip(self.window(t).values, self.coplays, strict=True)))
             self.has_shown_coplays = True
-            return Window(self.coplays) if name == "coplays" else _Distribution(pairs)
+            return _growing(Window(self.coplays)) if name == "coplays" else _Distribution(pairs)
         if name in (PLAYS, "__class__"):
-            return self.window(t) if name == PLAYS else axl.History
+            return _growing(self.window(t)) if name == PLAYS else axl.History
         if name in ("append", "flip_plays", "__eq__"):
             return Primitive(getattr(self, f"_{name.strip('_')}"))
         if not hasattr(axl.History(), name):
@@ -91,6 +91,11 @@ class History(Special):
             t, Window(tuple(zip(*parts, strict=True))), lambda each: each[:2] != each[2:]
         )
         return operators.compare(t, operator.eq, differing, 0)
+
+
+def _growing(window: Window) -> Window:
+    window.is_growing = True
+    return window
 
 
 def last_moves(t: Translation) -> list[Cases]:

@@ -99,12 +99,23 @@ def check_repeatable(player: axl.Player, settings: AxelrodSettings) -> None:
     if not own and not Reachable(player, with_class=False).users:
         return
     before = digest(player), generator_states()
-    settings.make_ready(quick_clone(player))
+    ready = settings.make_ready(quick_clone(player))
+    place = place_of(kind, [*own, "__init__"][0])
     if before[0] is None or before != (digest(player), generator_states()):
-        place = place_of(kind, [*own, "__init__"][0])
         raise NotCompilable(
             f"{place}: set-up that may draw at random, or use something outside the player"
         )
+    if _has_second_name_for_state(ready):
+        raise NotCompilable(f"{place}: set-up that keeps the history, or an object's __dict__")
+
+
+def _has_second_name_for_state(spare: axl.Player) -> bool:
+    """A program holds the history and the attributes in cells, where no other name finds them."""
+    history, before = vars(spare).pop(HISTORY), snapshot(spare)
+    history.append(axl.Action.C, axl.Action.D)
+    held = reachable(spare)
+    namespaces = {id(vars(each)) for each in held if hasattr(each, "__dict__")}
+    return snapshot(spare) != before or any(id(each) in namespaces for each in held)
 
 
 class _Leftover:

@@ -14,10 +14,11 @@ from axelrod_ewa.bridge.axelrod_settings import AxelrodSettings
 from axelrod_ewa.bridge.translating.opponent import same_answer
 from axelrod_ewa.bridge.translating.subject import PlayerSubject
 from axelrod_ewa.machines.tables import Table
+from axelrod_ewa.translation.exact_tables import exact_table
 from axelrod_ewa.translation.program_tables import program_table
 from axelrod_ewa.translation.reading.outside import is_unchanged, snapshot
 from axelrod_ewa.translation.reading.values import NotCompilable
-from axelrod_ewa.translation.tabulation import Tabulated, minimised
+from axelrod_ewa.translation.tabulation import Tabulated
 from axelrod_ewa.translation.translator import Translated, translate
 
 # A table plays several times as fast as a program, but a larger one would take too long to find.
@@ -72,7 +73,7 @@ class Version:
                 if is_for_play:
                     found = program_table(program, turns, is_noisy, True, _SMALL_TABLE)
                 else:
-                    found = minimised(program_table(program, turns, is_noisy, False))
+                    found = exact_table(program, turns, is_noisy)
             except NotCompilable as refusal:
                 found = str(refusal)
             is_for_any_length = isinstance(found, Tabulated) and not found.max_turns

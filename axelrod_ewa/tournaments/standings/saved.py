@@ -50,7 +50,7 @@ def statistics_from_values(values: Mapping[str, Any]) -> PairStatistics:
     # A file of 0.2.0 does not say where the players' own chance had a part.
     is_random = bool(0 < settings["noise"] < 1 or 0 < (settings["prob_end"] or 0) < 1)
     tally = Tally(**{"chancy": np.full(len(edges), is_random), **values["tally"]})
-    possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME, np.uint8))
+    possible = values.get("possible", np.full(len(edges), EVERY_OUTCOME | TRAP, np.uint8))
     scoring = Scoring(**values["scoring"])
     if possible.shape != (len(edges),) or not np.isin(possible, range(2 * TRAP)).all():
         raise InputError("possible must have a set of outcomes for each pair")

@@ -82,6 +82,8 @@ def expose(t: Translation, value: Any, only_members: bool = False) -> None:
     """Note the lists and dicts in a value that goes into a cell, where anything can reach it."""
     if type(value) in SCALARS:
         return
+    if isinstance(value, Window) and value.is_growing and not only_members:
+        raise t.refusal("keeping a history's own list, which grows with each turn")
     if not isinstance(value, Value) and not has_fixed_members(t, value):
         raise _now_changing(t, [value])
     is_list = isinstance(value, Items | Window) and value.type is list

@@ -59,6 +59,7 @@ _ARITHMETIC: dict[Function, int] = {
 _MIRRORED: dict[Function, Function] = {operator.lt: operator.gt, operator.le: operator.ge}
 _MIRRORED |= {after: before for before, after in _MIRRORED.items()} | {operator.eq: operator.eq}
 _LARGEST_OFFSET = 2**40
+_NOT_ARRAYS = *range(op.TEXT, op.VECTOR), *range(op.SET, op.DEFAULT_DICT + 1)
 
 
 def _is_number(value: Any) -> bool:
@@ -183,6 +184,10 @@ def in_place(t: Translation, function: Function, left: Any, right: Any) -> Any:
         return flow.each_case(t, left, lambda each: in_place(t, function, each, right))
     kind = lowering.kind_of(left)
     if function is operator.add and (kind or lowering.kind_of(right)) in (op.LIST, op.DEQUE):
+        if arrays.dimensions(right):  # whose own addition comes before a list's
+            return binary(t, function, left, right)
+        if isinstance(right, Slot | Cases):
+            flow.require(t, has_kind(t, right, *_NOT_ARRAYS))
         calls.call(t, prelude.methods.extend, mutation.changeable(t, left), right)
         return left
     if arrays.dimensions(left):

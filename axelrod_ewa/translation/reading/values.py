@@ -135,6 +135,7 @@ class Window(Value):
     type: type = list
     is_reversed: bool = False
     site: Site | None = None
+    is_growing: bool = field(default=False, init=False)  # the history's own list, and not a copy
 
     description = "a history"
 

@@ -287,3 +287,76 @@ def test_a_draw_has_a_table_however_it_is_compared(strategy):
     mine = player("Mine", strategy, classifier=axl.Random.classifier)
     assert ewa.expected_payoffs(mine, "All-C", turns=9) == pytest.approx((4.5, 0.75))
     assert differences(*play_both([mine, axl.Grudger()], turns=9, seed=1)) == []
+
+
+class KeepsItsFirstOpponent(axl.Player):
+    first = None
+
+    def strategy(self, opponent):
+        if self.first is None:
+            self.first = opponent
+        return D if self.first.defections > 2 else C
+
+
+def test_a_kept_opponent_is_the_live_one_in_matches_of_random_length():
+    players = [KeepsItsFirstOpponent(), axl.Alternator()]
+    assert differences(*play_both(players, prob_end=0.08, repetitions=9, seed=3)) == []
+
+
+class KeepsItsHistory(axl.Player):
+    def __init__(self):
+        super().__init__()
+        history = self.history
+        self.played = lambda: len(history)
+
+    def strategy(self, opponent):
+        return D if self.played() > 3 else C
+
+
+class KeepsItsNamespace(axl.Player):
+    def __init__(self):
+        super().__init__()
+        self.turn, self.everything = 0, vars(self)
+
+    def strategy(self, opponent):
+        self.turn += 1
+        return D if self.everything["turn"] > 3 else C
+
+
+class KeepsTheCoplays(axl.Player):
+    def __init__(self):
+        super().__init__()
+        self.theirs = None
+
+    def strategy(self, opponent):
+        if not self.history:
+            self.theirs = self.history.coplays
+        return D if D in self.theirs else C
+
+
+class AddsRowsToAList(axl.Player):
+    def __init__(self):
+        super().__init__()
+        self.total, self.payoffs = [0, 0], np.array([[3, 5], [0, 1]])
+
+    def strategy(self, opponent):
+        if opponent.history:
+            self.total += self.payoffs[opponent.history[-1].value]
+        return D if self.total[1] > self.total[0] else C
+
+
+class AddsAnythingToAList(AddsRowsToAList):
+    def strategy(self, opponent):
+        self.extra = [] if len(self.history) % 5 < 4 else self.payoffs[0]
+        total = [0, 0]
+        total += self.extra
+        return D if total[1] > total[0] else C
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [KeepsItsHistory, KeepsItsNamespace, KeepsTheCoplays, AddsRowsToAList, AddsAnythingToAList],
+)
+def test_what_changes_under_another_name_or_type_is_followed(kind):
+    players = [kind(), axl.Alternator(), axl.Cooperator()]
+    assert differences(*play_both(players, turns=12, repetitions=1)) == []

@@ -290,3 +290,24 @@ def test_the_interpreter_finds_the_same_tables_before_it_is_compiled(monkeypatch
     assert {kind for kind, *_ in compared} > {*FIELDS["classics"]}
     for _, plain, compiled in compared:
         assert all(map(np.array_equal, plain, compiled))
+
+
+def test_a_large_table_is_kept_on_disk_for_its_program_alone(tmp_path, monkeypatch):
+    class Patient(axl.Player):
+        def __init__(self, patience):
+            super().__init__()
+            self.patience, self.wrongs = patience, 0
+
+        def strategy(self, opponent):
+            if opponent.history and opponent.history[-1] == D:
+                self.wrongs = (self.wrongs + 1) % self.patience
+            return D if self.wrongs == self.patience - 1 else C
+
+    def states(patience):
+        kind = type("Another", (Patient,), {})  # so that no program in memory is reused
+        return len(table_from_player(kind(patience), turns=10_000).successor)
+
+    monkeypatch.setenv("AXELROD_EWA_CACHE", str(tmp_path))
+    assert [states(2500), states(2501)] == [2500, 2501]
+    monkeypatch.setattr("axelrod_ewa.translation.exact_tables._searched", pytest.fail)
+    assert [states(2500), states(2501)] == [2500, 2501]
