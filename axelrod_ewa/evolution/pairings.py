@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -160,6 +160,13 @@ class Pairings:
         )
 
 
+class _Samples(NamedTuple):
+    counts: NDArray[np.int64]  # [pair, match, outcome]
+    cooperations: NDArray[np.int64]  # [pair, turn], for the row
+    possible: Bits
+    is_self_play: bool
+
+
 class _SeatedChunks(Sequence[Any]):
     """Each chunk's positions and agents, which are seated only when its turn comes."""
 
@@ -218,48 +225,57 @@ def _sample_chunk(
     """Nothing, if a pair must play again and there is no way to seat it ``in_python`` from here."""
     span, pairs = chunk
     own_streams = streams(seed, span.start * matches, span.stop * matches).reshape(-1, matches)
+    played, repertoires = [], []
 
-    def estimated(at: int, seated: list[SeatedAgent]) -> Arrays:
-        play = partial(sample_matches, seated, settings, own_streams[at], progress=(at, len(pairs)))
-        possible = chance_outcomes([repertoire(each.agent) for each in seated], (0, 1), settings)
+    def play(at: int, seated: list[SeatedAgent]) -> None:
+        by_turn, done = estimate is _estimate_cooperation, (at, len(pairs))
         with python_play() if any(each.in_python for each in seated) else nullcontext():
-            return estimate(play, possible, settings, matches, pairs[at][0])
+            played.append(
+                sample_matches(seated, settings, own_streams[at], by_turn=by_turn, progress=done)
+            )
+        repertoires.extend(repertoire(each.agent) for each in seated)
 
-    parts = []
     for at, (_, seated) in enumerate(pairs):
         try:
-            parts.append(estimated(at, seated))
+            play(at, seated)
         except PlayAgainInPython:
             if not in_python:
                 return {}
-            parts.append(estimated(at, in_python(at)))
-    return {name: np.array([part[name] for part in parts]) for name in parts[0]}
+            play(at, in_python(at))
+    possible = chance_outcomes(repertoires, np.arange(len(repertoires)).reshape(-1, 2), settings)
+    # Pairs are estimated together. One that cannot vary has played a single match.
+    kinds = [(is_self, len(each[0])) for (is_self, _), each in zip(pairs, played, strict=True)]
+    groups = {kind: [at for at, each in enumerate(kinds) if each == kind] for kind in set(kinds)}
+    parts = []
+    for (is_self, _), group in groups.items():
+        counts, cooperations = (np.array([played[at][part] for at in group]) for part in (0, 1))
+        samples = _Samples(counts, cooperations, possible[group], is_self)
+        parts.append(estimate(samples, settings, matches))
+    order = np.argsort(np.concatenate([*groups.values()]))
+    return {name: values[order] for name, values in joined(parts).items()}
 
 
-def _estimate_payoffs(
-    play: Any, possible: Bits, settings: MatchSettings, matches: int, is_self: bool
-) -> Arrays:
+def _estimate_payoffs(samples: _Samples, settings: MatchSettings, matches: int) -> Arrays:
     """The total payoff over the total length, as ``expected_payoffs`` defines it."""
-    counts, worth = play()[0], payoffs_by_seat(settings.payoffs)
-    if is_self and settings.payoffs.is_symmetric:
+    counts, possible, worth = samples.counts, samples.possible, payoffs_by_seat(settings.payoffs)
+    if samples.is_self_play and settings.payoffs.is_symmetric:
         worth = (worth + worth[:, ::-1]) / 2
-    totals, lengths = counts @ worth, counts.sum(axis=1, keepdims=True)
-    means = totals.sum(axis=0) / lengths.sum()
-    departures = (totals - means * lengths) / lengths.mean()
-    spread = departures.T @ departures * np.ptp(counts, axis=0).any() / (matches - 1 or np.nan)
+    totals, lengths = counts @ worth, counts.sum(axis=2, keepdims=True)
+    means = totals.sum(axis=1) / lengths.sum(axis=1)
+    departures = (totals - means[:, None] * lengths) / lengths.mean(axis=1, keepdims=True)
+    varies = np.ptp(counts, axis=1).any(axis=1)[:, None, None]
+    spread = departures.swapaxes(1, 2) @ departures * varies / (matches - 1 or np.nan)
     covariances = spread / matches
-    for seat, scores in enumerate((totals / lengths).T):
+    for seat, scores in enumerate(np.moveaxis(totals / lengths, 2, 0)):
         limits = mean_limits(possible, worth[:, seat], scores)
         unseen = unseen_departures(scores, limits, has_trap(possible))
-        covariances[seat, seat] = standard_error(spread[seat, seat], matches, unseen) ** 2
+        covariances[:, seat, seat] = standard_error(spread[:, seat, seat], matches, unseen) ** 2
     return {"means": means, "covariances": covariances}
 
 
-def _estimate_cooperation(
-    play: Any, possible: Bits, settings: MatchSettings, matches: int, _: bool
-) -> Arrays:
-    counts, cooperations = play(by_turn=True)
-    overall = counts[:, :2].sum(axis=1) / counts.sum(axis=1)
-    least, most = mean_limits(possible, (1, 1, 0, 0), overall)
-    errors = share_error(cooperations, matches) * (least < most)
-    return {"rates": cooperations / len(counts), "errors": errors}
+def _estimate_cooperation(samples: _Samples, _: MatchSettings, matches: int) -> Arrays:
+    counts = samples.counts
+    overall = counts[..., :2].sum(axis=2) / counts.sum(axis=2)
+    least, most = mean_limits(samples.possible, (1, 1, 0, 0), overall)
+    errors = share_error(samples.cooperations, matches) * (least < most)[:, None]
+    return {"rates": samples.cooperations / counts.shape[1], "errors": errors}
