@@ -32,6 +32,9 @@ class InputError(ValueError, TypeError):
     noise must be a number from 0 to 1, not 2
     """
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+
 
 def count(name: str, value: object, minimum: int = 1, maximum: int = MAX_TURNS) -> int:
     """A whole number from ``minimum`` to ``maximum``."""

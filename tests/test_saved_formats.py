@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from axelrod_ewa import LearningRule, Simulation, expected_payoffs, simulate
+from axelrod_ewa.play.possibilities import has_trap
 from axelrod_ewa.runs.files import load_arrays
 from axelrod_ewa.simulation import simulator
+from axelrod_ewa.simulation.saved_strategies import strategy_from_json
 from tests.training.jobs import YARDSTICKS, field_of, run, task_of
 
 
@@ -66,3 +68,8 @@ def test_a_search_goes_on(saved):
     machine, record = run(field_of([opponent], task_of(turns=20, states=3)), 3, saved / "training")
     assert (record["steps"], record["history"][:2]) == (3, earlier)
     assert expected_payoffs(machine, opponent, turns=20)[0] >= 4
+
+
+def test_a_strategy_saved_without_its_repertoire_may_have_a_trap():
+    content = {"name": "Handshake", "digest": None, "option_labels": [], "choice_period": None}
+    assert has_trap(strategy_from_json(content).repertoire).all()

@@ -225,7 +225,7 @@ def _sample_chunk(
     """Nothing, if a pair must play again and there is no way to seat it ``in_python`` from here."""
     span, pairs = chunk
     own_streams = streams(seed, span.start * matches, span.stop * matches).reshape(-1, matches)
-    played, repertoires = [], []
+    played, repertoires = list[tuple[NDArray[np.int64], ...]](), list[Bits]()
 
     def play(at: int, seated: list[SeatedAgent]) -> None:
         by_turn, done = estimate is _estimate_cooperation, (at, len(pairs))

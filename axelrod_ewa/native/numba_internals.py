@@ -20,7 +20,8 @@ from numba.core import event  # documented, though not at the top level
 from numba.extending import lower_builtin
 
 OLDEST_TESTED, NEWEST_TESTED = (0, 61), (0, 68)
-IS_TESTED = OLDEST_TESTED <= tuple(map(int, numba.__version__.split(".")[:2])) <= NEWEST_TESTED
+_VERSION = tuple(map(int, numba.__version__.split(".")[:2]))
+IS_TESTED = OLDEST_TESTED <= _VERSION <= NEWEST_TESTED
 
 # Options of ``numba.njit``.
 CALLEE: dict[str, Any] = {}  # for a function that Python must never call
@@ -44,9 +45,11 @@ if IS_TESTED:
 
         def _optimize_functions(self, module: Any) -> None:
             """Numba would build all the passes anew even for each function that is only named."""
-            module.data_layout = self._codegen._data_layout
-            defined = [each for each in module.functions if not each.is_declaration]
-            super()._optimize_functions(SimpleNamespace(functions=defined))
+            if _VERSION >= (0, 68):  # an older one may hand the module itself to LLVM
+                module.data_layout = self._codegen._data_layout
+                defined = [each for each in module.functions if not each.is_declaration]
+                module = SimpleNamespace(functions=defined)
+            super()._optimize_functions(module)
 
         def _optimize_final_module(self) -> None:
             pass
