@@ -22,6 +22,11 @@ class InputError(ValueError, TypeError):
     It is a ``ValueError`` and, as the fault may be in a value's type, a ``TypeError`` too. Any
     other error comes from the system, from your own code or from a fault in this package.
 
+    Parameters
+    ----------
+    message : str
+        What is wrong with the input.
+
     Examples
     --------
     >>> import axelrod_ewa as ewa
