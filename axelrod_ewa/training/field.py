@@ -82,8 +82,9 @@ class Field:
                 self.kind[index] = len(self.agents)
                 self.agents.append(strategy)
                 self.is_random[index] = not strategy.is_certain(task)
-                self.turn_cost[index] += strategy.turn_cost(task.turns)
-                self.is_costly[index] = strategy.turn_cost(task.turns) > _COSTLY_TURN
+                cost = strategy.turn_cost(task.turns)
+                self.turn_cost[index] += cost
+                self.is_costly[index] = cost > _COSTLY_TURN
                 self.is_slow[index] = strategy.is_slow
             elif strategy is OwnOpponent.COPY:
                 self.kind[index] = COPY

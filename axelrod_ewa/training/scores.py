@@ -15,7 +15,7 @@ from axelrod_ewa.play.exact import outcome_shares
 from axelrod_ewa.play.possibilities import chance_outcomes, has_trap, mean_limits, repertoire
 from axelrod_ewa.runs.chunks import progress
 from axelrod_ewa.training.agent_opponent import AgentOpponent
-from axelrod_ewa.training.field import Field, Opponent, Purpose
+from axelrod_ewa.training.field import Field, Opponent, Playable, Purpose
 from axelrod_ewa.training.genomes import genome_of
 from axelrod_ewa.training.own_opponents import OwnOpponent
 from axelrod_ewa.training.task import TrainingTask
@@ -79,10 +79,7 @@ def _against_table(
 
 
 def _in_arena(
-    machine: Machine,
-    opponent: Table | AgentOpponent | OwnOpponent,
-    task: TrainingTask,
-    stream: np.uint64,
+    machine: Machine, opponent: Playable, task: TrainingTask, stream: np.uint64
 ) -> NDArray[np.float64]:
     sample = Field(task, [Opponent(1, opponent)], 0).sample(stream, thorough=True)
     return task.objective_of(sample.scores(genome_of(machine, task.width)))

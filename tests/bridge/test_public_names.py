@@ -18,7 +18,6 @@ import axelrod_ewa as ewa
 # order, with a type and a description; and a described return value.
 CHECKS = re.compile(r"GL0[678]|SS0[13]|PR(0[12347]|10)|RT0[13]")
 # Keywords that several functions share always come in this order.
-WITH_SIGNATURES = [name for name in ewa.__all__ if name != "InputError"]
 ORDER = [
     *("game", "turns", "prob_end", "noise", "repetitions", "seed"),
     *("workers", "executor", "progress_bar", "checkpoint"),
@@ -106,7 +105,7 @@ def test_examples_run(name, tmp_path, monkeypatch):
     assert runner.failures == 0
 
 
-@pytest.mark.parametrize("name", WITH_SIGNATURES)
+@pytest.mark.parametrize("name", ewa.__all__)
 def test_signatures_show_every_option_in_the_usual_order(name):
     for each, value in callables(name).items():
         parameters = inspect.signature(value).parameters
@@ -117,7 +116,7 @@ def test_signatures_show_every_option_in_the_usual_order(name):
         assert shared == sorted(shared, key=ORDER.index) or each in OWN_ORDER, each
 
 
-@pytest.mark.parametrize("name", WITH_SIGNATURES)
+@pytest.mark.parametrize("name", ewa.__all__)
 def test_docstrings_and_results_name_only_public_classes(name, private_classes):
     for each, value in callables(name).items():
         returned = inspect.signature(value).return_annotation
